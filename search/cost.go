@@ -1,0 +1,46 @@
+package search
+
+// The cost model decides how many tasks a plan has, so it belongs to the plan
+// version: it uses whole numbers only, and must not follow later speed-ups.
+
+const (
+	shortTaskMilliseconds = 50
+	longTaskMilliseconds  = 60_000
+	smoothProgressTasks   = 1000
+	maxDefaultTasks       = 10_000_000
+)
+
+// growth is a cost that multiplies by tenths/10 with each step of n after base.
+type growth struct {
+	base   int
+	tenths int64
+}
+
+func (g growth) milliseconds(n int) int64 {
+	cost := int64(10)
+	for range n - g.base {
+		cost = cost * g.tenths / 10
+	}
+	return cost
+}
+
+func modelMilliseconds(spec Spec, kind Kind) int64 {
+	n := spec.N - len(spec.Queens)
+	switch {
+	case kind == QuarterTurn:
+		return growth{base: 28, tenths: 18}.milliseconds(n)
+	case kind == HalfTurn:
+		return growth{base: 19, tenths: 33}.milliseconds(n)
+	case spec.Method == Prefix:
+		return growth{base: 13, tenths: 76}.milliseconds(n)
+	case !spec.emptyBoard(): // losing the symmetry costs about one step of n
+		n++
+	}
+	return growth{base: 16, tenths: 55}.milliseconds(n)
+}
+
+// defaultTasks leaves room under the cap for each part to round up to one task.
+func defaultTasks(milliseconds int64, parts int) int64 {
+	tasks := max(1, min(milliseconds/shortTaskMilliseconds, smoothProgressTasks), milliseconds/longTaskMilliseconds)
+	return min(tasks, maxDefaultTasks-int64(parts-1))
+}

@@ -1,0 +1,112 @@
+package search
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nqueens/nqueens/board"
+)
+
+// MaxN is the largest board size that can be counted.
+const MaxN = 32
+
+// Problem says what to count.
+type Problem struct {
+	N       int          `json:"n"`
+	Kind    Kind         `json:"kind"`              // All if empty
+	Queens  []board.Cell `json:"queens,omitempty"`  // every solution has a queen on these
+	Blocked []board.Cell `json:"blocked,omitempty"` // no solution has a queen on these
+}
+
+// Normalize checks the problem and returns its one canonical form, with the kind
+// filled in and the cells sorted.
+func (p Problem) Normalize() (Problem, error) {
+	if p.N < 1 || p.N > MaxN {
+		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d", MaxN, p.N)
+	}
+	var err error
+	if p.Kind, err = ParseKind(string(cmp.Or(p.Kind, All))); err != nil {
+		return Problem{}, err
+	}
+	if p.Kind == Distinct && !p.emptyBoard() {
+		return Problem{}, errors.New("kind distinct cannot have fixed queens or blocked cells: " +
+			"it identifies turned and mirrored solutions, and turning the board moves those cells")
+	}
+	if p.Queens, err = p.sorted("fixed queen", p.Queens); err != nil {
+		return Problem{}, err
+	}
+	if p.Blocked, err = p.sorted("blocked cell", p.Blocked); err != nil {
+		return Problem{}, err
+	}
+	for i, queen := range p.Queens {
+		if slices.Contains(p.Blocked, queen) {
+			return Problem{}, fmt.Errorf("cell %s is both a fixed queen and blocked", p.name(queen))
+		}
+		for _, earlier := range p.Queens[:i] {
+			if attacks(earlier, queen) {
+				return Problem{}, fmt.Errorf("fixed queens %s and %s attack each other", p.name(earlier), p.name(queen))
+			}
+		}
+	}
+	return p, nil
+}
+
+func (p Problem) sorted(what string, cells []board.Cell) ([]board.Cell, error) {
+	cells = slices.SortedFunc(slices.Values(cells), func(a, b board.Cell) int {
+		return cmp.Or(cmp.Compare(a.Row, b.Row), cmp.Compare(a.Col, b.Col))
+	})
+	for i, cell := range cells {
+		if min(cell.Row, cell.Col) < 0 || max(cell.Row, cell.Col) >= p.N {
+			return nil, fmt.Errorf("%s (%d,%d) is off the %dx%d board", what, cell.Row, cell.Col, p.N, p.N)
+		}
+		if i > 0 && cell == cells[i-1] {
+			return nil, fmt.Errorf("%s %s is given twice", what, p.name(cell))
+		}
+	}
+	return cells, nil
+}
+
+func (p Problem) name(cell board.Cell) string { return fmt.Sprintf("(%d,%d)", cell.Row, cell.Col) }
+
+func attacks(a, b board.Cell) bool {
+	return a != b && (a.Row == b.Row || a.Col == b.Col || a.Row-a.Col == b.Row-b.Col || a.Row+a.Col == b.Row+b.Col)
+}
+
+func (p Problem) emptyBoard() bool { return len(p.Queens) == 0 && len(p.Blocked) == 0 }
+
+// openCells gives, for each row, the set of columns where a queen may stand. A
+// fixed queen closes all that it attacks, so it is the one choice in its row.
+func (p Problem) openCells() []uint32 {
+	open := make([]uint32, p.N)
+	for row := range p.N {
+		for col := range p.N {
+			cell := board.Cell{Row: row, Col: col}
+			attacked := slices.ContainsFunc(p.Queens, func(queen board.Cell) bool { return attacks(queen, cell) })
+			if !attacked && !slices.Contains(p.Blocked, cell) {
+				open[row] |= 1 << col
+			}
+		}
+	}
+	return open
+}
+
+// String is a short description, such as "n=8 half-turn, 1 queen fixed".
+func (p Problem) String() string {
+	text := fmt.Sprintf("n=%d", p.N)
+	if p.Kind != All && p.Kind != "" {
+		text += " " + string(p.Kind)
+	}
+	return text + clause(len(p.Queens), "queen", "fixed") + clause(len(p.Blocked), "cell", "blocked")
+}
+
+func clause(count int, noun, state string) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf(", 1 %s %s", noun, state)
+	}
+	return fmt.Sprintf(", %d %ss %s", count, noun, state)
+}

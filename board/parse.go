@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-const defaultSize = 8
+// DefaultSize is the number of rows of a chessboard.
+const DefaultSize = 8
 
 // Brackets and quotes around a list carry no meaning, so they count as separators.
 const separators = ` \t\n,;"'\[\](){}`
@@ -49,7 +50,7 @@ func Parse(text string, size int) (Placement, error) {
 		return parsePermutation(numbers, size)
 	}
 
-	p := Placement{Size: cmp.Or(size, defaultSize)}
+	p := Placement{Size: cmp.Or(size, DefaultSize)}
 	written := map[Cell]string{}
 	for i, t := range tokens {
 		cell, notation, err := parseToken(t, p.Size)
@@ -74,7 +75,7 @@ func Parse(text string, size int) (Placement, error) {
 
 // ParseCell reads one cell as [Parse] does. With no permutation to confuse it with, a pair needs no brackets.
 func ParseCell(text string, size int) (Cell, error) {
-	p, err := Parse(barePair.ReplaceAllString(text, "($1,$2)"), cmp.Or(size, defaultSize))
+	p, err := Parse(barePair.ReplaceAllString(text, "($1,$2)"), cmp.Or(size, DefaultSize))
 	if err != nil {
 		return Cell{}, err
 	}

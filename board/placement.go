@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -82,7 +83,7 @@ func (p Placement) IsSolution() bool {
 
 // Attackers returns the queens with a clear line to target, in the placement's order.
 func (p Placement) Attackers(target Cell) []Cell {
-	queens := p.occupied()
+	queens := setOf(p.Cells)
 	var seen []Cell
 	for _, step := range directions {
 		for c := range p.ray(target, step) {
@@ -95,20 +96,22 @@ func (p Placement) Attackers(target Cell) []Cell {
 	return slices.DeleteFunc(slices.Clone(p.Cells), func(c Cell) bool { return !slices.Contains(seen, c) })
 }
 
-// attacked returns the empty cells that some queen can reach.
-func (p Placement) attacked() map[Cell]bool {
-	queens, reached := p.occupied(), map[Cell]bool{}
+// Attacked returns the empty cells that some queen can reach, row by row.
+func (p Placement) Attacked() []Cell {
+	queens := setOf(p.Cells)
+	var reached []Cell
 	for _, queen := range p.Cells {
 		for _, step := range directions {
 			for c := range p.ray(queen, step) {
 				if queens[c] {
 					break
 				}
-				reached[c] = true
+				reached = append(reached, c)
 			}
 		}
 	}
-	return reached
+	slices.SortFunc(reached, func(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Col-b.Col) })
+	return slices.Compact(reached)
 }
 
 var directions = [...]Cell{{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}
@@ -129,9 +132,9 @@ func (p Placement) holds(c Cell) bool {
 	return c.Row >= 0 && c.Row < p.Size && c.Col >= 0 && c.Col < p.Size
 }
 
-func (p Placement) occupied() map[Cell]bool {
-	set := make(map[Cell]bool, len(p.Cells))
-	for _, c := range p.Cells {
+func setOf(cells []Cell) map[Cell]bool {
+	set := make(map[Cell]bool, len(cells))
+	for _, c := range cells {
 		set[c] = true
 	}
 	return set

@@ -47,11 +47,7 @@ func readQueens(arg string, size int) (board.Placement, error) {
 		return board.Placement{}, err
 	}
 	for attack := range queens.Attacks() {
-		return board.Placement{}, fmt.Errorf("queens %s", describeAttack(queens, attack))
+		return board.Placement{}, fmt.Errorf("queens %s", nameAttack(queens, attack))
 	}
 	return queens, nil
-}
-
-func describeAttack(p board.Placement, a board.Attack) string {
-	return fmt.Sprintf("%s and %s attack each other along a %s", p.Name(a.A), p.Name(a.B), a.Line)
 }

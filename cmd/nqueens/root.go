@@ -20,6 +20,7 @@ func newRootCommand() *cobra.Command {
 	// One command a line.
 	root.AddCommand(
 		newBoardCommand(),
+		newVersionCommand(),
 	)
 	return root
 }

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/buildinfo"
+	"github.com/nqueens/nqueens/search"
+)
+
+type versionReport struct {
+	Release     string          `json:"release"`
+	Commit      string          `json:"commit,omitempty"`
+	Build       string          `json:"build"`
+	Kernel      search.Kernel   `json:"kernel"`
+	Kernels     []search.Kernel `json:"kernels"`
+	PlanVersion int             `json:"plan_version"`
+	Go          string          `json:"go"`
+	Platform    string          `json:"platform"`
+}
+
+func newVersionCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "version",
+		Short:   "Show the release, the commit and the kernel this machine would use",
+		Example: "  nqueens version\n  nqueens version --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			build, kernels := buildinfo.Read(), search.Kernels()
+			report := versionReport{
+				Release: build.Release, Commit: build.Commit, Build: build.String(),
+				Kernel: kernels[0], Kernels: kernels, PlanVersion: search.PlanVersion,
+				Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), report)
+			}
+			commit := cmp.Or(build.Commit, "not recorded")
+			if build.Modified {
+				commit += " (modified)"
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nqueens %s\ncommit        %s\nkernel        %s\nplan version  %d\nbuilt with    %s for %s\n",
+				report.Release, commit, report.Kernel, report.PlanVersion, report.Go, report.Platform)
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"os"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/search"
+)
+
+type auditReport struct {
+	OK bool `json:"ok"`
+	*search.Spec
+	Fingerprint     string           `json:"fingerprint,omitempty"`
+	Tasks           int64            `json:"tasks"`
+	TasksDone       int64            `json:"tasks_done"`
+	Repeats         int64            `json:"repeats"`
+	Recounted       int64            `json:"recounted"`
+	CPUSeconds      float64          `json:"cpu_seconds"`
+	Count           string           `json:"count,omitempty"`
+	Published       string           `json:"published,omitempty"`
+	Findings        []export.Finding `json:"findings"`
+	FindingsOmitted int64            `json:"findings_omitted,omitempty"`
+}
+
+func newAuditCommand() *cobra.Command {
+	var recount, kernel string
+	var threads int
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "audit FILE...",
+		Short: "Check exports and print their total, with no database",
+		Long: `Check that exports describe one plan and cover every task, and print the total.
+Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input.`,
+		Example: `  nqueens audit shard-*.jsonl
+  nqueens audit q22.jsonl --recount 100`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			sample, err := parseRecount(recount)
+			if err != nil {
+				return err
+			}
+			solvers, err := recountSolvers(kernel, threads)
+			if err != nil {
+				return err
+			}
+			ledger, err := readExports(cmd, args)
+			if err != nil {
+				return err
+			}
+			// Recounting helps with a conflict or a lone shard, but a damaged file should be named at once.
+			if sample = min(sample, ledger.Tasks); !ledger.Legible() {
+				sample = 0
+			}
+			if sample > 0 {
+				if err := solvers[0].SelfCheck(cmd.Context()); err != nil {
+					return err
+				}
+				if err := ledger.Recount(cmd.Context(), sample, solvers, recountProgress(cmd.ErrOrStderr(), sample)); err != nil {
+					return err
+				}
+			}
+			return printAudit(cmd, ledger, newAuditReport(ledger, ledger.Total(), sample), asJSON)
+		},
+	}
+	cmd.Flags().StringVar(&recount, "recount", "0", "also recompute `K` subtotals drawn at random, or all")
+	cmd.Flags().StringVar(&kernel, "kernel", "auto", "kernel for recounts: auto, go, avx2 or neon")
+	cmd.Flags().IntVar(&threads, "threads", runtime.GOMAXPROCS(0), "threads for recounts")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func parseRecount(text string) (int64, error) {
+	text = strings.TrimSpace(text)
+	if strings.EqualFold(text, "all") {
+		return math.MaxInt64, nil
+	}
+	sample, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || sample < 0 {
+		return 0, usageErrorf("--recount takes a number of tasks or all, not %q", text)
+	}
+	return sample, nil
+}
+
+func recountSolvers(name string, threads int) ([]*search.Solver, error) {
+	kernel, err := search.ParseKernel(name)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	if threads < 1 || threads > 4096 {
+		return nil, usageErrorf("--threads must be from 1 to 4096")
+	}
+	solvers := make([]*search.Solver, threads)
+	for i := range solvers {
+		if solvers[i], err = search.NewSolver(kernel); err != nil {
+			return nil, err
+		}
+	}
+	return solvers, nil
+}
+
+func recountProgress(w io.Writer, sample int64) func(done int64) {
+	last := time.Now()
+	return func(done int64) {
+		if time.Since(last) > 10*time.Second {
+			last = time.Now()
+			fmt.Fprintf(w, "recounted %d of %d tasks\n", done, sample)
+		}
+	}
+}
+
+func readExports(cmd *cobra.Command, names []string) (*export.Ledger, error) {
+	return export.Read(cmd.Context(), names, func(name string) (io.ReadCloser, error) {
+		if name == "-" {
+			return io.NopCloser(cmd.InOrStdin()), nil
+		}
+		return os.Open(name)
+	})
+}
+
+func newAuditReport(ledger *export.Ledger, total *big.Int, recounted int64) auditReport {
+	report := auditReport{
+		OK: total != nil, TasksDone: ledger.Tasks, Repeats: ledger.Repeats, Recounted: recounted,
+		Findings: append([]export.Finding{}, ledger.Findings.Listed...), FindingsOmitted: ledger.Findings.Omitted,
+	}
+	if plan := ledger.Plan; plan != nil {
+		report.Spec, report.Fingerprint, report.Tasks = new(plan.Spec()), plan.Fingerprint(), plan.Tasks()
+		if published, known := search.Published(report.Problem); known {
+			report.Published = published.String()
+		}
+	}
+	for subtotal := range ledger.Subtotals() {
+		report.CPUSeconds += float64(subtotal.CPUSeconds)
+	}
+	report.CPUSeconds = math.Round(report.CPUSeconds*1000) / 1000
+	if total != nil {
+		report.Count = total.String()
+	}
+	return report
+}
+
+func printAudit(cmd *cobra.Command, ledger *export.Ledger, report auditReport, asJSON bool) error {
+	notes := cmd.ErrOrStderr()
+	printFindings(notes, ledger.Findings)
+	if report.OK {
+		fmt.Fprintf(notes, "%s: complete; %d repeated, %d recounted\n", export.Describe(ledger.Plan), report.Repeats, report.Recounted)
+		if report.Published != "" {
+			fmt.Fprintf(notes, "agrees with the published value (OEIS %s)\n", report.Kind.Sequence())
+		}
+	} else if report.Recounted > 0 {
+		fmt.Fprintf(notes, "recounted %d of %d tasks\n", report.Recounted, report.Tasks)
+	}
+	var err error
+	if asJSON {
+		err = printJSON(cmd.OutOrStdout(), report)
+	} else if report.OK {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Count)
+	}
+	if err == nil && !report.OK {
+		return errReported
+	}
+	return err
+}
+
+func printFindings(w io.Writer, findings export.Findings) {
+	for _, finding := range findings.Listed {
+		fmt.Fprintln(w, "nqueens:", finding)
+	}
+	if findings.Omitted > 0 {
+		fmt.Fprintf(w, "nqueens: and %d more like these\n", findings.Omitted)
+	}
+}

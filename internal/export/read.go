@@ -1,0 +1,223 @@
+package export
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"math/big"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+const (
+	// A header with every cell of the largest board blocked takes a tenth of this.
+	maxLineBytes = 256 << 10
+	// 32! has 36 digits.
+	maxCountDigits = 40
+	maxBadLines    = 100
+	maxCPUSeconds  = 1e9
+)
+
+// Read reads the named exports, and checks that they describe one plan and never disagree.
+// What is wrong with them goes in the ledger's Findings; the only error is that ctx ended.
+func Read(ctx context.Context, names []string, open func(name string) (io.ReadCloser, error)) (*Ledger, error) {
+	l := &Ledger{pages: map[int64][]entry{}, originIDs: map[Origin]uint32{}}
+	for _, name := range names {
+		file, err := open(name)
+		if err == nil {
+			err = errors.Join(l.readFile(ctx, name, file), file.Close())
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if err != nil {
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathErr.Err
+			}
+			l.abandoned = true
+			l.Findings.add(Finding{Fault: Unreadable, place: place{File: name}, Message: err.Error()})
+		}
+	}
+	l.compareRepeats()
+	return l, nil
+}
+
+func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) error {
+	l.files = append(l.files, fileSpan{name: name, linesBefore: l.lines})
+	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLineBytes)
+	at, started, badLines := place{File: name}, false, 0
+	for lines.Scan() && ctx.Err() == nil {
+		at.Line++
+		if l.lines++; l.lines > math.MaxUint32 {
+			return errors.New("too many lines")
+		}
+		text := bytes.TrimSpace(lines.Bytes())
+		if len(text) == 0 {
+			continue
+		}
+		isHeader, err := l.readLine(text, at, started)
+		if err != nil {
+			l.Findings.add(Finding{Fault: faultOf(err), place: at, Message: fmt.Sprintf("%.400s", err)})
+			if badLines++; isHeader || !started || badLines == maxBadLines {
+				l.abandoned = true
+				return nil
+			}
+		}
+		started = true
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		at.Line++
+		l.abandoned = true
+		l.Findings.add(Finding{Fault: Malformed, place: at,
+			Message: fmt.Sprintf("the line is too long for an export (over %d KiB)", maxLineBytes>>10)})
+	case err != nil:
+		return err
+	case !started:
+		l.Findings.add(Finding{Fault: CutOff, place: place{File: name}, Message: "the file is empty"})
+	}
+	return nil
+}
+
+var (
+	errCutOff     = errors.New("the line is cut off")
+	errMixedPlans = errors.New("mixed plans")
+	errNoHeader   = errors.New(`not an export: the first line must be a header with "format":"` + formatName + `"`)
+)
+
+func faultOf(err error) Fault {
+	switch {
+	case errors.Is(err, errCutOff):
+		return CutOff
+	case errors.Is(err, errMixedPlans):
+		return MixedPlans
+	}
+	return Malformed
+}
+
+// readLine takes a header on any line, so that exports can be joined with cat.
+func (l *Ledger) readLine(text []byte, at place, started bool) (isHeader bool, err error) {
+	var line struct {
+		Format        string `json:"format"`
+		FormatVersion int    `json:"format_version"`
+		taskLine
+	}
+	err = decode(text, &line)
+	switch {
+	case !started && !errors.Is(err, errCutOff) && line.Format != formatName:
+		return false, errNoHeader
+	case err != nil:
+		return false, err
+	case line.Format == "":
+		return false, l.readTask(line.taskLine)
+	case line.Format != formatName || line.FormatVersion != formatVersion:
+		return true, fmt.Errorf("unknown format %.40q version %d: this release reads %s version %d",
+			line.Format, line.FormatVersion, formatName, formatVersion)
+	}
+	var h header
+	if err := decode(text, &h); err != nil {
+		return true, err
+	}
+	return true, l.readHeader(h, at)
+}
+
+// decode puts JSON's errors in terms of the format.
+func decode[T any](text []byte, into *T) error {
+	err := json.Unmarshal(text, into)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		if field == "count" {
+			return errors.New(`"count" must be a string of digits, since many programs round large JSON numbers`)
+		}
+		return fmt.Errorf("%q cannot be the JSON %.40s", field, wrong.Value)
+	}
+	if text[0] != '{' {
+		return errors.New("the line is not a JSON object")
+	}
+	if errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
+		return errCutOff
+	}
+	return fmt.Errorf("the line is not valid JSON: %w", err)
+}
+
+func (l *Ledger) readHeader(h header, at place) error {
+	if h.Version == 0 {
+		return errors.New(`the header has no "plan_version"`)
+	}
+	plan := l.Plan
+	if plan == nil || !reflect.DeepEqual(h.Spec, l.planSpec) {
+		var err error
+		if plan, err = search.NewPlan(h.Spec); err != nil {
+			return err
+		}
+	}
+	switch want := newHeader(plan, Shard{}); {
+	case l.Plan != nil && want.Fingerprint != l.Plan.Fingerprint():
+		return fmt.Errorf("%w: this is %s, but %s is %s", errMixedPlans, Describe(plan), l.planPlace, Describe(l.Plan))
+	case h.Fingerprint != want.Fingerprint:
+		return fmt.Errorf("the header has fingerprint %.40q, but it describes %s", h.Fingerprint, Describe(plan))
+	case h.Tasks != want.Tasks:
+		return fmt.Errorf("the header claims %d tasks, but its plan has %d", h.Tasks, want.Tasks)
+	case h.Divisor != want.Divisor || !slices.Equal(h.Parts, want.Parts):
+		return errors.New(`the header's "parts" or "divisor" are not those of its plan`)
+	}
+	if h.Shard != "" {
+		shard, err := ParseShard(h.Shard)
+		if err != nil {
+			return err
+		}
+		if l.shardCount == 0 {
+			l.shardCount = shard.Of
+		}
+	}
+	if l.Plan == nil {
+		l.Plan, l.planSpec, l.planPlace = plan, h.Spec, at
+	}
+	return nil
+}
+
+func (l *Ledger) readTask(line taskLine) error {
+	if line.Task == nil || line.Count == nil {
+		return errors.New(`a task's line needs "task" and "count"`)
+	}
+	task, digits := *line.Task, *line.Count
+	switch {
+	case task < 0 || task >= l.Plan.Tasks():
+		return fmt.Errorf("task %d is out of range: the plan has tasks 0 to %d", task, l.Plan.Tasks()-1)
+	case digits == "" || len(digits) > maxCountDigits || strings.TrimLeft(digits, "0123456789") != "":
+		return fmt.Errorf("task %d: the count must be 1 to %d digits, not %.50q", task, maxCountDigits, digits)
+	case line.Part != nil && *line.Part != l.Plan.PartOf(task):
+		return fmt.Errorf("task %d belongs to part %d, not %d", task, l.Plan.PartOf(task), *line.Part)
+	case line.CPUSeconds < 0 || line.CPUSeconds > maxCPUSeconds:
+		return fmt.Errorf("task %d cannot have taken %g CPU seconds", task, line.CPUSeconds)
+	}
+	count, _ := new(big.Int).SetString(digits, 10)
+	l.record(Subtotal{Task: task, Count: count, Origin: line.Origin, CPUSeconds: line.CPUSeconds})
+	return nil
+}
+
+// Describe names a plan for people.
+func Describe(plan *search.Plan) string {
+	spec, passes := plan.Spec(), ""
+	if spec.DoubleCheck {
+		passes = ", double-checked"
+	}
+	return fmt.Sprintf("%s (%s%s, %d tasks, plan version %d, fingerprint %s)",
+		spec.Problem, spec.Method, passes, plan.Tasks(), spec.Version, plan.Fingerprint())
+}

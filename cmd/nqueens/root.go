@@ -19,6 +19,7 @@ func newRootCommand() *cobra.Command {
 	}
 	// One command a line.
 	root.AddCommand(
+		newAuditCommand(),
 		newBoardCommand(),
 		newVersionCommand(),
 	)

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -134,24 +134,25 @@ func (l *Ledger) readLine(text []byte, at place, started bool) (isHeader bool, e
 	return true, l.readHeader(h, at)
 }
 
-// decode puts JSON's errors in terms of the format.
+// decode puts JSON's errors in terms of the format. Unlike encoding/json, this
+// decoder refuses a repeated key, which two readers might take in different ways.
 func decode[T any](text []byte, into *T) error {
+	if text[0] != '{' {
+		return errors.New("the line is not a JSON object")
+	}
 	err := json.Unmarshal(text, into)
 	if err == nil {
 		return nil
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCutOff
+	}
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		field := wrong.JSONPointer.LastToken()
 		if field == "count" {
 			return errors.New(`"count" must be a string of digits, since many programs round large JSON numbers`)
 		}
-		return fmt.Errorf("%q cannot be the JSON %.40s", field, wrong.Value)
-	}
-	if text[0] != '{' {
-		return errors.New("the line is not a JSON object")
-	}
-	if errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
-		return errCutOff
+		return fmt.Errorf("%q has a value of the wrong type, or out of range", field)
 	}
 	return fmt.Errorf("the line is not valid JSON: %w", err)
 }

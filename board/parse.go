@@ -5,26 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // DefaultSize is the number of rows of a chessboard.
 const DefaultSize = 8
 
-// Brackets and quotes around a list carry no meaning, so they count as separators.
-const separators = ` \t\n,;"'\[\](){}`
+const brackets = `[](){}`
 
 var (
-	comment = regexp.MustCompile(`#.*`)
-	// A token is a bracketed pair of numbers, or a run of anything but separators.
-	token     = regexp.MustCompile(`[(\[{]\s*(-?\d+)[\s,;]+(-?\d+)[\s,]*[)\]}]|[^` + separators + `]+`)
+	// The space keeps a spreadsheet's "#REF!" from hiding the rest of its line.
+	comment = regexp.MustCompile(`(?m)#+([ \t].*|$)`)
+	// A token is a bracketed pair of numbers, or a run of anything but separators and brackets.
+	token     = regexp.MustCompile(`[(\[{]\s*(-?\d+)[\s,;]+(-?\d+)[\s,]*[)\]}]|[^\s,;\[\](){}]+`)
 	algebraic = regexp.MustCompile(`^([a-z]+)(\d+)$`)
-	number    = regexp.MustCompile(`^-?\d+$`)
+	number    = regexp.MustCompile(`-?\d+`)
 	barePair  = regexp.MustCompile(`^\s*(-?\d+)[\s,;]+(-?\d+)\s*$`)
-	// Look-alikes that word processors and web pages put in place of plain characters.
-	plainText = strings.NewReplacer("\r", "\n", "\ufeff", " ", "\u00a0", " ", "\u202f", " ", "\u200b", "",
-		"“", `"`, "”", `"`, "‘", "'", "’", "'")
+	unquote   = strings.NewReplacer("\r", "\n", "\ufeff", " ", "\u200b", "", `"`, " ", "'", " ", "“", " ", "”", " ", "‘", " ", "’", " ")
 )
 
 // Parse reads the cells of a board with size rows. It takes
@@ -33,23 +34,54 @@ var (
 //   - (row, column) pairs: "(0,1) (1,0)", "[(0,1),(1,0)]" or "[[0,1],[1,0]]";
 //   - a whole placement as a permutation, the column of each row's queen: "0,2,4,1,3".
 //
-// Spaces, commas, semicolons and line ends separate cells, and "#" starts a comment.
+// Spaces, commas, semicolons and line ends separate cells, and "# " starts a comment.
 // A size of 0 means the permutation's length, or else 8. A cell that is off the board or repeated is an error.
 func Parse(text string, size int) (Placement, error) {
 	if size < 0 || size > MaxSize {
 		return Placement{}, fmt.Errorf("a board has 1 to %d rows, not %d", MaxSize, size)
 	}
-	tokens := token.FindAllStringSubmatch(comment.ReplaceAllString(plainText.Replace(text), ""), -1)
-	var numbers []string
-	for _, t := range tokens {
-		if number.MatchString(t[0]) {
-			numbers = append(numbers, t[0])
+	text = comment.ReplaceAllString(unquote.Replace(norm.NFKC.String(text)), "")
+	tokens := token.FindAllStringSubmatch(text, -1)
+	if len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t []string) bool { return number.FindString(t[0]) != t[0] }) {
+		return parseNumbers(text, size)
+	}
+	return parseCells(tokens, size)
+}
+
+// parseNumbers reads numbers with no brackets around pairs. They are a permutation
+// unless their separators group them in twos, as in "0,1 1,3" or a two-column table.
+func parseNumbers(text string, size int) (Placement, error) {
+	numbers := number.FindAllString(text, -1)
+	gaps := number.Split(text, -1)[1:len(numbers)]
+	inside, between, pairs := map[string]bool{}, map[string]bool{}, [][]string{}
+	for i, gap := range gaps {
+		if strings.ContainsAny(gap, brackets) {
+			return Placement{}, errors.New("brackets must hold two numbers, (row,column), or one whole permutation")
+		}
+		if i%2 == 0 {
+			inside[gap] = true
+			pairs = append(pairs, []string{"", numbers[i], numbers[i+1]})
+		} else {
+			between[gap] = true
 		}
 	}
-	if len(numbers) > 0 && len(numbers) == len(tokens) {
-		return parsePermutation(numbers, size)
+	inTwos := len(numbers)%2 == 0 && len(numbers) > 2
+	for gap := range inside {
+		inTwos = inTwos && !between[gap] && !strings.Contains(gap, "\n")
 	}
+	permutation, err := parsePermutation(numbers, size)
+	if !inTwos {
+		return permutation, err
+	}
+	if err == nil && len(slices.Compact(slices.Sorted(slices.Values(numbers)))) == len(numbers) {
+		return Placement{}, errors.New("these numbers could be pairs or a permutation: " +
+			"write pairs in brackets, as (row,column), or a permutation with commas alone")
+	}
+	return parseCells(pairs, size)
+}
 
+// parseCells takes matches of token: the whole text, then a pair's row and column.
+func parseCells(tokens [][]string, size int) (Placement, error) {
 	p := Placement{Size: cmp.Or(size, DefaultSize)}
 	written := map[Cell]string{}
 	for i, t := range tokens {

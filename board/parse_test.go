@@ -14,7 +14,8 @@ func TestParseReadsEveryNotation(t *testing.T) {
 		"# a solution\nb4 d3 # top half\na2 c1", "b4 (1,3) a2 [3,2]",
 		"(0,1) (1,3) (2,0) (3,2)", "[(0,1),(1,3),(2,0),(3,2)]", "[[0,1],[1,3],[2,0],[3,2]]",
 		"[\n [\n  0,\n  1\n ],\n ( 1 , 3 );(2;0)(3 2)]", "{{0,1},{1,3},{2,0},{3,2}}",
-		"1,3,0,2", "[1, 3, 0, 2]", "(1,3,0,2)", "1 3 0 2\n", "1\n3\n0\n2",
+		`[["0","1"],["1","3"],["2","0"],["3","2"]]`, "（０,１）(1,3) (2,0) (3,2)", "0,1 1,3 2,0 3,2", "0 1\r\n1 3\r\n\r\n2 0\r\n3 2\r\n",
+		"1,3,0,2", "1, 3, 0,2,", "[1, 3, 0, 2]", "(1,3,0,2)", "1 3 0 2\n", "1\n3\n0\n2",
 	} {
 		if got, err := Parse(text, 4); err != nil || !slices.Equal(got.Cells, want) {
 			t.Errorf("Parse(%q) = %v, %v", text, got.Cells, err)
@@ -45,6 +46,9 @@ func TestParseNamesTheFault(t *testing.T) {
 		"e4 5":                    `"5" is not a cell`,
 		"(1.5,2)":                 `"1.5" is not a cell`,
 		"\x1b[2J":                 `"\x1b" is not a cell`,
+		"#REF!,e4":                `"#REF!" is not a cell`,
+		"(0,1,2,3) (4,5,6,7)":     "brackets must hold two numbers",
+		"0,1 2,3 4,5 6,7":         "could be pairs or a permutation",
 		"3,4":                     "has 8 numbers, not 2; write single cells in brackets",
 		"1,5,8,6,3,7,2,4":         "cell (2,8) is off",
 		strings.Repeat("0,", 1e4): "at most 1000",
@@ -97,4 +101,11 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("accepted %v", p)
 		}
 	})
+}
+
+func TestBarePairsAreNotTakenForAPermutation(t *testing.T) {
+	got, err := Parse("0,0 1,1 2,2 3,3", 8)
+	if want := []Cell{{0, 0}, {1, 1}, {2, 2}, {3, 3}}; err != nil || !slices.Equal(got.Cells, want) {
+		t.Errorf("got %v, %v", got.Cells, err)
+	}
 }

@@ -37,6 +37,9 @@ func readCells(arg string, size int) (board.Placement, error) {
 	if err != nil {
 		return board.Placement{}, fmt.Errorf("%s: %w", path, err)
 	}
+	if len(placement.Cells) == 0 {
+		return board.Placement{}, fmt.Errorf("%s holds no cells", path)
+	}
 	return placement, nil
 }
 

@@ -1,0 +1,104 @@
+package aggregator
+
+import (
+	"math"
+	"math/big"
+	"time"
+
+	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+)
+
+// fewestToProject is the smallest sample of a plan's main part that gives a projection.
+const fewestToProject = 16
+
+// tally is the aggregator's working state, stored with the run as JSON.
+type tally struct {
+	// Stretch ends the unbroken run of finished tasks that Parts describes. Unlike
+	// all finished tasks, among which the short ones come first, it is a fair sample.
+	Stretch int64       `json:"stretch"`
+	Behind  bool        `json:"behind"` // the stretch could be longer already
+	Parts   []partTally `json:"parts"`
+	Pace    pace        `json:"pace"`
+	History struct {
+		Samples int           `json:"samples"`
+		Last    time.Time     `json:"last"`
+		Gap     time.Duration `json:"gap"`
+	} `json:"history"`
+}
+
+type partTally struct {
+	Tasks      int64    `json:"tasks"`
+	Sum        *big.Int `json:"sum"`
+	Squares    *big.Int `json:"squares"`
+	CPUSeconds float64  `json:"cpu_seconds"`
+}
+
+func newTally(plan *search.Plan) tally {
+	t := tally{Parts: make([]partTally, len(plan.Parts()))}
+	for i := range t.Parts {
+		t.Parts[i] = partTally{Sum: new(big.Int), Squares: new(big.Int)}
+	}
+	t.History.Gap = firstSampleGap
+	return t
+}
+
+// count adds an accepted answer, or takes it away, if it lies in the stretch.
+func (t *tally) count(plan *search.Plan, answer store.Answer, sign int64) {
+	if answer.Task >= t.Stretch {
+		return
+	}
+	part := &t.Parts[plan.PartOf(answer.Task)]
+	term := new(big.Int).Mul(answer.Subtotal, big.NewInt(sign))
+	part.Tasks += sign
+	part.Sum.Add(part.Sum, term)
+	part.Squares.Add(part.Squares, term.Mul(term, answer.Subtotal))
+	part.CPUSeconds += float64(sign) * answer.CPU.Seconds()
+}
+
+// taskSeconds is the mean CPU time of a task, or 0 if unknown.
+func (t *tally) taskSeconds() float64 {
+	var tasks int64
+	var seconds float64
+	for _, part := range t.Parts {
+		tasks += part.Tasks
+		seconds += part.CPUSeconds
+	}
+	if tasks == 0 {
+		return 0
+	}
+	return max(seconds, 0) / float64(tasks)
+}
+
+// project estimates the total from the first pass, as a stratified sample
+// drawn without replacement. It returns nil while the sample is too small.
+func (t *tally) project(plan *search.Plan) *store.Projection {
+	var total, variance float64
+	for i, part := range plan.Parts() {
+		sample := t.Parts[i]
+		if part.Pass != 0 {
+			continue
+		}
+		// Symmetric solutions beside all solutions are too few to matter until they are sampled.
+		isMain := part.Kind == search.All || part.Kind == plan.Spec().Kind
+		if isMain && sample.Tasks < min(fewestToProject, part.Tasks) {
+			return nil
+		}
+		if sample.Tasks == 0 {
+			continue
+		}
+		k, all := float64(sample.Tasks), float64(part.Tasks)
+		scale := float64(part.Coefficient) * all / float64(plan.Divisor())
+		sum, _ := sample.Sum.Float64()
+		total += scale * sum / k
+		if sample.Tasks > 1 {
+			spread := new(big.Int).Mul(sample.Squares, big.NewInt(sample.Tasks))
+			scatter, _ := spread.Sub(spread, new(big.Int).Mul(sample.Sum, sample.Sum)).Float64()
+			// This is close to the 97.5% point of Student's t.
+			quantile := 1.96 + 2.5/(k-1)
+			variance += quantile * quantile * scale * scale * (1 - k/all) * scatter / (k * k * (k - 1))
+		}
+	}
+	margin := math.Sqrt(max(variance, 0))
+	return &store.Projection{Count: max(total, 0), Low: max(total-margin, 0), High: max(total+margin, 0)}
+}

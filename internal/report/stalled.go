@@ -1,0 +1,105 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nqueens/nqueens/store"
+)
+
+// scene is what goes on around the runs.
+type scene struct {
+	store     *store.Store
+	runs      []store.Run
+	processes []store.Process // the live ones
+	backlogs  map[int64]store.Backlog
+}
+
+func survey(ctx context.Context, st *store.Store, runs []store.Run) (scene, error) {
+	processes, err := st.Processes(ctx)
+	if err != nil {
+		return scene{}, err
+	}
+	backlogs, err := st.Backlogs(ctx)
+	return scene{st, runs, slices.DeleteFunc(processes, func(p store.Process) bool { return !p.Live }), backlogs}, err
+}
+
+func (s scene) report(ctx context.Context, run store.Run) (Run, error) {
+	r := Summarize(run)
+	backlog := s.backlogs[run.ID]
+	r.TasksRunning, r.Stalled = backlog.Running, s.stalled(run)
+	if r.Stalled == "" && run.State == store.Running && backlog.Failing > 0 {
+		failing, err := s.store.FailingJobs(ctx, run.ID, 1)
+		if err != nil {
+			return r, err
+		}
+		if len(failing) > 0 && failing[0].Failures > 1 {
+			job := failing[0]
+			r.Stalled = fmt.Sprintf("task %d keeps failing (%d times, last on %s): %s", job.Task, job.Failures, job.FailedOn, job.Failure)
+		}
+	}
+	if r.Stalled != "" {
+		r.SecondsLeft = 0
+	}
+	return r, nil
+}
+
+func (s scene) stalled(run store.Run) string {
+	resume := fmt.Sprintf("go on with nqueens resume %d", run.ID)
+	switch {
+	case run.State == store.Done:
+		return ""
+	case run.State == store.Failed:
+		return "failed: " + run.Failure + "; then " + resume
+	case run.State != store.Running:
+		return string(run.State) + "; " + resume
+	case run.Mode == store.Queued:
+		return s.stalledInCluster(run)
+	case !slices.ContainsFunc(s.processes, func(p store.Process) bool { return p.Role == store.RoleLocal && p.Run == run.ID }):
+		return "no process is counting it; " + resume
+	}
+	return ""
+}
+
+func (s scene) stalledInCluster(run store.Run) string {
+	var schedulers, workers, trusted, able int
+	var reasons []string
+	for _, p := range s.processes {
+		switch p.Role {
+		case store.RoleScheduler:
+			if schedulers++; schedulers == 1 && p.Trouble != "" {
+				reasons = append(reasons, "the scheduler cannot use "+p.Trouble)
+			}
+		case store.RoleWorker:
+			workers++
+			if !p.Distrusted {
+				trusted++
+				if p.PlanVersion >= run.Spec.Version {
+					able++
+				}
+			}
+		case store.RoleLocal:
+		}
+	}
+	if schedulers == 0 {
+		reasons = append(reasons, "no scheduler is running (start nqueens scheduler)")
+	}
+	switch {
+	case workers == 0:
+		reasons = append(reasons, "no workers are running (start nqueens worker)")
+	case trusted == 0:
+		reasons = append(reasons, "every worker is on a distrusted host (add another, or see nqueens workers trust)")
+	case able == 0:
+		reasons = append(reasons, fmt.Sprintf("no worker knows plan version %d (upgrade them)", run.Spec.Version))
+	}
+	if len(reasons) == 0 && s.backlogs[run.ID].Running == 0 {
+		for _, other := range s.runs {
+			if other.Mode == store.Queued && other.State == store.Running && other.Priority > run.Priority {
+				return fmt.Sprintf("waiting behind run %d, which has a higher priority", other.ID)
+			}
+		}
+	}
+	return strings.Join(reasons, "; ")
+}

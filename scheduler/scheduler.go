@@ -1,0 +1,239 @@
+// Package scheduler keeps a bounded window of jobs on the queue, sends lost
+// ones again, and runs the aggregator for queued runs.
+//
+// Of several schedulers the oldest live one acts and the others stand by. That
+// only saves effort: every step is safe when two take it at once.
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/logging"
+	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/store"
+)
+
+const (
+	passInterval = 100 * time.Millisecond
+	// ownHeartbeat is short so that a successor takes over within seconds.
+	ownHeartbeat     = time.Second
+	workersHeartbeat = 5 * time.Second
+	heartbeatLimit   = 10 * time.Second
+	leaveLimit       = time.Second
+	// passLimit only ends a wait on a dead connection; summing a large run takes a while.
+	passLimit = 10 * time.Minute
+)
+
+// Config holds a scheduler's settings. Each may be left zero.
+type Config struct {
+	// Heartbeat is the workers' interval; by default five seconds. After an outage
+	// they get two of them to report back. One under a second speeds up every check.
+	Heartbeat time.Duration
+	Log       *slog.Logger
+	// OnLost is called with the number of jobs found lost, which are then sent again.
+	OnLost func(jobs int64)
+}
+
+// Scheduler is one scheduler process.
+type Scheduler struct {
+	store  *store.Store
+	queue  *queue.Queue
+	config Config
+	log    *slog.Logger
+	self   store.Process
+
+	databaseErr, queueErr atomic.Pointer[error]
+
+	// The rest belongs to the goroutine of Run.
+	leading   bool
+	sweeper   sweeper
+	shares    shares
+	lastSweep time.Time
+}
+
+// New makes a scheduler.
+func New(st *store.Store, q *queue.Queue, config Config) *Scheduler {
+	config.Heartbeat = cmp.Or(config.Heartbeat, workersHeartbeat)
+	return &Scheduler{store: st, queue: q, config: config, log: logging.Throttled(config.Log), self: store.NewProcess(store.RoleScheduler)}
+}
+
+// Health is nil unless the last use of the database or of Redis failed.
+func (s *Scheduler) Health() error { return errors.Join(load(&s.databaseErr), load(&s.queueErr)) }
+
+func load(pointer *atomic.Pointer[error]) error {
+	if err := pointer.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (s *Scheduler) beatInterval() time.Duration { return min(s.config.Heartbeat, ownHeartbeat) }
+
+// Run schedules until ctx ends, through any outage. It fails only if it cannot start.
+func (s *Scheduler) Run(ctx context.Context) error {
+	if err := s.store.Heartbeat(ctx, s.self, s.beatInterval()); err != nil {
+		return err
+	}
+	s.log.Info("scheduler started", "build", s.self.Build)
+	var beating sync.WaitGroup
+	beating.Go(func() { every(ctx, s.beatInterval(), heartbeatLimit, s.beat) })
+	every(ctx, passInterval, passLimit, func(passCtx context.Context) {
+		if err := s.pass(passCtx); ctx.Err() == nil {
+			s.note(&s.databaseErr, "the database", err)
+		}
+	})
+	beating.Wait()
+
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveLimit)
+	defer cancel()
+	if err := s.store.Leave(leaving, s.self.ID); err != nil {
+		s.log.Warn("could not sign off; another scheduler takes over once the heartbeat is missed", "error", err)
+	}
+	return nil
+}
+
+// every runs a step at an interval, each time within a limit, until ctx ends.
+func every(ctx context.Context, interval, limit time.Duration, step func(context.Context)) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		stepCtx, cancel := context.WithTimeout(ctx, limit)
+		step(stepCtx)
+		cancel()
+		select {
+		case <-ctx.Done():
+		case <-ticker.C:
+		}
+	}
+}
+
+// beat also tells status, through the database, when Redis is the reason that nothing moves.
+func (s *Scheduler) beat(ctx context.Context) {
+	self := s.self
+	if err := load(&s.queueErr); err != nil {
+		self.Trouble = err.Error()
+	}
+	if err := s.store.Heartbeat(ctx, self, s.beatInterval()); err != nil && !errors.Is(err, context.Canceled) {
+		s.log.Warn("missed a heartbeat", "error", err)
+	}
+}
+
+// note logs a server going away or coming back.
+func (s *Scheduler) note(last *atomic.Pointer[error], server string, err error) {
+	if err != nil {
+		s.log.Warn("trouble with "+server+"; trying again", "error", err)
+	} else if load(last) != nil {
+		s.log.Info(server + " is back")
+	}
+	last.Store(&err)
+}
+
+func (s *Scheduler) pass(ctx context.Context) error {
+	if load(&s.databaseErr) != nil {
+		s.sweeper.contactSince = time.Time{}
+	}
+	processes, err := s.store.Processes(ctx)
+	if err != nil {
+		return err
+	}
+	s.sweeper.noteContact()
+	if !s.lead(processes) {
+		return nil
+	}
+	sweep := time.Since(s.lastSweep) >= s.beatInterval()
+	runs, err := s.settle(ctx, sweep)
+	if err != nil {
+		return err
+	}
+	if sweep {
+		if err := s.sweep(ctx, runs); err != nil {
+			return err
+		}
+		s.lastSweep = time.Now()
+	}
+	if load(&s.queueErr) != nil {
+		// The next sweep finds out whether Redis is back.
+		return nil
+	}
+	return s.fill(ctx, runs, processes)
+}
+
+func (s *Scheduler) lead(processes []store.Process) bool {
+	first := slices.IndexFunc(processes, func(p store.Process) bool {
+		return p.Role == store.RoleScheduler && (p.Live || p.ID == s.self.ID)
+	})
+	leading := first >= 0 && processes[first].ID == s.self.ID
+	if leading != s.leading {
+		s.log.Info("scheduler changed role", "leading", leading)
+		s.leading, s.shares = leading, shares{}
+	}
+	return leading
+}
+
+// settle runs the aggregator on the queued runs that have new answers, or on all
+// running ones, and returns those that are still running and can be planned.
+func (s *Scheduler) settle(ctx context.Context, all bool) ([]store.Run, error) {
+	open, err := s.store.OpenRuns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	withInbox, err := s.store.RunsWithInbox(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range withInbox {
+		if !slices.ContainsFunc(open, func(run store.Run) bool { return run.ID == id }) {
+			// A late answer may dispute a finished run.
+			run, err := s.store.Run(ctx, id)
+			if err != nil && !errors.Is(err, store.ErrNoRun) {
+				return nil, err
+			}
+			open = append(open, run)
+		}
+	}
+	var running []store.Run
+	for _, run := range open {
+		if run.Mode != store.Queued {
+			continue
+		}
+		if _, err := s.store.Plan(run); err != nil {
+			s.log.Warn("leaving a run alone: this build cannot make its plan", "error", err)
+			continue
+		}
+		if slices.Contains(withInbox, run.ID) || all && run.State == store.Running {
+			settled, err := aggregator.Settle(ctx, s.store, run.ID)
+			if err != nil {
+				// One damaged run must not hold up the others.
+				if !errors.Is(err, store.ErrNoRun) && ctx.Err() == nil {
+					s.log.Warn("could not settle a run; trying again", "run", run.ID, "error", err)
+				}
+				continue
+			}
+			s.logChange(run, settled)
+			run = settled
+		}
+		if run.State == store.Running {
+			running = append(running, run)
+		}
+	}
+	return running, nil
+}
+
+func (s *Scheduler) logChange(before, after store.Run) {
+	switch {
+	case after.State == store.Done && before.State != store.Done:
+		s.log.Info("run done", "run", after.ID, "problem", after.Spec.String(), "count", after.Total.String())
+	case after.State != before.State:
+		s.log.Info("run changed state", "run", after.ID, "state", after.State, "failure", after.Failure)
+	case after.Rechecking && !before.Rechecking:
+		s.log.Error("a run's subtotals do not add up; counting every task again", "run", after.ID)
+	}
+}

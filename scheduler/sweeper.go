@@ -1,0 +1,108 @@
+package scheduler
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/store"
+)
+
+const (
+	// graceBeats is how long workers get to report back after the database was away.
+	graceBeats = 2
+	// Lost workers stay on the list for a while, so that people can see them.
+	forgetLostAfter = time.Hour
+)
+
+// sweeper is what the search for lost jobs remembers.
+type sweeper struct {
+	// contactSince is when the present unbroken contact with the database began.
+	contactSince time.Time
+	// queued has the messages that should have been on the queue at the last sweep.
+	queued map[string]bool
+}
+
+func (s *sweeper) noteContact() {
+	if s.contactSince.IsZero() {
+		s.contactSince = time.Now()
+	}
+}
+
+// sweep frees the jobs of lost workers and those that Redis has lost.
+func (s *Scheduler) sweep(ctx context.Context, runs []store.Run) error {
+	if time.Since(s.sweeper.contactSince) > graceBeats*s.config.Heartbeat {
+		orphans, err := s.store.FreeOrphans(ctx)
+		if err != nil {
+			return err
+		}
+		s.noteLost(orphans, "worker")
+		if err := s.store.ForgetLost(ctx, forgetLostAfter); err != nil {
+			return err
+		}
+	}
+	err := s.queue.Ping(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if s.note(&s.queueErr, "Redis", err); err != nil {
+		return nil
+	}
+	return s.sweepQueue(ctx, runs)
+}
+
+// sweepQueue looks in Redis for the jobs that have stayed queued since the last sweep.
+func (s *Scheduler) sweepQueue(ctx context.Context, runs []store.Run) error {
+	jobs, err := s.store.QueuedJobs(ctx)
+	if err != nil {
+		return err
+	}
+	byID := make(map[int64]store.Run, len(runs))
+	for _, run := range runs {
+		byID[run.ID] = run
+	}
+	queued := make(map[string]bool, len(jobs))
+	suspects := map[string]store.Job{}
+	for _, job := range jobs {
+		if run, ok := byID[job.RunID]; ok {
+			id := messageFor(run, job).ID()
+			if queued[id] = true; s.sweeper.queued[id] {
+				suspects[id] = job
+			}
+		}
+	}
+	s.sweeper.queued = queued
+	if len(suspects) == 0 {
+		return nil
+	}
+	pending, err := s.queue.Pending()
+	if s.note(&s.queueErr, "Redis", err); err != nil {
+		return nil
+	}
+	for _, id := range pending {
+		delete(suspects, id)
+	}
+	// One that a worker is claiming this instant is sent again for nothing, and the copy is skipped.
+	lost, err := s.store.FreeUnqueued(ctx, slices.Collect(maps.Values(suspects)))
+	s.noteLost(lost, "message")
+	return err
+}
+
+func (s *Scheduler) noteLost(jobs int64, what string) {
+	if jobs == 0 {
+		return
+	}
+	s.log.Warn("sending tasks again after a lost "+what, "tasks", jobs)
+	if s.config.OnLost != nil {
+		s.config.OnLost(jobs)
+	}
+}
+
+func messageFor(run store.Run, job store.Job) queue.Message {
+	return queue.Message{
+		Run: run.UID, Fingerprint: run.Fingerprint, PlanVersion: run.Spec.Version,
+		Task: job.Task, Round: job.Round, Attempt: job.Attempt, Urgent: job.Lost,
+	}
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// With synchronous=FULL a commit survives a power cut. Immediate transactions
+// take the write lock first, so two processes queue up and never deadlock.
+const sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
+
+func sqliteDialect(path string) dialect {
+	return dialect{
+		macros: strings.NewReplacer(
+			"{now}", "CAST(unixepoch('subsec') * 1000 AS integer)",
+			"{lock}", "",
+			"{rows}", "json_each($1)",
+			"{in list}", "IN (SELECT value FROM json_each($1))",
+			"{unsynced}", "true",
+		),
+		serialize: "SELECT 1",
+		explain: func(err error) error {
+			switch sqliteCode(err) {
+			case codes.SQLITE_OK:
+				return nil
+			case codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT:
+				return fmt.Errorf("%s is damaged or is not a database; restore it from a backup, or name another with --db: %w", path, err)
+			case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
+				return fmt.Errorf("cannot write to the database %s; check its permissions and its folder's, or name another with --db: %w", path, err)
+			}
+			return fmt.Errorf("database %s: %w", path, err)
+		},
+	}
+}
+
+// sqliteCode is an error's primary result code.
+func sqliteCode(err error) int {
+	if err == nil {
+		return codes.SQLITE_OK
+	}
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return codes.SQLITE_ERROR
+}
+
+func openSQLite(ctx context.Context, path string, options Options) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("the database %s is not a regular file", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return nil, fmt.Errorf("cannot create the database %s: %w", path, err)
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: sqliteSettings}
+	db, err := sql.Open("sqlite", uri.String())
+	if err != nil {
+		return nil, err
+	}
+	// SQLite has one writer anyway, and goroutines wait more cheaply for a connection than for its lock.
+	db.SetMaxOpenConns(1)
+	s := &Store{session: session{db, sqliteDialect(path)}, db: db, name: path}
+	if err := s.prepareSQLite(ctx, options); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) prepareSQLite(ctx context.Context, options Options) error {
+	foreign, err := scalar[bool](ctx, s.session, `
+		SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE tbl_name NOT IN ('goose_db_version', 'sqlite_sequence'))
+		AND NOT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'runs'
+			AND EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version'))`)
+	if err != nil {
+		return err
+	}
+	if foreign {
+		return fmt.Errorf("%s is some other program's database; name another with --db", s.name)
+	}
+	journal := "WAL"
+	if options.NetworkDisk {
+		journal = "TRUNCATE"
+	}
+	// Changing the journal mode does not wait for another process's lock.
+	err = retryRace(ctx, func() error {
+		_, err := scalar[string](ctx, s.session, "PRAGMA journal_mode = "+journal)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.migrate(ctx, schema{
+		folder:     "sqlite",
+		dialect:    goose.DialectSQLite3,
+		hasHistory: "SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version')",
+		upgrade:    true,
+	})
+}

@@ -1,0 +1,119 @@
+// Package store keeps runs and their answers in Postgres or SQLite. It is the
+// only package that knows SQL.
+//
+// Workers only append answers to an inbox. Everything derived from them is
+// written through a Ledger, which has a run to itself for one transaction.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+const cachedPlans = 64
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	session
+	db    *sql.DB
+	name  string
+	plans *lru.Cache[string, *search.Plan]
+}
+
+// Options are the settings for Open. The zero value suits most commands.
+type Options struct {
+	// Connections is the most that are opened to Postgres; 0 means 4.
+	Connections int
+	// Upgrade allows a Postgres schema from an older release to be migrated.
+	// An empty database, or a SQLite file, is always brought up to date.
+	Upgrade bool
+	// NetworkDisk keeps a SQLite file out of WAL mode, whose shared memory does not work over NFS.
+	NetworkDisk bool
+}
+
+// IsPostgres reports whether a location names Postgres rather than a SQLite file.
+func IsPostgres(location string) bool {
+	scheme, _, isURL := strings.Cut(strings.TrimSpace(location), "://")
+	return isURL && (strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql"))
+}
+
+// Open opens a postgres:// URL or the path of a SQLite file. Its errors never
+// hold a password.
+func Open(ctx context.Context, location string, options Options) (*Store, error) {
+	location = strings.TrimSpace(location)
+	var s *Store
+	var err error
+	switch {
+	case IsPostgres(location):
+		s, err = openPostgres(ctx, location, options)
+	case location == "" || strings.Contains(location, "://") || strings.HasPrefix(location, "postgres:") ||
+		strings.Contains(location, "password=") || strings.HasPrefix(location, "host="):
+		return nil, errors.New("the database must be a postgres:// URL or the path of a SQLite file")
+	default:
+		s, err = openSQLite(ctx, location, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.plans, err = lru.New[string, *search.Plan](cachedPlans)
+	return s, err
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// String names the database, without any password.
+func (s *Store) String() string { return s.name }
+
+// Ping checks that the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.explain(s.db.PingContext(ctx)) }
+
+// Plan returns the plan that a run was created with. It fails if this release
+// cannot make that very plan.
+func (s *Store) Plan(run Run) (*search.Plan, error) {
+	if plan, ok := s.plans.Get(run.UID); ok {
+		return plan, nil
+	}
+	plan, err := search.NewPlan(run.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("run %d: %w", run.ID, err)
+	}
+	if plan.Fingerprint() != run.Fingerprint || plan.Tasks() != run.PlanTasks {
+		return nil, fmt.Errorf("run %d has plan %s, but this build makes plan %s of it", run.ID, run.Fingerprint, plan.Fingerprint())
+	}
+	s.plans.Add(run.UID, plan)
+	return plan, nil
+}
+
+func (s *Store) transact(ctx context.Context, work func(session) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	inside := session{tx, s.dialect}
+	if s.begin != "" {
+		if _, err := inside.exec(ctx, s.begin); err != nil {
+			return err
+		}
+	}
+	if err := work(inside); err != nil {
+		return err
+	}
+	return s.explain(tx.Commit())
+}
+
+// read runs queries under the settings that begin a transaction, but without SQLite's write lock.
+func (s *Store) read(ctx context.Context, work func(session) error) error {
+	if s.begin == "" {
+		return work(s.session)
+	}
+	return s.transact(ctx, work)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 func (l *Ledger) compareRepeats() {
@@ -82,7 +83,7 @@ func (l *Ledger) reportGaps() {
 	if l.shardCount > 1 {
 		var short ranges
 		for index := int64(1); index <= l.shardCount; index++ {
-			if byShard[index-1] < (Shard{index, l.shardCount}).Tasks(l.Plan.Tasks()) {
+			if byShard[index-1] < (store.Shard{Index: index, Count: l.shardCount}).Below(l.Plan.Tasks()) {
 				short.add(index, index)
 			}
 		}

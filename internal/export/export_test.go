@@ -17,6 +17,7 @@ import (
 
 	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 var eightQueens = search.Spec{Problem: search.Problem{N: 8}, Method: search.Prefix, TasksWanted: 20}
@@ -29,10 +30,10 @@ func must[T any](value T, err error) T {
 }
 
 // write exports a shard, or all of a plan, with the given counts.
-func write(t testing.TB, plan *search.Plan, shard Shard, count func(task int64) *big.Int) string {
+func write(t testing.TB, plan *search.Plan, shard store.Shard, count func(task int64) *big.Int) string {
 	var out strings.Builder
 	writer := must(NewWriter(&out, plan, shard))
-	for task := max(shard.Index-1, 0); task < plan.Tasks(); task += max(shard.Of, 1) {
+	for task := max(shard.Index-1, 0); task < plan.Tasks(); task += max(shard.Count, 1) {
 		origin := Origin{Host: "node\x1b7", Kernel: "go", Build: "v1.0.0"}
 		if err := writer.Write(Subtotal{Task: task, Count: count(task), Origin: origin, CPUSeconds: 61.234}); err != nil {
 			t.Fatal(err)
@@ -44,7 +45,7 @@ func write(t testing.TB, plan *search.Plan, shard Shard, count func(task int64) 
 	return out.String()
 }
 
-func solved(t testing.TB, spec search.Spec, shard Shard) string {
+func solved(t testing.TB, spec search.Spec, shard store.Shard) string {
 	plan, solver := must(search.NewPlan(spec)), must(search.NewSolver(search.Auto))
 	return write(t, plan, shard, func(task int64) *big.Int { return must(solver.Solve(t.Context(), plan, task)) })
 }
@@ -69,10 +70,10 @@ func replaceLine(text string, number int, with string) string {
 }
 
 func TestTotalDoesNotDependOnHowFilesWereSaved(t *testing.T) {
-	whole := solved(t, eightQueens, Shard{})
+	whole := solved(t, eightQueens, store.Shard{})
 	shuffled := splitLines(whole)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(shuffled)-1, func(i, j int) { shuffled[i+1], shuffled[j+1] = shuffled[j+1], shuffled[i+1] })
-	first, second := solved(t, eightQueens, Shard{1, 2}), solved(t, eightQueens, Shard{2, 2})
+	first, second := solved(t, eightQueens, store.Shard{Index: 1, Count: 2}), solved(t, eightQueens, store.Shard{Index: 2, Count: 2})
 	for name, files := range map[string][]string{
 		"plain":            {whole},
 		"CRLF":             {strings.ReplaceAll(whole, "\n", "\r\n")},
@@ -85,7 +86,7 @@ func TestTotalDoesNotDependOnHowFilesWereSaved(t *testing.T) {
 		"twice":            {whole, whole},
 		"shards":           {second, first},
 		"joined shards":    {first + second},
-		"overlapping":      {first, solved(t, eightQueens, Shard{1, 3}), second},
+		"overlapping":      {first, solved(t, eightQueens, store.Shard{Index: 1, Count: 3}), second},
 	} {
 		ledger := read(t, files...)
 		if total := ledger.Total(); total == nil || total.Int64() != 92 {
@@ -103,8 +104,8 @@ func TestShardsOfRandomPlansSumToTheCount(t *testing.T) {
 		}
 		var files []string
 		for index, of := int64(1), 1+random.Int64N(7); index <= of; index++ {
-			files = append(files, solved(t, spec, Shard{index, of}))
-			if lines, want := len(splitLines(files[index-1]))-1, (Shard{index, of}).Tasks(must(search.NewPlan(spec)).Tasks()); int64(lines) != want {
+			files = append(files, solved(t, spec, store.Shard{Index: index, Count: of}))
+			if lines, want := len(splitLines(files[index-1]))-1, (store.Shard{Index: index, Count: of}).Below(must(search.NewPlan(spec)).Tasks()); int64(lines) != want {
 				t.Fatalf("%+v: shard %d/%d has %d tasks, not %d", spec, index, of, lines, want)
 			}
 		}
@@ -116,7 +117,7 @@ func TestShardsOfRandomPlansSumToTheCount(t *testing.T) {
 }
 
 func TestFaultsAreNamed(t *testing.T) {
-	whole := solved(t, eightQueens, Shard{})
+	whole := solved(t, eightQueens, store.Shard{})
 	lines := splitLines(whole)
 	edit := func(old, with string) []string { return []string{strings.Replace(whole, old, with, 1)} }
 	third := func(line string) []string { return []string{replaceLine(whole, 3, line+"\n")} }
@@ -129,11 +130,11 @@ func TestFaultsAreNamed(t *testing.T) {
 	}{
 		{third(""), Gap, "task 1 is missing"},
 		{[]string{lines[0] + lines[2] + lines[6]}, Gap, "missing: 0,2-4,6-"},
-		{[]string{solved(t, eightQueens, Shard{2, 5})}, Gap, "of 5 shards, these are incomplete: 1,3-5"},
+		{[]string{solved(t, eightQueens, store.Shard{Index: 2, Count: 5})}, Gap, "of 5 shards, these are incomplete: 1,3-5"},
 		{[]string{whole, lines[0] + "\n" + `{"task":1,"count":"999"}`}, Conflict, "b:3: conflict: task 1 has count 999, but a:3 has "},
 		{[]string{whole + `{"task":1,"count":"18446744073709551616"}`}, Conflict, `from host "node\x1b7"`},
-		{[]string{whole, solved(t, nine, Shard{})}, MixedPlans, "b:1: mixed plans: this is n=9"},
-		{[]string{whole + solved(t, doubled, Shard{})}, MixedPlans, "but a:1 is n=8"},
+		{[]string{whole, solved(t, nine, store.Shard{})}, MixedPlans, "b:1: mixed plans: this is n=9"},
+		{[]string{whole + solved(t, doubled, store.Shard{})}, MixedPlans, "but a:1 is n=8"},
 		{[]string{whole[:len(whole)-5]}, CutOff, fmt.Sprintf("a:%d: the line is cut off", len(lines))},
 		{[]string{whole, whole[:40]}, CutOff, "b:1: the line is cut off"},
 		{[]string{whole, "\n"}, CutOff, "b: the file is empty"},
@@ -157,9 +158,11 @@ func TestFaultsAreNamed(t *testing.T) {
 		{third(`{"task":1,"count":"1e3"}`), Malformed, "digits"},
 		{third(`{"task":1,"count":"1","part":1}`), Malformed, "belongs to part 0"},
 		{third(`{"task":1,"count":"1"}{`), Malformed, "not valid JSON"},
+		{third(`{"task":1,"count":"1","host":"\u0000"}`), Malformed, "NUL"},
+		{third(`{"task":1,"count":"1","cpu_seconds":1e30}`), Malformed, "CPU seconds"},
 		{third(`slurmstepd: error`), Malformed, "not a JSON object"},
 		{third(`{"task":1,"count":"1000"}`), BadTotal, "disagrees with the published value 92"},
-		{[]string{replaceLine(solved(t, doubled, Shard{}), 3, `{"task":1,"count":"1000"}`+"\n")}, BadTotal, "double check failed"},
+		{[]string{replaceLine(solved(t, doubled, store.Shard{}), 3, `{"task":1,"count":"1000"}`+"\n")}, BadTotal, "double check failed"},
 	} {
 		ledger := read(t, test.files...)
 		total := ledger.Total()
@@ -178,7 +181,7 @@ func TestMissingFileIsAFinding(t *testing.T) {
 }
 
 func TestNoTruncationPassesForAWholeExport(t *testing.T) {
-	whole := strings.TrimSpace(solved(t, eightQueens, Shard{}))
+	whole := strings.TrimSpace(solved(t, eightQueens, store.Shard{}))
 	for length := range len(whole) {
 		if ledger := read(t, whole[:length]); ledger.Total() != nil || len(ledger.Findings.Listed) == 0 {
 			t.Fatalf("the first %d bytes passed", length)
@@ -189,7 +192,7 @@ func TestNoTruncationPassesForAWholeExport(t *testing.T) {
 func TestTotalsBeyond64Bits(t *testing.T) {
 	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 32}, Method: search.Prefix, TasksWanted: 2 * pageTasks}))
 	want := new(big.Int)
-	text := write(t, plan, Shard{}, func(task int64) *big.Int {
+	text := write(t, plan, store.Shard{}, func(task int64) *big.Int {
 		count := new(big.Int).Lsh(big.NewInt(task), uint(task%90))
 		want.Add(want, count)
 		return count
@@ -201,7 +204,7 @@ func TestTotalsBeyond64Bits(t *testing.T) {
 
 func TestMemoryFollowsLinesNotThePlan(t *testing.T) {
 	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 32}, Method: search.Prefix, TasksWanted: 1e9}))
-	text := write(t, plan, Shard{7, maxShards}, big.NewInt)
+	text := write(t, plan, store.Shard{Index: 7, Count: maxShards}, big.NewInt)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	ledger := read(t, text)
@@ -215,7 +218,7 @@ func TestMemoryFollowsLinesNotThePlan(t *testing.T) {
 func TestRecountFindsAWrongSubtotal(t *testing.T) {
 	spec := eightQueens
 	spec.Blocked = []board.Cell{{Row: 0, Col: 0}} // no published value gives the fault away
-	wrong := replaceLine(solved(t, spec, Shard{}), 5, `{"task":3,"count":"1000"}`+"\n")
+	wrong := replaceLine(solved(t, spec, store.Shard{}), 5, `{"task":3,"count":"1000"}`+"\n")
 	solvers := []*search.Solver{must(search.NewSolver(search.Go)), must(search.NewSolver(search.Auto))}
 	for _, sample := range []int64{1, 5, read(t, wrong).Tasks} {
 		ledger, recounted := read(t, wrong), int64(0)
@@ -230,7 +233,7 @@ func TestRecountFindsAWrongSubtotal(t *testing.T) {
 }
 
 func TestParseShard(t *testing.T) {
-	if shard, err := ParseShard(" 08 / 010 "); err != nil || shard != (Shard{8, 10}) {
+	if shard, err := ParseShard(" 08 / 010 "); err != nil || shard != (store.Shard{Index: 8, Count: 10}) {
 		t.Errorf("got %v, %v", shard, err)
 	}
 	for _, text := range []string{"", "3", "/8", "0/8", "9/8", "1/0", "1/2/3", "a/b"} {
@@ -243,7 +246,7 @@ func TestParseShard(t *testing.T) {
 // BenchmarkAuditMillionLines reports the memory that the ledger keeps, beside the time.
 func BenchmarkAuditMillionLines(b *testing.B) {
 	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 30}, Method: search.Prefix, TasksWanted: 1e6}))
-	text := []byte(write(b, plan, Shard{}, func(task int64) *big.Int { return big.NewInt(1e15 + task) }))
+	text := []byte(write(b, plan, store.Shard{}, func(task int64) *big.Int { return big.NewInt(1e15 + task) }))
 	open := func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
 	heap := func() float64 {
 		var stats runtime.MemStats

@@ -5,10 +5,12 @@ package export
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math/big"
 
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -36,7 +38,7 @@ type headerPart struct {
 	Tasks       int64       `json:"tasks"`
 }
 
-func newHeader(plan *search.Plan, shard Shard) header {
+func newHeader(plan *search.Plan, shard store.Shard) header {
 	h := header{
 		Format: formatName, FormatVersion: formatVersion, Spec: plan.Spec(),
 		Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Divisor: plan.Divisor(),
@@ -44,8 +46,8 @@ func newHeader(plan *search.Plan, shard Shard) header {
 	for _, part := range plan.Parts() {
 		h.Parts = append(h.Parts, headerPart{part.Pass, part.Kind, part.Coefficient, part.Tasks})
 	}
-	if shard != (Shard{}) {
-		h.Shard = shard.String()
+	if shard != (store.Shard{}) {
+		h.Shard = fmt.Sprintf("%d/%d", shard.Index, shard.Count)
 	}
 	return h
 }
@@ -82,7 +84,7 @@ type Writer struct {
 }
 
 // NewWriter starts an export of a whole run, or with a shard that is not zero, of that shard.
-func NewWriter(w io.Writer, plan *search.Plan, shard Shard) (*Writer, error) {
+func NewWriter(w io.Writer, plan *search.Plan, shard store.Shard) (*Writer, error) {
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	writer := &Writer{plan: plan, buffer: buffer, encoder: json.NewEncoder(buffer)}
 	return writer, writer.encoder.Encode(newHeader(plan, shard))

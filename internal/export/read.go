@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -168,7 +169,7 @@ func (l *Ledger) readHeader(h header, at place) error {
 			return err
 		}
 	}
-	switch want := newHeader(plan, Shard{}); {
+	switch want := newHeader(plan, store.Shard{}); {
 	case l.Plan != nil && want.Fingerprint != l.Plan.Fingerprint():
 		return fmt.Errorf("%w: this is %s, but %s is %s", errMixedPlans, Describe(plan), l.planPlace, Describe(l.Plan))
 	case h.Fingerprint != want.Fingerprint:
@@ -184,7 +185,7 @@ func (l *Ledger) readHeader(h header, at place) error {
 			return err
 		}
 		if l.shardCount == 0 {
-			l.shardCount = shard.Of
+			l.shardCount = shard.Count
 		}
 	}
 	if l.Plan == nil {
@@ -205,6 +206,8 @@ func (l *Ledger) readTask(line taskLine) error {
 		return fmt.Errorf("task %d: the count must be 1 to %d digits, not %.50q", task, maxCountDigits, digits)
 	case line.Part != nil && *line.Part != l.Plan.PartOf(task):
 		return fmt.Errorf("task %d belongs to part %d, not %d", task, l.Plan.PartOf(task), *line.Part)
+	case strings.ContainsRune(line.Host, 0) || strings.ContainsRune(line.Kernel, 0) || strings.ContainsRune(line.Build, 0):
+		return fmt.Errorf("task %d has a NUL character in its host, kernel or build", task)
 	case line.CPUSeconds < 0 || line.CPUSeconds > maxCPUSeconds:
 		return fmt.Errorf("task %d cannot have taken %g CPU seconds", task, line.CPUSeconds)
 	}

@@ -17,8 +17,23 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	addServerFlags(root)
 	// One command a line.
 	root.AddCommand(
+		newCountCommand(),
+		newRunsCommand(),
+		newStatusCommand(),
+		newResumeCommand(),
+		newVerifyCommand(),
+		newMigrateCommand(),
+		newSchedulerCommand(),
+		newWorkerCommand(),
+		newSubmitCommand(),
+		newWaitCommand(),
+		newWorkersCommand(),
+		newPauseCommand(),
+		newCancelCommand(),
+		newDeleteCommand(),
 		newAuditCommand(),
 		newBoardCommand(),
 		newVersionCommand(),

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/store"
+)
+
+func newPauseCommand() *cobra.Command {
+	return newStopCommand("pause", "Start no more of a run's tasks until it is resumed", (*store.Store).Pause)
+}
+
+func newCancelCommand() *cobra.Command {
+	return newStopCommand("cancel", "Stop a run and its tasks under way, keeping its subtotals", (*store.Store).Cancel)
+}
+
+func newStopCommand(name, short string, stop func(*store.Store, context.Context, int64) (store.Run, error)) *cobra.Command {
+	return &cobra.Command{
+		Use:               name + " RUN",
+		Short:             short,
+		Example:           "  nqueens " + name + " 3",
+		Args:              oneArgument(aRun),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+			run, err := stop(st, cmd.Context(), run.ID)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is %s; nqueens resume %d goes on with it.\n", run.ID, run.State, run.ID)
+			}
+			return err
+		}),
+	}
+}
+
+func newDeleteCommand() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:               "delete RUN",
+		Short:             "Delete a run and its subtotals for good",
+		Example:           "  nqueens delete 3",
+		Args:              oneArgument(aRun),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+			if work := run.Progress.CPUSeconds; work > time.Hour.Seconds() && !force {
+				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, formatSeconds(work))
+			}
+			err := st.Delete(cmd.Context(), run.ID)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is deleted.\n", run.ID)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "delete it even if it holds more than an hour of CPU time")
+	return cmd
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+)
+
+func newCountCommand() *cobra.Command {
+	var problem problemFlags
+	var compute computeFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "count N",
+		Short: "Count the solutions for an N by N board on this machine",
+		Long: `Count the solutions for an N by N board on this machine, and print the number.
+
+Subtotals are saved as they finish. After an interruption of any kind, the same
+command goes on from there. A count that had finished is counted afresh.`,
+		Example: `  nqueens count 16
+  nqueens count 14 --method prefix --threads 1
+  nqueens count 16 --kind distinct --double-check --json
+  nqueens count 12 --queens "a1 c2" --block e5`,
+		Args:              oneArgument(aBoardSize),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan, err := problem.plan(args[0])
+			if err != nil {
+				return err
+			}
+			config, err := compute.config()
+			if err != nil {
+				return err
+			}
+			st, err := openStore(cmd)
+			if err != nil {
+				return err
+			}
+			defer st.Close()
+			run, err := countPlan(cmd, st, plan, store.Shard{}, config)
+			if err != nil {
+				return err
+			}
+			return printResult(cmd, st, run, asJSON)
+		},
+	}
+	problem.register(cmd)
+	compute.register(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	return cmd
+}
+
+// countPlan finishes the unfinished local run of a plan's problem, or a new one.
+func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, shard store.Shard, config worker.Config) (store.Run, error) {
+	run, found, err := st.FindOrCreateRun(cmd.Context(), plan, store.Settings{Mode: store.Local, Shard: shard})
+	if err != nil {
+		return run, err
+	}
+	if found {
+		if run, err = announceResume(cmd, st, run); err != nil {
+			return run, err
+		}
+		if run.Fingerprint != plan.Fingerprint() {
+			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (version %d); to start afresh, first nqueens cancel %d.\n", run.Spec.Version, run.ID)
+		}
+	}
+	return computeRun(cmd, st, run, config)
+}
+
+func announceResume(cmd *cobra.Command, st *store.Store, run store.Run) (store.Run, error) {
+	run, err := aggregator.Settle(cmd.Context(), st, run.ID)
+	if err == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Resuming run %d (%s) with %s done.\n", run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
+	}
+	return run, err
+}

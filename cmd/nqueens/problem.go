@@ -1,0 +1,84 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+// problemFlags say what to count and how to cut it into tasks.
+type problemFlags struct {
+	kind, method  string
+	queens, block string
+	tasks         int64
+	doubleCheck   bool
+	planVersion   int
+}
+
+func (f *problemFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.kind, "kind", string(search.All), "which solutions: all, half-turn, quarter-turn, distinct or non-square-root")
+	flags.StringVar(&f.method, "method", string(search.Parity), "parity, or the slower and independent prefix")
+	flags.StringVar(&f.queens, "queens", "", "fix queens on these `CELLS`, or on those in @FILE")
+	flags.StringVar(&f.block, "block", "", "forbid these `CELLS`, or those in @FILE")
+	flags.Int64Var(&f.tasks, "tasks", 0, "cut the work into about `K` tasks (default by the size of the work)")
+	flags.BoolVar(&f.doubleCheck, "double-check", false, "count twice, from different work, and give a total only if both agree")
+	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the newest)")
+	completeWith(cmd, "kind", search.Kinds())
+	completeWith(cmd, "method", []search.Method{search.Parity, search.Prefix})
+}
+
+// plan makes the plan for a board size as typed. Its errors are usage errors.
+func (f *problemFlags) plan(size string) (*search.Plan, error) {
+	n, err := parseN(size)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := f.spec(n)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	plan, err := search.NewPlan(spec)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return plan, nil
+}
+
+func (f *problemFlags) spec(n int) (spec search.Spec, err error) {
+	spec = search.Spec{Problem: search.Problem{N: n}, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
+	if spec.Kind, err = search.ParseKind(f.kind); err != nil {
+		return spec, err
+	}
+	if spec.Method, err = search.ParseMethod(f.method); err != nil {
+		return spec, err
+	}
+	queens, err := readQueens(f.queens, n)
+	if err != nil {
+		return spec, err
+	}
+	blocked, err := readCells(f.block, n)
+	spec.Queens, spec.Blocked = queens.Cells, blocked.Cells
+	return spec, err
+}
+
+func parseN(text string) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || n < 1 || n > search.MaxN {
+		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q", search.MaxN, text)
+	}
+	return n, nil
+}
+
+// completeWith offers a flag's values to the shell.
+func completeWith[T ~string](cmd *cobra.Command, flag string, values []T) {
+	choices := make([]string, len(values))
+	for i, value := range values {
+		choices[i] = string(value)
+	}
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}

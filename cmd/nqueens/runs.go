@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+func newRunsCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "runs",
+		Short:   "List the runs in the database",
+		Example: "  nqueens runs\n  nqueens runs --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			st, err := openStore(cmd)
+			if err != nil {
+				return err
+			}
+			defer st.Close()
+			runs, err := report.Runs(cmd.Context(), st)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), runs)
+			}
+			if len(runs) == 0 {
+				fmt.Fprintf(cmd.ErrOrStderr(), "There are no runs in %s.\n", st)
+				return nil
+			}
+			table := newTable(cmd.OutOrStdout())
+			fmt.Fprintln(table, "RUN\tNAME\tPROBLEM\tMETHOD\tMODE\tSTATE\tPROGRESS\tCOUNT")
+			for _, run := range runs {
+				state := string(run.State)
+				if run.State == store.Running && run.Stalled != "" {
+					state += " (stalled)"
+				}
+				count := cmp.Or(run.Count, "-")
+				if run.Agrees != nil && !*run.Agrees {
+					count += " (DISAGREES with the published value)"
+				}
+				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(printable(run.Name), "-"), describeProblem(run),
+					run.Method, run.Mode, state, formatPercent(run.TasksDone, run.Tasks), count)
+			}
+			return table.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
+	return cmd
+}
+
+func describeProblem(run report.Run) string {
+	text := run.Problem
+	if run.DoubleCheck {
+		text += ", double-checked"
+	}
+	if run.Shard != nil {
+		text += fmt.Sprintf(", shard %d/%d", run.Shard.Index, run.Shard.Count)
+	}
+	return text
+}

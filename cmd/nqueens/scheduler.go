@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/scheduler"
+	"github.com/nqueens/nqueens/store"
+)
+
+func newSchedulerCommand() *cobra.Command {
+	var service serviceFlags
+	cmd := &cobra.Command{
+		Use:   "scheduler",
+		Short: "Feed the cluster's workers and sum their subtotals",
+		Long: `Keep a window of tasks on the queue, send lost ones again, and sum and finish runs.
+
+It creates or upgrades the schema at start. A second scheduler stands by and
+takes over within seconds if the first one dies.`,
+		Example: "  nqueens scheduler --db postgres://nqueens@localhost/nqueens --redis redis://localhost",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			log, err := service.logger(cmd)
+			if err != nil {
+				return err
+			}
+			st, q, err := openServers(cmd, store.Options{Upgrade: true})
+			if err != nil {
+				return err
+			}
+			defer st.Close()
+			defer q.Close()
+			return scheduler.New(st, q, scheduler.Config{Heartbeat: service.heartbeat, Log: log}).Run(cmd.Context())
+		},
+	}
+	service.register(cmd)
+	return cmd
+}

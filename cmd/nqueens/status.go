@@ -1,0 +1,166 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+const (
+	watchInterval = time.Second
+	// mostShown bounds each list in a status for people; JSON has more.
+	mostShown = 10
+)
+
+func newStatusCommand() *cobra.Command {
+	var watch, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status RUN",
+		Short: "Show a run's progress, or why it is not moving",
+		Example: `  nqueens status 3
+  nqueens status 3 --watch
+  nqueens status 3 --json`,
+		Args:              oneArgument(aRun),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+			out := cmd.OutOrStdout()
+			if watch {
+				return watchStatus(cmd, st, run, asJSON)
+			}
+			status, err := report.RunStatus(cmd.Context(), st, run.ID)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(out, status)
+			}
+			return printStatus(out, status)
+		}),
+	}
+	cmd.Flags().BoolVar(&watch, "watch", false, "show it again every second until the run ends")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object; with --watch, one a line")
+	return cmd
+}
+
+func watchStatus(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
+	const clearScreen = "\x1b[H\x1b[2J"
+	out := cmd.OutOrStdout()
+	notes := newProgressBar(cmd.ErrOrStderr())
+	return followRun(cmd.Context(), st, run.ID, watchInterval, notes, func(status report.Status) error {
+		notes.say("")
+		if asJSON {
+			return json.NewEncoder(out).Encode(status)
+		}
+		if terminalWidth(out) > 0 {
+			fmt.Fprint(out, clearScreen)
+		} else {
+			defer fmt.Fprintln(out)
+		}
+		return printStatus(out, status)
+	})
+}
+
+// followRun shows a run's status until it is done, cancelled or failed. It outlasts an outage of the database.
+func followRun(ctx context.Context, st *store.Store, id int64, interval time.Duration, notes *progressBar, show func(report.Status) error) error {
+	const queryLimit = 15 * time.Second
+	for reachable := true; ; {
+		attempt, cancel := context.WithTimeout(ctx, queryLimit)
+		status, err := report.RunStatus(attempt, st, id)
+		cancel()
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, store.ErrNoRun):
+			return fmt.Errorf("run %d was deleted", id)
+		case err == nil:
+			if err := show(status); err != nil || status.State != store.Running && status.State != store.Paused {
+				return err
+			}
+		case reachable:
+			notes.say(fmt.Sprintf("Waiting for the database: %v.", err))
+		}
+		reachable = err == nil
+		select {
+		case <-ctx.Done():
+		case <-time.After(interval):
+		}
+	}
+}
+
+func printStatus(out io.Writer, s report.Status) error {
+	table := newTable(out)
+	line := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
+	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, printable(s.Name))))
+	line("problem", "%s", describeProblem(s.Run))
+	line("method", "%s, plan version %d", s.Method, s.Version)
+	if s.Mode == store.Queued {
+		line("mode", "queued, priority %d, redundancy %g", s.Priority, s.Redundancy)
+	} else {
+		line("mode", "%s", s.Mode)
+	}
+	line("state", "%s", s.State)
+	if s.Stalled != "" {
+		line("not moving", "%s", printable(s.Stalled))
+	}
+	if s.Rechecking {
+		line("rechecking", "the subtotals did not add up, so every task is counted again")
+	}
+	if s.TasksRunning > 0 {
+		line("progress", "%s, %d under way", formatProgress(s.TasksDone, s.Tasks), s.TasksRunning)
+	} else {
+		line("progress", "%s", formatProgress(s.TasksDone, s.Tasks))
+	}
+	line("CPU time", "%s", formatSeconds(s.CPUSeconds))
+	if s.SecondsLeft > 0 {
+		line("time left", "%s", formatSeconds(s.SecondsLeft))
+	}
+	if p := s.Projected; p != nil {
+		line("projected", "%s (95%% interval %s to %s)", p.Count, p.Low, p.High)
+	}
+	switch {
+	case s.Agrees != nil && *s.Agrees:
+		line("count", "%s (agrees with the published value)", s.Count)
+	case s.Agrees != nil:
+		line("count", "%s (DISAGREES with the published value %s)", s.Count, s.Published)
+	case s.Count != "":
+		line("count", "%s", s.Count)
+	}
+	printSome(table, "host", s.Hosts, func(h report.Host) string {
+		return fmt.Sprintf("%s: %s, %s", printable(h.Host), quantity(h.Tasks, "task"), formatSeconds(h.CPUSeconds))
+	})
+	printSome(table, "failure", s.Failures, func(f report.Failure) string {
+		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, quantity(f.Failures, "time"), printable(f.Host), printable(f.Error))
+	})
+	printSome(table, "dispute", s.Disputes, describeDispute)
+	return table.Flush()
+}
+
+func printSome[T any](table io.Writer, label string, items []T, describe func(T) string) {
+	for _, item := range items[:min(len(items), mostShown)] {
+		fmt.Fprintf(table, "%s\t%s\n", label, describe(item))
+	}
+	if len(items) > mostShown {
+		fmt.Fprintf(table, "%s\tand more; see --json\n", label)
+	}
+}
+
+func describeDispute(dispute report.Dispute) string {
+	state := "open"
+	if dispute.Settled {
+		state = "settled"
+	}
+	sides := make([]string, len(dispute.Answers))
+	for i, a := range dispute.Answers {
+		sides[i] = fmt.Sprintf("%s from %s (%s, %s)", a.Count, printable(a.Host), printable(string(a.Kernel)), a.Verdict)
+	}
+	return fmt.Sprintf("task %d, %s: %s", dispute.Task, state, strings.Join(sides, "; "))
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+func newSubmitCommand() *cobra.Command {
+	var problem problemFlags
+	var wait, asJSON bool
+	settings := store.Settings{Mode: store.Queued}
+	cmd := &cobra.Command{
+		Use:   "submit N",
+		Short: "Queue a count for the cluster",
+		Long:  "Queue a count for the cluster, and print the run's ID. With --wait, print the count instead.",
+		Example: `  nqueens submit 24 --name q24 --redundancy 0.05
+  nqueens submit 18 --priority 1 --wait`,
+		Args:              oneArgument(aBoardSize),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan, err := problem.plan(args[0])
+			if err != nil {
+				return err
+			}
+			if err := checkSettings(&settings); err != nil {
+				return err
+			}
+			if err := needPostgres(cmd); err != nil {
+				return err
+			}
+			st, err := openStore(cmd)
+			if err != nil {
+				return err
+			}
+			defer st.Close()
+			run, err := st.CreateRun(cmd.Context(), plan, settings)
+			if err != nil {
+				return err
+			}
+			if wait {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Submitted run %d.\n", run.ID)
+				return waitForRun(cmd, st, run, asJSON)
+			}
+			if !asJSON {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), run.ID)
+				return err
+			}
+			status, err := report.RunStatus(cmd.Context(), st, run.ID)
+			if err != nil {
+				return fmt.Errorf("submitted run %d, but: %w", run.ID, err)
+			}
+			return printJSON(cmd.OutOrStdout(), status)
+		},
+	}
+	problem.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&settings.Name, "name", "", "a `NAME` that commands take in place of the run's ID")
+	flags.Int64Var(&settings.Priority, "priority", 0, "runs with a higher `P` go first")
+	flags.Float64Var(&settings.Redundancy, "redundancy", 0, "count this `FRACTION` of the tasks again, on another host if there is one")
+	flags.BoolVar(&wait, "wait", false, "wait for the run and print its count")
+	flags.BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	return cmd
+}
+
+func checkSettings(settings *store.Settings) (err error) {
+	if !(settings.Redundancy >= 0 && settings.Redundancy <= 1) {
+		return usageErrorf("--redundancy must be a fraction from 0 to 1, not %v", settings.Redundancy)
+	}
+	if settings.Name, err = cleanLabel("--name", settings.Name); err != nil {
+		return err
+	}
+	if _, err := strconv.ParseInt(settings.Name, 10, 64); err == nil {
+		return usageErrorf("--name cannot be a number, which would be taken for a run's ID")
+	}
+	return nil
+}

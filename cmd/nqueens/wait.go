@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+const waitInterval = 200 * time.Millisecond
+
+func newWaitCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "wait RUN",
+		Short:             "Show a run's progress until it ends, and print its count",
+		Example:           "  nqueens wait 3",
+		Args:              oneArgument(aRun),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+			return waitForRun(cmd, st, run, asJSON)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	return cmd
+}
+
+func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
+	ctx := cmd.Context()
+	bar := newProgressBar(cmd.ErrOrStderr())
+	var last report.Status
+	err := followRun(ctx, st, run.ID, waitInterval, bar, func(status report.Status) error {
+		if last = status; status.State == store.Running || status.State == store.Paused {
+			bar.show(status.Run)
+		}
+		return nil
+	})
+	bar.clear()
+	switch {
+	case ctx.Err() != nil:
+		return interruptedError{fmt.Sprintf("run %d goes on; follow it with nqueens wait %d", run.ID, run.ID)}
+	case err != nil:
+		return err
+	case last.State != store.Done:
+		return fmt.Errorf("run %d ended without a count: %s", run.ID, printable(last.Stalled))
+	}
+	return printResult(cmd, st, run, asJSON)
+}

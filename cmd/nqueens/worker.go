@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+)
+
+// workerConnections is enough for any number of threads, since subtotals share commits.
+const workerConnections = 2
+
+func newWorkerCommand() *cobra.Command {
+	var compute computeFlags
+	var service serviceFlags
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Solve the cluster's tasks on this machine",
+		Long: `Take tasks from the queue, solve them, and store their subtotals.
+
+A worker checks known answers before it takes work, and may join or leave at any
+time. On Ctrl-C or SIGTERM it hands its tasks back and exits.`,
+		Example: `  nqueens worker --db postgres://nqueens@localhost/nqueens --redis redis://localhost
+  nqueens worker --threads 8 --host rack3-node7`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			config, err := compute.config()
+			if err != nil {
+				return err
+			}
+			if config.Log, err = service.logger(cmd); err != nil {
+				return err
+			}
+			config.Heartbeat = service.heartbeat
+			st, q, err := openServers(cmd, store.Options{Connections: workerConnections})
+			if err != nil {
+				return err
+			}
+			defer st.Close()
+			defer q.Close()
+			w, err := worker.New(cmd.Context(), st, config)
+			if err != nil {
+				return err
+			}
+			return w.Serve(cmd.Context(), q)
+		},
+	}
+	compute.register(cmd)
+	service.register(cmd)
+	return cmd
+}

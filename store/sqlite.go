@@ -91,8 +91,15 @@ func (s *Store) prepareSQLite(ctx context.Context, options Options) error {
 	if foreign {
 		return fmt.Errorf("%s is some other program's database; name another with --db", s.name)
 	}
+	// WAL mode is kept in the file. One made without it may be on NFS and in use on
+	// another machine, so a look at it with status or export must leave it so.
+	withoutWAL, err := scalar[bool](ctx, s.session, `
+		SELECT EXISTS (SELECT 1 FROM sqlite_master) AND (SELECT journal_mode FROM pragma_journal_mode) <> 'wal'`)
+	if err != nil {
+		return err
+	}
 	journal := "WAL"
-	if options.NetworkDisk {
+	if options.NetworkDisk || withoutWAL {
 		journal = "TRUNCATE"
 	}
 	// Changing the journal mode does not wait for another process's lock.

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/big"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 type auditReport struct {
@@ -33,8 +33,8 @@ type auditReport struct {
 }
 
 func newAuditCommand() *cobra.Command {
-	var recount, kernel string
-	var threads int
+	var recount string
+	var compute computeFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit FILE...",
@@ -49,7 +49,7 @@ Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standa
 			if err != nil {
 				return err
 			}
-			solvers, err := recountSolvers(kernel, threads)
+			config, err := compute.config()
 			if err != nil {
 				return err
 			}
@@ -62,10 +62,7 @@ Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standa
 				sample = 0
 			}
 			if sample > 0 {
-				if err := solvers[0].SelfCheck(cmd.Context()); err != nil {
-					return err
-				}
-				if err := ledger.Recount(cmd.Context(), sample, solvers, recountProgress(cmd.ErrOrStderr(), sample)); err != nil {
+				if err := recountLedger(cmd, ledger, sample, config); err != nil {
 					return err
 				}
 			}
@@ -73,8 +70,7 @@ Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standa
 		},
 	}
 	cmd.Flags().StringVar(&recount, "recount", "0", "also recompute `K` subtotals drawn at random, or all")
-	cmd.Flags().StringVar(&kernel, "kernel", "auto", "kernel for recounts: auto, go, avx2 or neon")
-	cmd.Flags().IntVar(&threads, "threads", runtime.GOMAXPROCS(0), "threads for recounts")
+	compute.registerSolving(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -91,31 +87,21 @@ func parseRecount(text string) (int64, error) {
 	return sample, nil
 }
 
-func recountSolvers(name string, threads int) ([]*search.Solver, error) {
-	kernel, err := search.ParseKernel(name)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	if threads < 1 || threads > 4096 {
-		return nil, usageErrorf("--threads must be from 1 to 4096")
-	}
-	solvers := make([]*search.Solver, threads)
+func recountLedger(cmd *cobra.Command, ledger *export.Ledger, sample int64, config worker.Config) (err error) {
+	solvers := make([]*search.Solver, min(int64(config.Threads), sample))
 	for i := range solvers {
-		if solvers[i], err = search.NewSolver(kernel); err != nil {
-			return nil, err
+		if solvers[i], err = search.NewSolver(config.Kernel); err != nil {
+			return err
 		}
 	}
-	return solvers, nil
-}
-
-func recountProgress(w io.Writer, sample int64) func(done int64) {
-	last := time.Now()
-	return func(done int64) {
-		if time.Since(last) > 10*time.Second {
-			last = time.Now()
-			fmt.Fprintf(w, "recounted %d of %d tasks\n", done, sample)
-		}
+	if err := solvers[0].SelfCheck(cmd.Context()); err != nil {
+		return err
 	}
+	bar, start := newProgressBar(cmd.ErrOrStderr()), time.Now()
+	defer bar.clear()
+	return ledger.Recount(cmd.Context(), sample, solvers, func(done int64) {
+		bar.draw(done, sample, time.Since(start).Seconds()*float64(sample-done)/float64(done))
+	})
 }
 
 func readExports(cmd *cobra.Command, names []string) (*export.Ledger, error) {
@@ -152,12 +138,21 @@ func printAudit(cmd *cobra.Command, ledger *export.Ledger, report auditReport, a
 	notes := cmd.ErrOrStderr()
 	printFindings(notes, ledger.Findings)
 	if report.OK {
-		fmt.Fprintf(notes, "%s: complete; %d repeated, %d recounted\n", export.Describe(ledger.Plan), report.Repeats, report.Recounted)
+		fmt.Fprintf(notes, "The files cover every task of %s.\n", export.Describe(ledger.Plan))
+		if report.Repeats > 0 {
+			fmt.Fprintf(notes, "Left out %s.\n", quantity(report.Repeats, "exact repeat"))
+		}
+		if report.Recounted > 0 {
+			fmt.Fprintf(notes, "Recounted %s, and all agree.\n", quantity(report.Recounted, "task"))
+		}
+		if report.DoubleCheck {
+			fmt.Fprintln(notes, "Both passes of the double check agree.")
+		}
 		if report.Published != "" {
-			fmt.Fprintf(notes, "agrees with the published value (OEIS %s)\n", report.Kind.Sequence())
+			fmt.Fprintf(notes, "The result agrees with the published value (OEIS %s).\n", report.Kind.Sequence())
 		}
 	} else if report.Recounted > 0 {
-		fmt.Fprintf(notes, "recounted %d of %d tasks\n", report.Recounted, report.Tasks)
+		fmt.Fprintf(notes, "Recounted %s.\n", quantity(report.Recounted, "task"))
 	}
 	var err error
 	if asJSON {

@@ -34,10 +34,15 @@ type computeFlags struct {
 }
 
 func (f *computeFlags) register(cmd *cobra.Command) {
+	f.registerSolving(cmd)
+	cmd.Flags().StringVar(&f.host, "host", "", "store this `NAME` with each subtotal (default the machine's name)")
+}
+
+// registerSolving is for a command that stores no subtotals.
+func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.threads, "threads", cores, "solve `T` tasks at once")
 	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "auto, go, avx2 or neon")
-	flags.StringVar(&f.host, "host", "", "store this `NAME` with each subtotal (default the machine's name)")
 	completeWith(cmd, "kernel", append([]search.Kernel{search.Auto}, search.Kernels()...))
 }
 
@@ -139,8 +144,7 @@ func printResult(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 		_, err = fmt.Fprintln(stdout, status.Count)
 	}
 	if wrong {
-		return fmt.Errorf("run %d counted %s, which disagrees with the published value %s; look for the fault with nqueens verify %d --all",
-			run.ID, status.Count, status.Published, run.ID)
+		return disagreement(run.ID, status.Count, status.Published)
 	}
 	if len(status.Disputes) > 0 {
 		fmt.Fprintf(stderr, "Some subtotals were disputed and settled; nqueens status %d names the tasks and hosts.\n", run.ID)
@@ -152,4 +156,9 @@ func printResult(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 		fmt.Fprintf(stderr, "The result agrees with the published value (OEIS %s).\n", status.Kind.Sequence())
 	}
 	return err
+}
+
+func disagreement(runID int64, count, published string) error {
+	return fmt.Errorf("run %d counted %s, which disagrees with the published value %s; look for the fault with nqueens verify %[1]d --all",
+		runID, count, published)
 }

@@ -14,6 +14,7 @@ import (
 func newCountCommand() *cobra.Command {
 	var problem problemFlags
 	var compute computeFlags
+	var shardText string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "count N",
@@ -25,7 +26,8 @@ command goes on from there. A count that had finished is counted afresh.`,
 		Example: `  nqueens count 16
   nqueens count 14 --method prefix --threads 1
   nqueens count 16 --kind distinct --double-check --json
-  nqueens count 12 --queens "a1 c2" --block e5`,
+  nqueens count 12 --queens "a1 c2" --block e5
+  nqueens count 20 --shard 3/8 > shard-3.jsonl`,
 		Args:              oneArgument(aBoardSize),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,12 +39,19 @@ command goes on from there. A count that had finished is counted afresh.`,
 			if err != nil {
 				return err
 			}
+			shard, err := shardFlag(cmd, shardText)
+			if err != nil {
+				return err
+			}
+			if shard != (store.Shard{}) {
+				return countShard(cmd, plan, shard, config)
+			}
 			st, err := openStore(cmd)
 			if err != nil {
 				return err
 			}
 			defer st.Close()
-			run, err := countPlan(cmd, st, plan, store.Shard{}, config)
+			run, err := countPlan(cmd, st, plan, config)
 			if err != nil {
 				return err
 			}
@@ -52,12 +61,14 @@ command goes on from there. A count that had finished is counted afresh.`,
 	problem.register(cmd)
 	compute.register(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	cmd.Flags().StringVar(&shardText, "shard", "", "count only share `I/K` of the tasks, and print its export for nqueens audit")
+	cmd.MarkFlagsMutuallyExclusive("json", "shard")
 	return cmd
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.
-func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, shard store.Shard, config worker.Config) (store.Run, error) {
-	run, found, err := st.FindOrCreateRun(cmd.Context(), plan, store.Settings{Mode: store.Local, Shard: shard})
+func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, config worker.Config) (store.Run, error) {
+	run, found, err := st.FindOrCreateRun(cmd.Context(), plan, store.Settings{Mode: store.Local})
 	if err != nil {
 		return run, err
 	}

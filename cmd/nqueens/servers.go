@@ -32,8 +32,10 @@ func namedDatabase(cmd *cobra.Command) string {
 // stateDirectory holds the default database.
 func stateDirectory() string { return filepath.Join(xdg.StateHome, "nqueens") }
 
+func defaultDatabase() string { return filepath.Join(stateDirectory(), "nqueens.db") }
+
 func databaseLocation(cmd *cobra.Command) string {
-	return cmp.Or(namedDatabase(cmd), filepath.Join(stateDirectory(), "nqueens.db"))
+	return cmp.Or(namedDatabase(cmd), defaultDatabase())
 }
 
 func openStore(cmd *cobra.Command) (*store.Store, error) {

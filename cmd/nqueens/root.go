@@ -28,6 +28,8 @@ func newRootCommand() *cobra.Command {
 		newMigrateCommand(),
 		newSchedulerCommand(),
 		newWorkerCommand(),
+		newClusterCommand(),
+		newHealthcheckCommand(),
 		newSubmitCommand(),
 		newWaitCommand(),
 		newWorkersCommand(),

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/monitor"
 	"github.com/nqueens/nqueens/scheduler"
 	"github.com/nqueens/nqueens/store"
 )
@@ -29,7 +30,14 @@ takes over within seconds if the first one dies.`,
 			}
 			defer st.Close()
 			defer q.Close()
-			return scheduler.New(st, q, scheduler.Config{Heartbeat: service.heartbeat, Log: log}).Run(cmd.Context())
+			metrics := monitor.NewScheduler(st)
+			s := scheduler.New(st, q, scheduler.Config{Heartbeat: service.heartbeat, Log: log, OnLost: metrics.OnLost})
+			stop, err := monitored{metrics, s.Health, st, q}.serve(service.listen, log)
+			if err != nil {
+				return err
+			}
+			defer stop()
+			return s.Run(cmd.Context())
 		},
 	}
 	service.register(cmd)

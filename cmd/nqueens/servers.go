@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,20 +55,34 @@ func openServers(cmd *cobra.Command, options store.Options) (*store.Store, *queu
 	if err := needPostgres(cmd); err != nil {
 		return nil, nil, err
 	}
-	url := cmp.Or(cmd.Flag("redis").Value.String(), os.Getenv("NQUEENS_REDIS"))
-	if url == "" {
+	redisURL := cmp.Or(cmd.Flag("redis").Value.String(), os.Getenv("NQUEENS_REDIS"))
+	if redisURL == "" {
 		return nil, nil, usageErrorf("%s needs Redis: give a redis:// URL in --redis or NQUEENS_REDIS", cmd.Name())
 	}
 	st, err := store.Open(cmd.Context(), namedDatabase(cmd), options)
 	if err != nil {
 		return nil, nil, err
 	}
-	q, err := queue.Open(cmd.Context(), url)
+	q, err := queue.Open(cmd.Context(), withPassword(redisURL, os.Getenv("NQUEENS_REDIS_PASSWORD")))
 	if err != nil {
 		st.Close()
 		return nil, nil, err
 	}
 	return st, q, nil
+}
+
+// withPassword gives a password to a URL that has none, as PGPASSWORD does for
+// Postgres. A malformed URL is left for its driver to explain.
+func withPassword(address, password string) string {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || password == "" {
+		return address
+	}
+	if _, has := parsed.User.Password(); has {
+		return address
+	}
+	parsed.User = url.UserPassword(parsed.User.Username(), password)
+	return parsed.String()
 }
 
 // withRun makes the body of a command whose one argument is a run.

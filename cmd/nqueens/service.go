@@ -16,6 +16,7 @@ const shortestHeartbeat, longestHeartbeat = 50 * time.Millisecond, time.Hour
 type serviceFlags struct {
 	logFormat, logLevel string
 	heartbeat           time.Duration
+	listen              listenAddress
 }
 
 func (f *serviceFlags) register(cmd *cobra.Command) {
@@ -23,6 +24,7 @@ func (f *serviceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.logFormat, "log-format", "text", "text or json")
 	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.DurationVar(&f.heartbeat, "heartbeat", worker.DefaultHeartbeat, "how often workers report; one that misses four counts as lost")
+	flags.Var(&f.listen, "listen", "serve /healthz and Prometheus /metrics at this host:port")
 	completeWith(cmd, "log-format", []string{"text", "json"})
 	completeWith(cmd, "log-level", []string{"debug", "info", "warn", "error"})
 }

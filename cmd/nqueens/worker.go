@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/monitor"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -38,10 +39,17 @@ time. On Ctrl-C or SIGTERM it hands its tasks back and exits.`,
 			}
 			defer st.Close()
 			defer q.Close()
+			metrics := monitor.NewWorker()
+			config.OnTask = metrics.OnTask
 			w, err := worker.New(cmd.Context(), st, config)
 			if err != nil {
 				return err
 			}
+			stop, err := monitored{metrics, w.Health, st, q}.serve(service.listen, config.Log)
+			if err != nil {
+				return err
+			}
+			defer stop()
 			return w.Serve(cmd.Context(), q)
 		},
 	}

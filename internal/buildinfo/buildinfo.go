@@ -13,7 +13,7 @@ const (
 	development = "devel"
 )
 
-// The linker sets these for release archives and the container image.
+// The linker sets these for release archives.
 var release, commit string
 
 // Info identifies a build.

@@ -16,3 +16,5 @@ func detach(*exec.Cmd) error { return errNeedsUnix }
 func unprivileged(string) (*syscall.SysProcAttr, error) { return nil, errNeedsUnix }
 
 func suspend(*os.Process, bool) error { return errNeedsUnix }
+
+func lock(*os.File) error { return errNeedsUnix }

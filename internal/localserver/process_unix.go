@@ -59,3 +59,13 @@ func suspend(process *os.Process, stop bool) error {
 	}
 	return err
 }
+
+// lock takes an exclusive lock on an open file, held until it is closed or
+// this program ends. It returns errLocked if another holds it.
+func lock(file *os.File) error {
+	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return errLocked
+	}
+	return err
+}

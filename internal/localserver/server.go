@@ -94,11 +94,7 @@ func (s *Server) firstStart(ctx context.Context) error {
 // URL is the server's address, with its password.
 func (s *Server) URL() string { return s.program.url(s.config) }
 
-// Exited is closed when the current process has ended.
-func (s *Server) Exited() <-chan struct{} { return s.exited }
-
-// LogFile is where the server's output goes.
-func (s *Server) LogFile() string { return filepath.Join(s.config.Dir, s.program.name+".log") }
+func (s *Server) logFile() string { return filepath.Join(s.config.Dir, s.program.name+".log") }
 
 // Restart kills the server if it runs, starts it on the same port and data,
 // and waits until it answers.
@@ -107,7 +103,8 @@ func (s *Server) Restart(ctx context.Context) error {
 	if err := CheckPort(s.config.Port); err != nil {
 		return fmt.Errorf("start %s: %w", s.program.name, err)
 	}
-	log, err := os.Create(s.LogFile())
+	_ = os.Rename(s.logFile(), s.logFile()+".old") // the last log, if any, may explain a crash
+	log, err := os.Create(s.logFile())
 	if err != nil {
 		return err
 	}
@@ -140,7 +137,7 @@ func (s *Server) awaitReady(ctx context.Context) error {
 		}
 		select {
 		case <-s.exited:
-			log, _ := os.ReadFile(s.LogFile())
+			log, _ := os.ReadFile(s.logFile())
 			return fmt.Errorf("%s stopped as it started: %s", s.program.name, oneLine(log))
 		case <-ctx.Done():
 			return fmt.Errorf("%s did not answer (%w): %w", s.program.name, err, ctx.Err())

@@ -109,6 +109,18 @@ func NeedServers(t testing.TB) {
 	check(t, errors.Join(redisErr, postgresErr))
 }
 
+// ClusterDir returns a directory for a local cluster. Unlike t.TempDir, it is
+// within reach of the user that Postgres runs as under root.
+func ClusterDir(t testing.TB) string {
+	t.Helper()
+	NeedServers(t)
+	dir, err := os.MkdirTemp("", "nqueens cluster ")
+	check(t, err)
+	t.Cleanup(func() { check(t, os.RemoveAll(dir)) })
+	check(t, os.Chmod(dir, 0o711))
+	return dir
+}
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if errors.Is(err, localserver.ErrNotInstalled) && os.Getenv("NQUEENS_TEST_NO_SKIP") == "" {

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/nqueens/nqueens/internal/localserver"
+	"github.com/nqueens/nqueens/store"
+)
+
+func newClusterCommand() *cobra.Command {
+	var compute computeFlags
+	var dir string
+	cmd := &cobra.Command{
+		Use:   "cluster",
+		Short: "Start a whole cluster on this machine, without Docker",
+		Long: `Start private Postgres and Redis servers on loopback, a scheduler and a worker.
+
+Postgres and redis-server must be installed, but need not be running. Ctrl-C stops
+everything, and the same command later goes on with the same runs.`,
+		Example: "  nqueens cluster\n  nqueens cluster --dir ./queens --threads 4",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("db") || cmd.Flags().Changed("redis") {
+				return usageErrorf("cluster starts its own servers; to use yours, run nqueens scheduler and nqueens worker")
+			}
+			if dir == "" {
+				return usageErrorf("--dir must name a directory")
+			}
+			if _, err := compute.config(); err != nil {
+				return err
+			}
+			cluster, err := localserver.StartCluster(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			return errors.Join(runCluster(cmd, cluster, compute), cluster.Close())
+		},
+	}
+	compute.register(cmd)
+	cmd.Flags().StringVar(&dir, "dir", defaultClusterDirectory(), "keep the data in `DIR`")
+	return cmd
+}
+
+func defaultClusterDirectory() string {
+	if os.Geteuid() == 0 {
+		// Postgres then runs as another user, who cannot enter root's home.
+		return "/var/lib/nqueens/cluster"
+	}
+	return filepath.Join(stateDirectory(), "cluster")
+}
+
+// runCluster runs the services in this process until it is interrupted or one of them fails.
+func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute computeFlags) error {
+	// The schema comes first, since only a scheduler would upgrade it.
+	st, err := store.Open(cmd.Context(), cluster.Postgres.URL(), store.Options{Upgrade: true})
+	if err != nil {
+		return err
+	}
+	if err := st.Close(); err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "The cluster is up; Ctrl-C stops it. In another terminal:\n\n  . '%s'\n  nqueens submit 16 --wait\n\n",
+		strings.ReplaceAll(cluster.EnvFile, "'", `'\''`))
+
+	group, ctx := errgroup.WithContext(cmd.Context())
+	for _, service := range [][]string{
+		{"scheduler"},
+		{"worker", "--threads", strconv.Itoa(compute.threads), "--kernel", compute.kernel, "--host", compute.host},
+	} {
+		root := newRootCommand()
+		root.SetArgs(append(service, "--db", cluster.Postgres.URL(), "--redis", cluster.Redis.URL()))
+		root.SetOut(cmd.OutOrStdout())
+		root.SetErr(cmd.ErrOrStderr())
+		group.Go(func() error { return root.ExecuteContext(ctx) })
+	}
+	group.Go(func() error {
+		return cluster.Supervise(ctx, func(name string) { cmd.PrintErrf("%s has stopped; starting it again\n", name) })
+	})
+	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+# A cluster on one machine: docker compose up --detach --wait
+# Settings come from .env (see .env.example); docs/operations.md has the rest.
+name: nqueens
+
+x-nqueens: &nqueens
+  build: .
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  environment:
+    # The passwords stay out of the URLs, where they would need escaping.
+    NQUEENS_DB: postgres://nqueens@postgres:5432/nqueens?sslmode=disable
+    PGPASSWORD: ${POSTGRES_PASSWORD:-nqueens}
+    NQUEENS_REDIS: redis://redis:6379/0
+    NQUEENS_REDIS_PASSWORD: ${REDIS_PASSWORD:-nqueens}
+  healthcheck:
+    test: [CMD, nqueens, healthcheck, "127.0.0.1:8080"]
+    interval: 5s
+    start_period: 30s
+
+services:
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: nqueens
+      POSTGRES_DB: nqueens
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-nqueens}
+    command: [postgres, -c, max_connections=300]
+    shm_size: 256m
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    ports: ["127.0.0.1:${POSTGRES_PORT:-5432}:5432"]
+    healthcheck:
+      # Over TCP, which the image opens only once the database exists.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, nqueens]
+      interval: 5s
+      start_period: 2m
+
+  redis:
+    image: redis:7-alpine
+    restart: unless-stopped
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:-nqueens}
+    # The scheduler rebuilds the queue from Postgres, so nothing is saved.
+    command: [redis-server, --port, "6379", --requirepass, "${REDIS_PASSWORD:-nqueens}",
+      --maxmemory-policy, noeviction, --save, "", --appendonly, "no"]
+    ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
+    healthcheck:
+      test: [CMD, redis-cli, -e, -p, "6379", ping]
+      interval: 5s
+
+  scheduler:
+    <<: *nqueens
+    command: [scheduler, --listen, ":8080"]
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_healthy}
+
+  worker:
+    <<: *nqueens
+    # Containers on one machine share a host name, so that "another host" means other hardware.
+    command: [worker, --listen, ":8080", --host, "${WORKER_HOST:-compose}", --threads, "${WORKER_THREADS:-2}"]
+    depends_on:
+      scheduler: {condition: service_healthy}
+
+  dashboard:
+    <<: *nqueens
+    command: [dashboard, --listen, ":8080"]
+    ports: ["127.0.0.1:${DASHBOARD_PORT:-8080}:8080"]
+    depends_on:
+      scheduler: {condition: service_healthy}
+
+volumes:
+  postgres:

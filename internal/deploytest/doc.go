@@ -1,0 +1,3 @@
+// Package deploytest tests the ways of starting a cluster, with the built program:
+// nqueens cluster, and docker-compose.yml as plain processes.
+package deploytest

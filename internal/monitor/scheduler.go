@@ -11,8 +11,8 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-// endedRunsStay is how long a run is still reported after it has ended.
-const endedRunsStay = 24 * time.Hour
+// doneRunsStay is how long a run is still reported after it is done.
+const doneRunsStay = 24 * time.Hour
 
 var (
 	databaseUp    = prometheus.NewDesc("nqueens_database_up", "1 if this scrape could read the database; if not, the gauges are absent.", nil, nil)
@@ -82,7 +82,7 @@ func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Met
 	var queued, workers, threads int64
 	for _, run := range runs {
 		queued += backlogs[run.ID].Queued
-		if run.Mode == store.Queued && (run.FinishedAt.IsZero() || time.Since(run.FinishedAt) < endedRunsStay) {
+		if run.Mode == store.Queued && (run.FinishedAt.IsZero() || time.Since(run.FinishedAt) < doneRunsStay) {
 			collectRun(out, report.Summarize(run), backlogs[run.ID])
 		}
 	}

@@ -44,6 +44,9 @@ command goes on from there. A count that had finished is counted afresh.`,
 				return err
 			}
 			if shard != (store.Shard{}) {
+				if asJSON {
+					return usageErrorf("--shard prints an export, which is JSON Lines already; leave out --json")
+				}
 				return countShard(cmd, plan, shard, config)
 			}
 			st, err := openStore(cmd)
@@ -62,7 +65,6 @@ command goes on from there. A count that had finished is counted afresh.`,
 	compute.register(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	cmd.Flags().StringVar(&shardText, "shard", "", "count only share `I/K` of the tasks, and print its export for nqueens audit")
-	cmd.MarkFlagsMutuallyExclusive("json", "shard")
 	return cmd
 }
 

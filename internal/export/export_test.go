@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/big"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -229,6 +230,16 @@ func TestRecountFindsAWrongSubtotal(t *testing.T) {
 			(ledger.Total() != nil || !strings.HasPrefix(found, "[a:5: task 3 has count 1000, but a recount gives")) {
 			t.Errorf("findings %s", found)
 		}
+	}
+}
+
+func TestTheDocumentedExportPassesARecount(t *testing.T) {
+	_, sample, _ := strings.Cut(string(must(os.ReadFile("../../docs/export-format.md"))), "```json")
+	sample, _, _ = strings.Cut(sample, "```")
+	ledger := read(t, sample)
+	err := ledger.Recount(t.Context(), ledger.Tasks, []*search.Solver{must(search.NewSolver(search.Go))}, func(int64) {})
+	if total := ledger.Total(); err != nil || fmt.Sprint(total) != "4" {
+		t.Errorf("total %v, %v, findings %v", total, err, ledger.Findings.Listed)
 	}
 }
 

@@ -43,7 +43,7 @@ func newAuditCommand() *cobra.Command {
 Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input.`,
 		Example: `  nqueens audit shard-*.jsonl
   nqueens audit q22.jsonl --recount 100`,
-		Args: cobra.MinimumNArgs(1),
+		Args: someArguments(someExports),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sample, err := parseRecount(recount)
 			if err != nil {

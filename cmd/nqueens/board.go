@@ -68,7 +68,7 @@ func newShowCommand(flags *boardFlags) *cobra.Command {
 		Long:  "Draw a board in the terminal or as SVG.\n\n" + cellsHelp,
 		Example: `  nqueens board show d4 --attacked
   nqueens board show 0,2,4,1,3 --svg > board.svg`,
-		Args: cobra.MinimumNArgs(1),
+		Args: someArguments(someCells),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if asSVG && flags.asJSON {
 				return usageErrorf("choose one of --svg and --json")
@@ -108,7 +108,7 @@ func newAttackersCommand(flags *boardFlags) *cobra.Command {
 		Short:   "List the queens with a clear line to a king",
 		Long:    "List the queens with a clear line to a king, in the notation given.\n\n" + cellsHelp,
 		Example: "  nqueens board attackers --king e4 d5 a8 h4",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    someArguments(someCells),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			queens, err := flags.placement(args)
 			if err != nil {

@@ -36,7 +36,7 @@ func newCheckCommand(flags *boardFlags) *cobra.Command {
 		Long:  "Check a solution, and give its symmetry class. Exits 1 if it is not a solution.\n\n" + cellsHelp,
 		Example: `  nqueens board check h7 g5 f3 e1 d6 c8 b2 a4
   nqueens board check 1,4,2,0,3`,
-		Args: cobra.MinimumNArgs(1),
+		Args: someArguments(someCells),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			queens, err := flags.placement(args)
 			if err != nil {

@@ -116,3 +116,13 @@ func TestEverySolutionPrintedPassesCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestCountNamesCellsAsTheyWereWritten(t *testing.T) {
+	for message, args := range map[string][]string{
+		"--queens: a1 and b2 attack each other": {"--queens", "a1 B2"},
+		"--block: cell k1 is off the 10x10":     {"--block", "k1"},
+		"cell a1 is both":                       {"--queens", "a1", "--block", "(9,0)"},
+	} {
+		wantFailure(t, exitUsage, message, append(countTen("--db", newSQLite(t)), args...)...)
+	}
+}

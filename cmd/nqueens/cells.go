@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -43,14 +44,24 @@ func readCells(arg string, size int) (board.Placement, error) {
 	return placement, nil
 }
 
-// readQueens is readCells for fixed queens. It names an attacking pair as the user wrote it.
-func readQueens(arg string, size int) (board.Placement, error) {
-	queens, err := readCells(arg, size)
+// readConstraints reads --queens and --block. Package search makes the same
+// checks, but only here can a cell be named as the user wrote it.
+func readConstraints(queensArg, blockArg string, size int) (queens, blocked []board.Cell, err error) {
+	fixed, err := readCells(queensArg, size)
 	if err != nil {
-		return board.Placement{}, err
+		return nil, nil, fmt.Errorf("--queens: %w", err)
 	}
-	for attack := range queens.Attacks() {
-		return board.Placement{}, fmt.Errorf("queens %s", nameAttack(queens, attack))
+	for attack := range fixed.Attacks() {
+		return nil, nil, fmt.Errorf("--queens: %s", nameAttack(fixed, attack))
 	}
-	return queens, nil
+	forbidden, err := readCells(blockArg, size)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--block: %w", err)
+	}
+	for _, queen := range fixed.Cells {
+		if slices.Contains(forbidden.Cells, queen) {
+			return nil, nil, fmt.Errorf("cell %s is both a fixed queen and blocked", fixed.Name(queen))
+		}
+	}
+	return fixed.Cells, forbidden.Cells, nil
 }

@@ -25,7 +25,7 @@ nothing is loaded. A subtotal that differs from a stored one becomes a dispute.
 A new run on Postgres is queued for the cluster. A FILE of - is standard input.`,
 		Example: `  nqueens import shard-*.jsonl
   nqueens import laptop.jsonl --shard 3/8`,
-		Args: cobra.MinimumNArgs(1),
+		Args: someArguments(someExports),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			shard, err := shardFlag(cmd, shardText)
 			if err != nil {

@@ -56,12 +56,7 @@ func (f *problemFlags) spec(n int) (spec search.Spec, err error) {
 	if spec.Method, err = search.ParseMethod(f.method); err != nil {
 		return spec, err
 	}
-	queens, err := readQueens(f.queens, n)
-	if err != nil {
-		return spec, err
-	}
-	blocked, err := readCells(f.block, n)
-	spec.Queens, spec.Blocked = queens.Cells, blocked.Cells
+	spec.Queens, spec.Blocked, err = readConstraints(f.queens, f.block, n)
 	return spec, err
 }
 

@@ -136,7 +136,19 @@ func oneArgument(what string) cobra.PositionalArgs {
 	}
 }
 
+// someArguments is the same for cobra.MinimumNArgs(1).
+func someArguments(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s; see %s --help", cmd.Name(), what, cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
 const (
-	aRun       = "the ID or name of a run"
-	aBoardSize = "the size of the board"
+	someCells   = "the queens' cells, such as e4 d6"
+	someExports = "one or more export files"
+	aRun        = "the ID or name of a run"
+	aBoardSize  = "the size of the board"
 )

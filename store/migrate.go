@@ -18,6 +18,7 @@ type schema struct {
 	options    []goose.ProviderOption
 	hasHistory string // a query: does goose's table exist?
 	upgrade    bool
+	readOnly   bool
 }
 
 // SchemaVersion is the number of the last migration applied.
@@ -47,7 +48,9 @@ func (s *Store) migrate(ctx context.Context, schema schema) error {
 		return err
 	case version > newest:
 		return fmt.Errorf("%s is from a newer release (schema %d; this release knows %d); upgrade nqueens", s.name, version, newest)
-	case version > 0 && !schema.upgrade:
+	case version == 0 && schema.readOnly:
+		return fmt.Errorf("%w: %s has no tables", ErrNoDatabase, s.name)
+	case version > 0 && (!schema.upgrade || schema.readOnly):
 		return fmt.Errorf("%s is from an older release (schema %d; this release needs %d); run nqueens migrate", s.name, version, newest)
 	}
 	// Each migration is a transaction, so the loser of a race finds it done next time.

@@ -65,7 +65,7 @@ func innermost(connect *pgconn.ConnectError) error {
 	return connect.Unwrap()
 }
 
-func openPostgres(ctx context.Context, location string, options Options) (*Store, error) {
+func parsePostgres(location string) (*pgx.ConnConfig, error) {
 	location, err := serverurl.Clean(location)
 	if err != nil {
 		return nil, fmt.Errorf("bad Postgres URL: %w", err)
@@ -77,21 +77,31 @@ func openPostgres(ctx context.Context, location string, options Options) (*Store
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "nqueens")
+	return config, nil
+}
 
+func openPostgres(ctx context.Context, location string, options Options) (*Store, error) {
+	config, err := parsePostgres(location)
+	if err != nil {
+		return nil, err
+	}
+	if options.ReadOnly {
+		config.RuntimeParams["default_transaction_read_only"] = "on"
+	}
 	db := stdlib.OpenDB(*config)
 	connections := cmp.Or(options.Connections, defaultConnections)
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	name := "Postgres at " + net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))) + "/" + config.Database
 	s := &Store{session: session{db, postgresDialect(name)}, db: db, name: name}
-	if err := s.preparePostgres(ctx, options.Upgrade); err != nil {
+	if err := s.preparePostgres(ctx, options); err != nil {
 		_ = db.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) preparePostgres(ctx context.Context, upgrade bool) error {
+func (s *Store) preparePostgres(ctx context.Context, options Options) error {
 	const lockRetrySeconds, lockRetries = 1, 600
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(lockRetrySeconds, lockRetries))
 	if err != nil {
@@ -102,6 +112,7 @@ func (s *Store) preparePostgres(ctx context.Context, upgrade bool) error {
 		dialect:    goose.DialectPostgres,
 		options:    []goose.ProviderOption{goose.WithSessionLocker(locker)},
 		hasHistory: "SELECT to_regclass('goose_db_version') IS NOT NULL",
-		upgrade:    upgrade,
+		upgrade:    options.Upgrade,
+		readOnly:   options.ReadOnly,
 	})
 }

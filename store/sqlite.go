@@ -19,6 +19,9 @@ import (
 // take the write lock first, so two processes queue up and never deadlock.
 const sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
 
+// A reader waits only for a commit, and only outside WAL mode.
+const sqliteReadOnly = "mode=ro&_pragma=busy_timeout(3000)"
+
 func sqliteDialect(path string) dialect {
 	return dialect{
 		macros: strings.NewReplacer(
@@ -62,10 +65,16 @@ func openSQLite(ctx context.Context, path string, options Options) (*Store, erro
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("the database %s is not a regular file", path)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+	settings := sqliteSettings
+	if options.ReadOnly {
+		settings = sqliteReadOnly
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf("%w: %s does not exist", ErrNoDatabase, path)
+		}
+	} else if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return nil, fmt.Errorf("cannot create the database %s: %w", path, err)
 	}
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: sqliteSettings}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
 	db, err := sql.Open("sqlite", uri.String())
 	if err != nil {
 		return nil, err
@@ -91,6 +100,21 @@ func (s *Store) prepareSQLite(ctx context.Context, options Options) error {
 	if foreign {
 		return fmt.Errorf("%s is some other program's database; name another with --db", s.name)
 	}
+	if !options.ReadOnly {
+		if err := s.chooseJournal(ctx, options); err != nil {
+			return err
+		}
+	}
+	return s.migrate(ctx, schema{
+		folder:     "sqlite",
+		dialect:    goose.DialectSQLite3,
+		hasHistory: "SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version')",
+		upgrade:    true,
+		readOnly:   options.ReadOnly,
+	})
+}
+
+func (s *Store) chooseJournal(ctx context.Context, options Options) error {
 	// WAL mode is kept in the file. One made without it may be on NFS and in use on
 	// another machine, so a look at it with status or export must leave it so.
 	withoutWAL, err := scalar[bool](ctx, s.session, `
@@ -103,17 +127,8 @@ func (s *Store) prepareSQLite(ctx context.Context, options Options) error {
 		journal = "TRUNCATE"
 	}
 	// Changing the journal mode does not wait for another process's lock.
-	err = retryRace(ctx, func() error {
+	return retryRace(ctx, func() error {
 		_, err := scalar[string](ctx, s.session, "PRAGMA journal_mode = "+journal)
 		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.migrate(ctx, schema{
-		folder:     "sqlite",
-		dialect:    goose.DialectSQLite3,
-		hasHistory: "SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version')",
-		upgrade:    true,
 	})
 }

@@ -36,12 +36,31 @@ type Options struct {
 	Upgrade bool
 	// NetworkDisk keeps a SQLite file out of WAL mode, whose shared memory does not work over NFS.
 	NetworkDisk bool
+	// ReadOnly makes the database refuse every write. Nothing is created or migrated.
+	ReadOnly bool
 }
+
+// ErrNoDatabase means that a database opened read-only is missing or has no tables.
+var ErrNoDatabase = errors.New("there is no database yet")
 
 // IsPostgres reports whether a location names Postgres rather than a SQLite file.
 func IsPostgres(location string) bool {
 	scheme, _, isURL := strings.Cut(strings.TrimSpace(location), "://")
 	return isURL && (strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql"))
+}
+
+// CheckLocation reports why a location is malformed, without opening it.
+func CheckLocation(location string) error {
+	location = strings.TrimSpace(location)
+	if IsPostgres(location) {
+		_, err := parsePostgres(location)
+		return err
+	}
+	if location == "" || strings.Contains(location, "://") || strings.HasPrefix(location, "postgres:") ||
+		strings.Contains(location, "password=") || strings.HasPrefix(location, "host=") {
+		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
+	}
+	return nil
 }
 
 // Open opens a postgres:// URL or the path of a SQLite file. Its errors never
@@ -50,13 +69,9 @@ func Open(ctx context.Context, location string, options Options) (*Store, error)
 	location = strings.TrimSpace(location)
 	var s *Store
 	var err error
-	switch {
-	case IsPostgres(location):
+	if IsPostgres(location) {
 		s, err = openPostgres(ctx, location, options)
-	case location == "" || strings.Contains(location, "://") || strings.HasPrefix(location, "postgres:") ||
-		strings.Contains(location, "password=") || strings.HasPrefix(location, "host="):
-		return nil, errors.New("the database must be a postgres:// URL or the path of a SQLite file")
-	default:
+	} else if err = CheckLocation(location); err == nil {
 		s, err = openSQLite(ctx, location, options)
 	}
 	if err != nil {

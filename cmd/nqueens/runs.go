@@ -45,7 +45,7 @@ func newRunsCommand() *cobra.Command {
 				if run.Agrees != nil && !*run.Agrees {
 					count += " (DISAGREES with the published value)"
 				}
-				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(printable(run.Name), "-"), describeProblem(run),
+				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(printable(run.Name), "-"), run.Question(),
 					run.Method, run.Mode, state, formatPercent(run.TasksDone, run.Tasks), count)
 			}
 			return table.Flush()
@@ -53,15 +53,4 @@ func newRunsCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
 	return cmd
-}
-
-func describeProblem(run report.Run) string {
-	text := run.Problem
-	if run.DoubleCheck {
-		text += ", double-checked"
-	}
-	if run.Shard != nil {
-		text += fmt.Sprintf(", shard %d/%d", run.Shard.Index, run.Shard.Count)
-	}
-	return text
 }

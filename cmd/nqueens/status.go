@@ -100,7 +100,7 @@ func printStatus(out io.Writer, s report.Status) error {
 	table := newTable(out)
 	line := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
 	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, printable(s.Name))))
-	line("problem", "%s", describeProblem(s.Run))
+	line("problem", "%s", s.Question())
 	line("method", "%s, plan version %d", s.Method, s.Version)
 	if s.Mode == store.Queued {
 		line("mode", "queued, priority %d, redundancy %g", s.Priority, s.Redundancy)

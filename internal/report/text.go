@@ -1,0 +1,56 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// FormatSeconds writes a span of time as precisely as people care to read it.
+func FormatSeconds(seconds float64) string {
+	const minute, hour, day, year = 60, 3600, 86400, 365.25 * 86400
+	whole := int64(math.Round(min(seconds, year)))
+	switch {
+	case seconds < 10:
+		return fmt.Sprintf("%.1f s", seconds)
+	case whole < minute:
+		return fmt.Sprintf("%d s", whole)
+	case whole < hour:
+		return fmt.Sprintf("%d min %d s", whole/minute, whole%minute)
+	case whole < 2*day:
+		return fmt.Sprintf("%d h %d min", whole/hour, whole%hour/minute)
+	case seconds < 2*year:
+		return fmt.Sprintf("%.1f days", seconds/day)
+	}
+	return fmt.Sprintf("%.1f years", seconds/year)
+}
+
+// FormatPercent rounds down, so that 100% means finished.
+func FormatPercent(part, whole int64) string {
+	if part >= whole {
+		return "100%"
+	}
+	return fmt.Sprintf("%.1f%%", math.Floor(1000*float64(part)/float64(whole))/10)
+}
+
+// Printable keeps stored text from steering a terminal, reordering a line or breaking a table.
+func Printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}
+
+// Question is the problem, with the double check and the shard if there are any.
+func (r Run) Question() string {
+	text := r.Problem
+	if r.DoubleCheck {
+		text += ", double-checked"
+	}
+	if r.Shard != nil {
+		text += fmt.Sprintf(", shard %d/%d", r.Shard.Index, r.Shard.Count)
+	}
+	return text
+}

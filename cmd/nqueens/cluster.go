@@ -19,10 +19,12 @@ import (
 func newClusterCommand() *cobra.Command {
 	var compute computeFlags
 	var dir string
+	dashboard := listenAddress("127.0.0.1:0")
 	cmd := &cobra.Command{
 		Use:   "cluster",
 		Short: "Start a whole cluster on this machine, without Docker",
-		Long: `Start private Postgres and Redis servers on loopback, a scheduler and a worker.
+		Long: `Start private Postgres and Redis servers on loopback, a scheduler, a worker
+and a dashboard.
 
 Postgres and redis-server must be installed, but need not be running. Ctrl-C stops
 everything, and the same command later goes on with the same runs.`,
@@ -42,11 +44,12 @@ everything, and the same command later goes on with the same runs.`,
 			if err != nil {
 				return err
 			}
-			return errors.Join(runCluster(cmd, cluster, compute), cluster.Close())
+			return errors.Join(runCluster(cmd, cluster, compute, dashboard), cluster.Close())
 		},
 	}
 	compute.register(cmd)
 	cmd.Flags().StringVar(&dir, "dir", defaultClusterDirectory(), "keep the data in `DIR`")
+	cmd.Flags().Var(&dashboard, "listen", "serve the dashboard at this host:port; port 0 is any free one")
 	return cmd
 }
 
@@ -59,7 +62,7 @@ func defaultClusterDirectory() string {
 }
 
 // runCluster runs the services in this process until it is interrupted or one of them fails.
-func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute computeFlags) error {
+func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute computeFlags, dashboard listenAddress) error {
 	// The schema comes first, since only a scheduler would upgrade it.
 	st, err := store.Open(cmd.Context(), cluster.Postgres.URL(), store.Options{Upgrade: true})
 	if err != nil {
@@ -74,6 +77,7 @@ func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute comput
 	group, ctx := errgroup.WithContext(cmd.Context())
 	for _, service := range [][]string{
 		{"scheduler"},
+		{"dashboard", "--listen", string(dashboard)},
 		{"worker", "--threads", strconv.Itoa(compute.threads), "--kernel", compute.kernel, "--host", compute.host},
 	} {
 		root := newRootCommand()

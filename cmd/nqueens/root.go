@@ -33,6 +33,7 @@ func newRootCommand() *cobra.Command {
 		newSubmitCommand(),
 		newWaitCommand(),
 		newWorkersCommand(),
+		newDashboardCommand(),
 		newPauseCommand(),
 		newCancelCommand(),
 		newDeleteCommand(),

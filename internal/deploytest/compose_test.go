@@ -145,8 +145,9 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 	redis := upRedis()
 
 	scheduler, worker, secondWorker := s.container("scheduler"), s.container("worker"), s.container("worker")
+	dashboard := s.container("dashboard")
 	var processes []*process
-	for _, c := range []container{scheduler, worker, secondWorker} {
+	for _, c := range []container{scheduler, worker, secondWorker, dashboard} {
 		processes = append(processes, s.up(c, append([]string{"nqueens"}, c.command...)...))
 	}
 
@@ -160,6 +161,9 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 
 	if got := output(t, scheduler.env, "nqueens", "submit", "12", "--wait"); !strings.HasSuffix(got, "14200") {
 		t.Errorf("n=12 gave %q", got)
+	}
+	if runs := get(t, "http://"+dashboard.address+"/api/runs"); !strings.Contains(runs, `"count": "14200"`) {
+		t.Errorf("the dashboard lists %s", runs)
 	}
 	metrics := get(t, "http://"+scheduler.address+"/metrics")
 	for _, line := range []string{"nqueens_workers_live 2", `nqueens_run_progress_ratio{run="1"} 1`} {

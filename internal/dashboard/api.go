@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+func readRuns(ctx context.Context, st *store.Store, _ int64) ([]report.Run, error) {
+	return report.Runs(ctx, st)
+}
+
+func readWorkers(ctx context.Context, st *store.Store, _ int64) ([]report.Worker, error) {
+	cluster, err := report.Workers(ctx, st)
+	return cluster.Workers, err
+}
+
+func serveJSON[T any](d *Dashboard, read reader[T]) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		value, err := read.answer(d, r)
+		if err != nil {
+			writeJSONError(w, err)
+			return
+		}
+		writeJSON(w, http.StatusOK, value)
+	}
+}
+
+func writeJSONError(w http.ResponseWriter, err error) {
+	writeJSON(w, statusOf(err), struct {
+		Error string `json:"error"`
+	}{err.Error()})
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(value) // it fails only if the client has gone
+}
+
+func readExportable(ctx context.Context, st *store.Store, id int64) (store.Run, error) {
+	run, err := st.Run(ctx, id)
+	if err == nil {
+		_, err = st.Plan(run)
+	}
+	return run, err
+}
+
+func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
+	run, err := reader[store.Run](readExportable).answer(d, r)
+	if err != nil {
+		writeTrouble(w, r, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/jsonl")
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="nqueens-run-%d.jsonl"`, run.ID))
+	if r.Method == http.MethodHead {
+		return
+	}
+	err = d.database.use(r.Context(), func(st *store.Store) error {
+		if err := export.WriteRun(r.Context(), w, st, run); err != nil {
+			return err
+		}
+		// To WriteRun, a run that is deleted meanwhile only seems to end.
+		_, err := st.RunByUID(r.Context(), run.UID)
+		return err
+	})
+	if err != nil {
+		// Breaking the connection is the one way left to say that the file is cut short.
+		panic(http.ErrAbortHandler)
+	}
+}

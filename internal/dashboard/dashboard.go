@@ -1,0 +1,109 @@
+// Package dashboard serves read-only pages and JSON about a database's runs and
+// workers. Pages are drawn on the server; a small script keeps them up to date.
+package dashboard
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+//go:embed static templates
+var files embed.FS
+
+// contentPolicy lets a page load only from this server, and run no inline script or style.
+const contentPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'"
+
+// Dashboard is an http.Handler. It outlasts any outage of its database.
+type Dashboard struct {
+	database database
+	mux      *http.ServeMux
+}
+
+// New makes the dashboard of a postgres:// URL or a SQLite file, which need not exist yet.
+func New(location string) (*Dashboard, error) {
+	if err := store.CheckLocation(location); err != nil {
+		return nil, err
+	}
+	d := &Dashboard{database: database{location: location}, mux: http.NewServeMux()}
+	d.mux.Handle("GET /{$}", servePage(d, "runs", readRunsPage))
+	d.mux.Handle("GET /runs/{id}", servePage(d, "run", readRunPage))
+	d.mux.Handle("GET /workers", servePage(d, "workers", readWorkersPage))
+	d.mux.HandleFunc("GET /runs/{id}/export", d.serveExport)
+	d.mux.Handle("GET /api/runs", serveJSON(d, readRuns))
+	d.mux.Handle("GET /api/runs/{id}", serveJSON(d, report.RunStatus))
+	d.mux.Handle("GET /api/workers", serveJSON(d, readWorkers))
+	d.mux.HandleFunc("GET /healthz", d.serveHealth)
+	d.mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFileFS(w, r, files, "static/"+r.PathValue("file"))
+	})
+	d.mux.HandleFunc("GET /", serveElsewhere)
+	return d, nil
+}
+
+func (d *Dashboard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", contentPolicy)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	d.mux.ServeHTTP(w, r)
+}
+
+// Close closes the database.
+func (d *Dashboard) Close() { d.database.close() }
+
+// Health is nil if the database can be read.
+func (d *Dashboard) Health(ctx context.Context) error {
+	return d.database.query(ctx, func(ctx context.Context, st *store.Store) error {
+		_, err := st.SchemaVersion(ctx)
+		return err
+	})
+}
+
+func (d *Dashboard) serveHealth(w http.ResponseWriter, r *http.Request) {
+	if err := d.Health(r.Context()); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+var errNoRoute = errors.New("there is nothing at this address")
+
+func serveElsewhere(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		writeJSONError(w, errNoRoute)
+	} else {
+		writeTrouble(w, r, errNoRoute)
+	}
+}
+
+// reader fetches what one route shows. id is the run in its path, if there is one.
+type reader[T any] func(ctx context.Context, st *store.Store, id int64) (T, error)
+
+func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error) {
+	var id int64
+	if text := r.PathValue("id"); text != "" {
+		if id, err = strconv.ParseInt(text, 10, 64); err != nil {
+			return value, fmt.Errorf("%w: %q", store.ErrNoRun, text)
+		}
+	}
+	err = d.database.query(r.Context(), func(ctx context.Context, st *store.Store) error {
+		value, err = read(ctx, st, id)
+		return err
+	})
+	return value, err
+}
+
+func statusOf(err error) int {
+	if errors.Is(err, store.ErrNoRun) || errors.Is(err, errNoRoute) {
+		return http.StatusNotFound
+	}
+	return http.StatusServiceUnavailable
+}

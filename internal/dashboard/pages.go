@@ -1,0 +1,90 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
+)
+
+// overview is who is at work on the database.
+type overview struct {
+	report.Cluster
+	Database      string
+	Live, Threads int
+	Rate          float64
+	NoWorkers     bool // none could take a queued task
+}
+
+func readWorkersPage(ctx context.Context, st *store.Store, _ int64) (overview, error) {
+	cluster, err := report.Workers(ctx, st)
+	o := overview{Cluster: cluster, Database: st.String(), NoWorkers: true}
+	for _, w := range cluster.Workers {
+		if w.State == report.Live {
+			o.Live, o.Threads, o.Rate = o.Live+1, o.Threads+w.Threads, o.Rate+w.Rate
+			o.NoWorkers = o.NoWorkers && w.Local
+		}
+	}
+	slices.SortStableFunc(o.Workers, func(a, b report.Worker) int { return cmp.Compare(a.Host, b.Host) })
+	return o, err
+}
+
+type runsPage struct {
+	overview
+	Runs []report.Run // those under way first, then newest first
+}
+
+func readRunsPage(ctx context.Context, st *store.Store, _ int64) (p runsPage, err error) {
+	if p.overview, err = readWorkersPage(ctx, st, 0); err != nil {
+		return p, err
+	}
+	p.Runs, err = report.Runs(ctx, st)
+	rank := func(r report.Run) int {
+		if r.State == store.Done || r.State == store.Cancelled {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(p.Runs, func(a, b report.Run) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(b.ID, a.ID)) })
+	return p, err
+}
+
+type runPage struct {
+	report.Status
+	Database                         string
+	Progress, Throughput, Projection chart
+	Margin                           string // half the projection's interval, as a percentage
+	Map                              taskMap
+}
+
+func readRunPage(ctx context.Context, st *store.Store, id int64) (p runPage, err error) {
+	if p.Status, err = report.RunStatus(ctx, st, id); err != nil {
+		return p, err
+	}
+	run, err := st.Run(ctx, id)
+	if err != nil {
+		return p, err
+	}
+	buckets, err := st.TaskMap(ctx, run)
+	if err != nil {
+		return p, err
+	}
+	history, err := st.History(ctx, id)
+	if err != nil {
+		return p, err
+	}
+	// Nothing is sampled while nothing arrives, but the charts should show that time passes.
+	if now := time.Now(); p.State == store.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
+		history = append(history, store.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
+	}
+	p.Database, p.Map = st.String(), newTaskMap(buckets)
+	p.Progress, p.Throughput = progressChart(history, p.Tasks), throughputChart(history)
+	p.Projection = projectionChart(history, p.Published)
+	if estimate := run.Progress.Projection; estimate != nil && estimate.Count > 0 {
+		p.Margin = formatRate(100*(estimate.High-estimate.Count)/estimate.Count) + "%"
+	}
+	return p, nil
+}

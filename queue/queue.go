@@ -107,9 +107,11 @@ func (q *Queue) Close() error { return q.client.Close() }
 // String names the server, without any password.
 func (q *Queue) String() string { return "Redis at " + q.options.Addr }
 
-// Ping checks that Redis answers, and lets this user run scripts on the queue's keys.
+// Ping checks that Redis answers, and lets this user's scripts write to the
+// queue's keys, which one that is full or read-only does not.
 func (q *Queue) Ping(ctx context.Context) error {
-	return q.explain(q.client.Eval(ctx, "return redis.call('EXISTS', KEYS[1])", []string{asynqQueues}).Err())
+	const registerLane = "return redis.call('SADD', KEYS[1], ARGV[1])"
+	return q.explain(q.client.Eval(ctx, registerLane, []string{asynqQueues}, lane(search.PlanVersion, false)).Err())
 }
 
 func (q *Queue) explain(err error) error {

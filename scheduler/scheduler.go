@@ -1,8 +1,8 @@
 // Package scheduler keeps a bounded window of jobs on the queue, sends lost
 // ones again, and runs the aggregator for queued runs.
 //
-// Of several schedulers the oldest live one acts and the others stand by. That
-// only saves effort: every step is safe when two take it at once.
+// Of several schedulers the oldest live one that can use Redis acts, and the others
+// stand by. That only saves effort: every step is safe when two take it at once.
 package scheduler
 
 import (
@@ -51,6 +51,7 @@ type Scheduler struct {
 	self   store.Process
 
 	databaseErr, queueErr atomic.Pointer[error]
+	contact               contact
 
 	// The rest belongs to the goroutine of Run.
 	leading   bool
@@ -62,7 +63,10 @@ type Scheduler struct {
 // New makes a scheduler.
 func New(st *store.Store, q *queue.Queue, config Config) *Scheduler {
 	config.Heartbeat = cmp.Or(config.Heartbeat, workersHeartbeat)
-	return &Scheduler{store: st, queue: q, config: config, log: logging.Throttled(config.Log), self: store.NewProcess(store.RoleScheduler)}
+	return &Scheduler{
+		store: st, queue: q, config: config, log: logging.Throttled(config.Log),
+		self: store.NewProcess(store.RoleScheduler), contact: contact{grace: graceBeats * config.Heartbeat},
+	}
 }
 
 // Health is nil unless the last use of the database or of Redis failed.
@@ -121,7 +125,9 @@ func (s *Scheduler) beat(ctx context.Context) {
 	if err := load(&s.queueErr); err != nil {
 		self.Trouble = err.Error()
 	}
-	if err := s.store.Heartbeat(ctx, self, s.beatInterval()); err != nil && !errors.Is(err, context.Canceled) {
+	if err := s.store.Heartbeat(ctx, self, s.beatInterval()); err == nil {
+		s.contact.note()
+	} else if !errors.Is(err, context.Canceled) {
 		s.log.Warn("missed a heartbeat", "error", err)
 	}
 }
@@ -137,18 +143,18 @@ func (s *Scheduler) note(last *atomic.Pointer[error], server string, err error) 
 }
 
 func (s *Scheduler) pass(ctx context.Context) error {
-	if load(&s.databaseErr) != nil {
-		s.sweeper.contactSince = time.Time{}
-	}
 	processes, err := s.store.Processes(ctx)
 	if err != nil {
 		return err
 	}
-	s.sweeper.noteContact()
+	sweep := time.Since(s.lastSweep) >= s.beatInterval()
 	if !s.lead(processes) {
+		if sweep {
+			s.pingQueue(ctx)
+			s.lastSweep = time.Now()
+		}
 		return nil
 	}
-	sweep := time.Since(s.lastSweep) >= s.beatInterval()
 	runs, err := s.settle(ctx, sweep)
 	if err != nil {
 		return err
@@ -167,9 +173,12 @@ func (s *Scheduler) pass(ctx context.Context) error {
 }
 
 func (s *Scheduler) lead(processes []store.Process) bool {
-	first := slices.IndexFunc(processes, func(p store.Process) bool {
-		return p.Role == store.RoleScheduler && (p.Live || p.ID == s.self.ID)
-	})
+	candidate := func(p store.Process) bool { return p.Role == store.RoleScheduler && (p.Live || p.ID == s.self.ID) }
+	first := slices.IndexFunc(processes, func(p store.Process) bool { return candidate(p) && p.Trouble == "" })
+	if first < 0 {
+		// Runs can still be summed and finished without Redis.
+		first = slices.IndexFunc(processes, candidate)
+	}
 	leading := first >= 0 && processes[first].ID == s.self.ID
 	if leading != s.leading {
 		s.log.Info("scheduler changed role", "leading", leading)

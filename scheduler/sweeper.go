@@ -10,30 +10,18 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-const (
-	// graceBeats is how long workers get to report back after the database was away.
-	graceBeats = 2
-	// Lost workers stay on the list for a while, so that people can see them.
-	forgetLostAfter = time.Hour
-)
+// Lost workers stay on the list for a while, so that people can see them.
+const forgetLostAfter = time.Hour
 
 // sweeper is what the search for lost jobs remembers.
 type sweeper struct {
-	// contactSince is when the present unbroken contact with the database began.
-	contactSince time.Time
 	// queued has the messages that should have been on the queue at the last sweep.
 	queued map[string]bool
 }
 
-func (s *sweeper) noteContact() {
-	if s.contactSince.IsZero() {
-		s.contactSince = time.Now()
-	}
-}
-
 // sweep frees the jobs of lost workers and those that Redis has lost.
 func (s *Scheduler) sweep(ctx context.Context, runs []store.Run) error {
-	if time.Since(s.sweeper.contactSince) > graceBeats*s.config.Heartbeat {
+	if s.contact.steady() {
 		orphans, err := s.store.FreeOrphans(ctx)
 		if err != nil {
 			return err
@@ -43,14 +31,18 @@ func (s *Scheduler) sweep(ctx context.Context, runs []store.Run) error {
 			return err
 		}
 	}
-	err := s.queue.Ping(ctx)
-	if ctx.Err() != nil {
+	if !s.pingQueue(ctx) {
 		return ctx.Err()
 	}
-	if s.note(&s.queueErr, "Redis", err); err != nil {
-		return nil
-	}
 	return s.sweepQueue(ctx, runs)
+}
+
+func (s *Scheduler) pingQueue(ctx context.Context) (works bool) {
+	err := s.queue.Ping(ctx)
+	if ctx.Err() == nil {
+		s.note(&s.queueErr, "Redis", err)
+	}
+	return err == nil
 }
 
 // sweepQueue looks in Redis for the jobs that have stayed queued since the last sweep.

@@ -87,10 +87,16 @@ func (s *Store) Fail(ctx context.Context, job Job, worker Process, cause error) 
 
 const makeLost = "UPDATE jobs SET state = 'waiting', process = '', lost = true WHERE "
 
-// HandBack frees a job that a process has given up.
+// HandBack frees a job that a process has given up, unless it is answered.
 func (s *Store) HandBack(ctx context.Context, job Job, process string) error {
-	_, err := s.exec(ctx, makeLost+"run_id = $1 AND task = $2 AND process = $3", job.RunID, job.Task, process)
+	_, err := s.exec(ctx, makeLost+"run_id = $1 AND task = $2 AND round = $3 AND process = $4 AND "+unanswered,
+		job.RunID, job.Task, job.Round, process)
 	return err
+}
+
+// ClaimedBy lists the jobs that a process has claimed and not answered.
+func (s *Store) ClaimedBy(ctx context.Context, process string) ([]Job, error) {
+	return collect(ctx, s.session, jobFields, "SELECT "+jobColumns+" FROM jobs WHERE process = $1 AND "+unanswered, process)
 }
 
 // FreeOrphans frees the jobs of processes whose heartbeat has stopped, and returns their number.

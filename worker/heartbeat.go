@@ -59,10 +59,33 @@ func (s *shift) reviewRuns(ctx context.Context) error {
 			abandon()
 		}
 	}
+	if err := s.handBackStrays(ctx, runs); err != nil {
+		return err
+	}
 	for _, run := range runs {
 		if run.Mode == store.Queued && run.State == store.Running && run.Spec.Version > search.PlanVersion {
 			s.log.Warn("leaving a run alone: its plan version is unknown to this release; upgrade this worker",
 				"run", run.ID, "plan_version", run.Spec.Version, "newest_known", search.PlanVersion)
+		}
+	}
+	return nil
+}
+
+// handBackStrays frees the jobs that the database thinks are in hand here and
+// are not, as when the reply to a claim was lost, or a crash undid a later
+// write. Nothing else would free them while this worker lives.
+func (s *shift) handBackStrays(ctx context.Context, runs []store.Run) error {
+	claimed, err := s.store.ClaimedBy(ctx, s.self.ID)
+	if err != nil {
+		return err
+	}
+	for _, job := range claimed {
+		i := slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == job.RunID })
+		if i < 0 || s.holds(jobKey{runs[i].UID, job.Task, job.Round}) {
+			continue
+		}
+		if err := s.store.HandBack(ctx, job, s.self.ID); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -106,6 +106,12 @@ func (s *shift) release(key jobKey) {
 	}
 }
 
+func (s *shift) holds(key jobKey) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.held[key] != nil
+}
+
 func (s *shift) holding() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -65,12 +65,14 @@ func (s scene) stalled(run store.Run) string {
 
 func (s scene) stalledInCluster(run store.Run) string {
 	var schedulers, workers, trusted, able int
+	var trouble string
 	var reasons []string
 	for _, p := range s.processes {
 		switch p.Role {
 		case store.RoleScheduler:
-			if schedulers++; schedulers == 1 && p.Trouble != "" {
-				reasons = append(reasons, "the scheduler cannot use "+p.Trouble)
+			// Any one that can use Redis is enough.
+			if schedulers++; schedulers == 1 || p.Trouble == "" {
+				trouble = p.Trouble
 			}
 		case store.RoleWorker:
 			workers++
@@ -85,6 +87,8 @@ func (s scene) stalledInCluster(run store.Run) string {
 	}
 	if schedulers == 0 {
 		reasons = append(reasons, "no scheduler is running (start nqueens scheduler)")
+	} else if trouble != "" {
+		reasons = append(reasons, "the scheduler cannot use "+trouble)
 	}
 	switch {
 	case workers == 0:

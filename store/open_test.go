@@ -1,0 +1,96 @@
+package store_test
+
+import (
+	"bytes"
+	"database/sql"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/store"
+)
+
+func wantOpenError(t *testing.T, location, want string) {
+	t.Helper()
+	st, err := store.Open(t.Context(), location, store.Options{})
+	if err == nil {
+		st.Close()
+		t.Fatalf("opened %s", location)
+	}
+	if text := err.Error(); !strings.Contains(text, want) || strings.Contains(text, "\n") || strings.Contains(text, "s3cr") {
+		t.Errorf("%s: got %q, want one line with %q and no password", location, text, want)
+	}
+}
+
+func execSQL(location, statement string) {
+	driver := "sqlite"
+	if store.IsPostgres(location) {
+		driver = "pgx"
+	}
+	db := must(sql.Open(driver, location))
+	defer db.Close()
+	must(db.Exec(statement))
+}
+
+func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
+	teststore.EachLocation(t, func(t *testing.T, location string) {
+		teststore.Open(t, location).Close()
+		execSQL(location, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
+		wantOpenError(t, location, "newer release")
+	})
+}
+
+func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
+	dir := t.TempDir()
+	text, foreign, cut := filepath.Join(dir, "notes.txt"), filepath.Join(dir, "foreign.db"), filepath.Join(dir, "cut.db")
+	check(os.WriteFile(text, bytes.Repeat([]byte("not a database\n"), 100), 0o600))
+	execSQL(foreign, "CREATE TABLE runs (distance real)")
+	teststore.Open(t, cut).Close()
+	check(os.Truncate(cut, 5000))
+	for path, want := range map[string]string{text: "is damaged", cut: "is damaged", foreign: "other program's"} {
+		before := must(os.ReadFile(path))
+		wantOpenError(t, path, want)
+		if !bytes.Equal(before, must(os.ReadFile(path))) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+	wantOpenError(t, dir, "not a regular file")
+	wantOpenError(t, filepath.Join(text, "below.db"), "cannot create")
+}
+
+func TestAnyFileNameWorks(t *testing.T) {
+	for _, options := range []store.Options{{}, {NetworkDisk: true}} {
+		path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
+		st := must(store.Open(t.Context(), path, options))
+		newRun(t, st, store.Local)
+		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {
+			t.Errorf("with %+v, the write-ahead log: %v", options, err)
+		}
+		st.Close()
+		if runs := must(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
+			t.Errorf("%d runs after reopening", len(runs))
+		}
+	}
+}
+
+func TestBadURLsNeverShowThePassword(t *testing.T) {
+	closed := testserver.Address(t)
+	wrongPassword := must(url.Parse(testserver.Database(t)))
+	wrongPassword.User = url.UserPassword(wrongPassword.User.Username(), "s3cret")
+	for location, want := range map[string]string{
+		wrongPassword.String():                            "password authentication failed",
+		"postgres://u:s3cret@" + closed + "/db":           "connection refused",
+		"POSTGRES://u:s3cret@" + closed + "/db":           "connection refused",
+		"postgres://u:1/s3cret@" + closed + "/db":         "percent-encode",
+		"postgres://u:p@s3cret@" + closed + "/db":         "percent-encode",
+		"postgres://u:s3cret@" + closed + "/db?sslmode=x": "bad Postgres URL",
+		"postgress://u:s3cret@" + closed + "/db":          "postgres:// URL",
+		"user=u password=s3cret":                          "postgres:// URL",
+	} {
+		wantOpenError(t, location, want)
+	}
+}

@@ -18,7 +18,7 @@ import (
 )
 
 // slowCount takes a few seconds, which is long enough to be caught half done.
-const slowCount, slowAnswer = "count 15 --method prefix --tasks 300 --threads 1", "2279184"
+const slowCount, slowAnswer = "count 16 --method prefix --tasks 300 --threads 1", "14772512"
 
 func TestCountPrintsTheNumberAloneAndCountsAfreshEachTime(t *testing.T) {
 	teststore.EachLocation(t, func(t *testing.T, location string) {

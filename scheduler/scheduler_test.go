@@ -1,0 +1,78 @@
+package scheduler
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+)
+
+// must stops a test at an error from a step that is not under test.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestLostJobsAreSentAgain(t *testing.T) {
+	redis := testserver.Redis(t)
+	st, q := teststore.Open(t, testserver.Database(t)), must(queue.Open(t.Context(), redis.URL))
+	defer q.Close()
+	// Tasks this long make a window of one.
+	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 24}, Method: search.Prefix, TasksWanted: 100}))
+	run := must(st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
+
+	var lost atomic.Int64
+	s := New(st, q, Config{Heartbeat: 100 * time.Millisecond, OnLost: func(jobs int64) { lost.Add(jobs) }})
+	ctx, stop := context.WithCancel(t.Context())
+	var done sync.WaitGroup
+	done.Go(func() {
+		if err := s.Run(ctx); err != nil {
+			t.Error(err)
+		}
+	})
+	defer done.Wait()
+	defer stop()
+	awaitPending := func(what string, jobs ...store.Job) {
+		t.Helper()
+		var want []string
+		for _, job := range jobs {
+			want = append(want, messageFor(run, job).ID())
+		}
+		testserver.Eventually(t, what, func() bool {
+			pending, err := q.Pending()
+			return err == nil && slices.Equal(pending, want)
+		})
+	}
+	awaitPending("the window is filled", store.Job{Attempt: 1})
+
+	redis.Kill()
+	testserver.Eventually(t, "status can tell that Redis is away", func() bool {
+		return s.Health() != nil && must(st.Processes(ctx))[0].Trouble != ""
+	})
+	redis.Restart()
+	awaitPending("the lost message is sent again", store.Job{Attempt: 2})
+
+	// A worker with no heartbeat takes the job.
+	if _, claimed, err := st.Claim(ctx, run, 0, 0, store.NewProcess(store.RoleWorker)); err != nil || !claimed {
+		t.Fatalf("claimed: %v (%v)", claimed, err)
+	}
+	testserver.Eventually(t, "the lost worker's job is sent again", func() bool {
+		return slices.Contains(must(q.Pending()), messageFor(run, store.Job{Attempt: 3}).ID())
+	})
+	if lost.Load() != 2 || s.Health() != nil {
+		t.Errorf("%d lost jobs; health %v", lost.Load(), s.Health())
+	}
+
+	must(st.Pause(ctx, run.ID))
+	awaitPending("a paused run's messages are taken back")
+}

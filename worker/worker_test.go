@@ -1,0 +1,156 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+)
+
+// must stops a test at an error from a step that is not under test.
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// gatedSolver announces each task, and answers when the test lets it.
+type gatedSolver struct {
+	started chan int64
+	proceed chan struct{}
+	broken  error
+}
+
+func (s gatedSolver) Solve(ctx context.Context, _ *search.Plan, task int64) (*big.Int, error) {
+	s.started <- task
+	select {
+	case <-s.proceed:
+		return big.NewInt(task), nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (gatedSolver) Kernel(*search.Plan, int64) search.Kernel { return search.Go }
+func (s gatedSolver) SelfCheck(context.Context) error        { return s.broken }
+func (s gatedSolver) make(search.Kernel) (Solver, error)     { return s, nil }
+
+func TestAWorkerThatFailsItsSelfCheckDoesNotStart(t *testing.T) {
+	broken := errors.New("wrong answer")
+	if _, err := New(t.Context(), nil, Config{NewSolver: gatedSolver{broken: broken}.make}); !errors.Is(err, broken) {
+		t.Fatalf("got %v", err)
+	}
+}
+
+// rig is a serving worker with one thread, and a run whose first three tasks are due.
+type rig struct {
+	gatedSolver
+	t      *testing.T
+	st     *store.Store
+	queue  *queue.Queue
+	run    store.Run
+	worker *Worker
+	stop   func()
+}
+
+func newRig(t *testing.T, database string) *rig {
+	r := &rig{gatedSolver: gatedSolver{started: make(chan int64, 100), proceed: make(chan struct{})}, t: t}
+	r.st, r.queue = teststore.Open(t, database), must(queue.Open(t.Context(), testserver.Redis(t).URL))
+	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 10}))
+	r.run = must(r.st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
+	must(r.st.Dispatch(t.Context(), r.run.ID, 3))
+	r.worker = must(New(t.Context(), r.st, Config{Host: "w", Threads: 1, Heartbeat: 100 * time.Millisecond, NewSolver: r.make}))
+	ctx, cancel := context.WithCancel(t.Context())
+	var done sync.WaitGroup
+	done.Go(func() {
+		defer r.queue.Close()
+		if err := r.worker.Serve(ctx, r.queue); err != nil {
+			t.Error(err)
+		}
+	})
+	r.stop = func() {
+		cancel()
+		done.Wait()
+	}
+	t.Cleanup(r.stop)
+	return r
+}
+
+func (r *rig) message(task, attempt int64) queue.Message {
+	return queue.Message{Run: r.run.UID, Fingerprint: r.run.Fingerprint, PlanVersion: 1, Task: task, Attempt: attempt}
+}
+
+func (r *rig) wantStarted(want int64) {
+	r.t.Helper()
+	if got := <-r.started; got != want {
+		r.t.Fatalf("task %d started, want %d", got, want)
+	}
+}
+
+func (r *rig) takeInbox() (answers []store.Answer) {
+	must(r.st.Update(r.t.Context(), r.run.ID, func(l *store.Ledger) (err error) {
+		answers, err = l.TakeInbox(r.t.Context(), 100)
+		return err
+	}))
+	return answers
+}
+
+func TestOnlyWantedTasksAreSolvedAndTheRestHandedBack(t *testing.T) {
+	r := newRig(t, testserver.Database(t))
+	otherRun, otherPlan := r.message(2, 1), r.message(2, 2)
+	otherRun.Run, otherPlan.Fingerprint = "OTHER", "other"
+	check(r.queue.Send(t.Context(), otherRun, otherPlan, r.message(-1, 1), r.message(1<<40, 1), r.message(5, 1),
+		r.message(0, 1), r.message(0, 2), r.message(1, 1)))
+	r.wantStarted(0)
+	r.proceed <- struct{}{}
+	r.wantStarted(1)
+	r.stop()
+	if backlog := must(r.st.Backlogs(t.Context()))[r.run.ID]; backlog.Lost != 1 || backlog.Failing != 0 {
+		t.Errorf("backlog %+v", backlog)
+	}
+	if got := r.takeInbox(); len(got) != 1 || got[0].Task != 0 || got[0].Host != "w" || got[0].Kernel != search.Go || got[0].Build == "" {
+		t.Errorf("recorded %+v", got)
+	}
+}
+
+func TestASubtotalIsHeldThroughAnOutage(t *testing.T) {
+	postgres := testserver.Postgres(t)
+	r := newRig(t, postgres.URL)
+	check(r.queue.Send(t.Context(), r.message(2, 1)))
+	r.wantStarted(2)
+	postgres.Kill()
+	r.proceed <- struct{}{}
+	testserver.Eventually(t, "the worker notices", func() bool { return r.worker.Health() != nil })
+	postgres.Restart()
+	testserver.Eventually(t, "the subtotal is stored", func() bool {
+		runs, _ := r.st.RunsWithInbox(t.Context())
+		return len(runs) == 1 && r.worker.Health() == nil
+	})
+	if got := r.takeInbox(); got[0].Subtotal.Int64() != 2 {
+		t.Errorf("recorded %+v", got)
+	}
+}
+
+func TestACancelledRunsTaskIsAbandonedAndCanComeBack(t *testing.T) {
+	r := newRig(t, testserver.Database(t))
+	check(r.queue.Send(t.Context(), r.message(0, 1)))
+	r.wantStarted(0)
+	must(r.st.Cancel(t.Context(), r.run.ID))
+	testserver.Eventually(t, "the task is handed back", func() bool { return must(r.st.Backlogs(t.Context()))[r.run.ID].Lost == 1 })
+	must(r.st.Resume(t.Context(), r.run.ID, store.Queued))
+	check(r.queue.Send(t.Context(), r.message(0, 2)))
+	r.wantStarted(0)
+}

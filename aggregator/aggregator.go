@@ -7,6 +7,7 @@ package aggregator
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 
@@ -88,7 +89,7 @@ func Distrust(ctx context.Context, st *store.Store, host string) ([]Withdrawal, 
 			withdrawn, err = b.withdraw(ctx, host)
 			return err
 		})
-		if err != nil {
+		if err != nil && !errors.Is(err, store.ErrNoRun) {
 			return withdrawals, err
 		}
 		if withdrawn > 0 {

@@ -59,20 +59,25 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 		}
 	}
 	wantOpenError(t, dir, "not a regular file")
+	// Permissions do not bind root, and work otherwise on Windows.
+	if os.Geteuid() > 0 {
+		check(os.Mkdir(filepath.Join(dir, "locked"), 0o500))
+		wantOpenError(t, filepath.Join(dir, "locked", "new.db"), "cannot write")
+	}
 	wantOpenError(t, filepath.Join(text, "below.db"), "cannot create")
 }
 
-func TestAnyFileNameWorks(t *testing.T) {
+func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
 	for _, options := range []store.Options{{}, {NetworkDisk: true}} {
 		path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
 		st := must(store.Open(t.Context(), path, options))
 		newRun(t, st, store.Local)
-		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {
-			t.Errorf("with %+v, the write-ahead log: %v", options, err)
-		}
 		st.Close()
 		if runs := must(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
 			t.Errorf("%d runs after reopening", len(runs))
+		}
+		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {
+			t.Errorf("created with %+v, the write-ahead log: %v", options, err)
 		}
 	}
 }

@@ -79,6 +79,8 @@ func load(pointer *atomic.Pointer[error]) error {
 	return nil
 }
 
+func (s *Scheduler) redisIsAway() bool { return load(&s.queueErr) != nil }
+
 func (s *Scheduler) beatInterval() time.Duration { return min(s.config.Heartbeat, ownHeartbeat) }
 
 // Run schedules until ctx ends, through any outage. It fails only if it cannot start.
@@ -165,7 +167,7 @@ func (s *Scheduler) pass(ctx context.Context) error {
 		}
 		s.lastSweep = time.Now()
 	}
-	if load(&s.queueErr) != nil {
+	if s.redisIsAway() {
 		// The next sweep finds out whether Redis is back.
 		return nil
 	}

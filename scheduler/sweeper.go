@@ -70,7 +70,7 @@ func (s *Scheduler) sweepQueue(ctx context.Context, runs []store.Run) error {
 		return nil
 	}
 	pending, err := s.queue.Pending()
-	if s.note(&s.queueErr, "Redis", err); err != nil {
+	if s.note(&s.queueErr, "Redis", err); s.redisIsAway() {
 		return nil
 	}
 	for _, id := range pending {

@@ -48,7 +48,7 @@ func progressChart(history []store.Sample, tasks int64) chart {
 // throughputChart draws steps, each the mean rate over a stretch of time. A stretch takes in
 // several samples, since the rate between two of them is mostly the noise of batching.
 func throughputChart(history []store.Sample) chart {
-	const mostSteps = 40
+	const mostSteps = 24
 	if len(history) < 2 {
 		return chart{}
 	}

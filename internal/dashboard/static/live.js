@@ -66,6 +66,7 @@ async function refresh() {
   }
   if (!paused) {
     patch(main, fresh);
+    patch(document.querySelector("nav"), page.querySelector("nav"));
     document.title = page.title;
   }
   return "";

@@ -1,0 +1,165 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/store"
+)
+
+func TestSaysWhatIsMissing(t *testing.T) {
+	t.Parallel()
+	onBothDatabases(t, func(t *testing.T, location string) {
+		s := serve(t, location)
+		for _, path := range []string{"/", "/workers", "/runs/1", "/runs/1/export", "/api/runs", "/healthz"} {
+			s.want(path, http.StatusServiceUnavailable, "there is no database yet")
+		}
+		if _, err := os.Stat(filepath.Dir(location)); err == nil {
+			t.Error("the dashboard made the database's folder")
+		}
+
+		st := openStore(t, location)
+		s.want("/healthz", http.StatusOK, "ok")
+		s.want("/", http.StatusOK, "No runs yet")
+		s.want("/workers", http.StatusOK, "No workers")
+		s.want("/api/runs", http.StatusOK, "[]")
+		s.want("/api/workers", http.StatusOK, "[]")
+		for _, id := range []string{"1", "-1", "one", "99999999999999999999"} {
+			s.want("/runs/"+id, http.StatusNotFound, "No such run")
+			s.want("/runs/"+id+"/export", http.StatusNotFound, "No such run")
+			s.want("/api/runs/"+id, http.StatusNotFound, `"error": "no such run`)
+		}
+		s.want("/a/b/c", http.StatusNotFound, "No such page", `href="./../../static/style.css"`)
+		s.want("/api/other", http.StatusNotFound, `"error"`)
+		if !store.IsPostgres(location) {
+			return
+		}
+
+		createRun(t, st, 12, 50, store.Settings{Mode: store.Queued})
+		s.want("/runs/1", http.StatusOK, "no scheduler is running", "no workers are running")
+		for role, notice := range map[store.Role]string{store.RoleScheduler: "No scheduler is running", store.RoleWorker: "No workers can take tasks"} {
+			s.want("/", http.StatusOK, notice)
+			s.want("/workers", http.StatusOK, notice)
+			must(t, st.Heartbeat(t.Context(), store.NewProcess(role), time.Hour))
+			if strings.Contains(s.want("/", http.StatusOK), notice) {
+				t.Errorf("with a %s the page still says %q", role, notice)
+			}
+		}
+	})
+}
+
+func TestOutlastsPostgres(t *testing.T) {
+	t.Parallel()
+	server := testserver.Postgres(t)
+	createRun(t, openStore(t, server.URL), 12, 50, store.Settings{Mode: store.Queued})
+	early, late := serve(t, server.URL), serve(t, server.URL)
+	early.want("/runs/1", http.StatusOK)
+
+	server.Freeze()
+	early.want("/healthz", http.StatusServiceUnavailable, "no answer within")
+	server.Thaw()
+	server.Kill()
+	address, err := url.Parse(server.URL)
+	must(t, err)
+	password, _ := address.User.Password()
+	for _, s := range []site{early, late} {
+		if strings.Contains(s.want("/", http.StatusServiceUnavailable, "The database cannot be read"), password) {
+			t.Error("the page shows the password")
+		}
+	}
+	server.Restart()
+	for _, s := range []site{early, late} {
+		testserver.Eventually(t, "the run's page is back", func() bool {
+			status, _ := s.request(http.MethodGet, "/runs/1")
+			return status == http.StatusOK
+		})
+	}
+}
+
+func TestFollowsAReplacedFile(t *testing.T) {
+	location := newSQLite(t)
+	s := serve(t, location)
+	for _, name := range []string{"first", "second"} {
+		st := openStore(t, location)
+		createRun(t, st, 8, 4, store.Settings{Mode: store.Local, Name: name})
+		must(t, st.Close())
+		before, err := os.ReadFile(location)
+		must(t, err)
+		s.want("/runs/1", http.StatusOK, name)
+		if after, err := os.ReadFile(location); err != nil || string(after) != string(before) {
+			t.Errorf("looking at the file changed it (%v)", err)
+		}
+		must(t, os.RemoveAll(filepath.Dir(location)))
+		s.want("/", http.StatusServiceUnavailable, "No database")
+	}
+	must(t, os.Mkdir(filepath.Dir(location), 0o700))
+	must(t, os.WriteFile(location, []byte(strings.Repeat("not SQLite\n", 20)), 0o600))
+	s.want("/", http.StatusServiceUnavailable, "is not a database")
+}
+
+func TestCannotWrite(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, location string) {
+		run := createRun(t, openStore(t, location), 8, 4, store.Settings{Mode: store.Local})
+		err := (&database{location: location}).use(t.Context(), func(st *store.Store) error {
+			defer st.Close()
+			return st.Delete(t.Context(), run.ID)
+		})
+		if err == nil || !strings.Contains(strings.ReplaceAll(err.Error(), "-", ""), "readonly") {
+			t.Errorf("deleting a run gave %v", err)
+		}
+		s := serve(t, location)
+		for _, method := range []string{http.MethodPost, http.MethodPut, http.MethodDelete} {
+			if status, _ := s.request(method, "/api/runs/1"); status != http.StatusMethodNotAllowed {
+				t.Errorf("%s gave %d", method, status)
+			}
+		}
+	})
+}
+
+func TestShowsFailuresAndDisputesAndExports(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, location string) {
+		st, s := openStore(t, location), serve(t, location)
+		run := createRun(t, st, 30, 50, store.Settings{Mode: store.Local})
+		process := store.NewProcess(store.RoleLocal)
+		jobs, err := st.ClaimNext(t.Context(), run.ID, process.ID, 1)
+		must(t, err)
+		must(t, st.Fail(t.Context(), jobs[0], process, errors.New("out of <memory>")))
+		addAnswers(t, st, run, answer(1, beyond64, "left\u202eright"), answer(2, "40", "a"))
+		addAnswers(t, st, run, answer(2, "41", "b"))
+
+		s.want("/runs/1", http.StatusOK, "Task 0</strong> failed once", "out of &lt;memory&gt;", `id="dispute-2"`, ">40<", ">41<", ">open<", `left\u202eright`)
+		var want strings.Builder
+		must(t, export.WriteRun(t.Context(), &want, st, run))
+		if got := s.want("/runs/1/export", http.StatusOK, beyond64); got != want.String() {
+			t.Errorf("the export is\n%s\nwant\n%s", got, &want)
+		}
+	})
+}
+
+func TestComparesWithThePublishedValue(t *testing.T) {
+	location := newSQLite(t)
+	st, s := openStore(t, location), serve(t, location)
+	finishedRun(t, st, 27, q27)
+	finishedRun(t, st, 27, "234907967154122529")
+	finishedRun(t, st, 32, beyond64)
+	createRun(t, st, 8, 1, store.Settings{Mode: store.Local, Shard: store.Shard{Index: 900, Count: 900}})
+	s.want("/runs/1", http.StatusOK, "✓ agrees")
+	s.want("/runs/2", http.StatusOK, "✗ disagrees")
+	s.want("/runs/3", http.StatusOK, "no published value")
+	s.want("/runs/4", http.StatusOK, "A shard has no total")
+	s.want("/", http.StatusOK, "✓ agrees", "✗ disagrees", "no published value")
+	var run struct{ Count string }
+	must(t, json.Unmarshal([]byte(s.want("/api/runs/3", http.StatusOK)), &run))
+	if run.Count != beyond64 {
+		t.Errorf("the JSON's count is %s", run.Count)
+	}
+}

@@ -1,0 +1,126 @@
+package dashboard
+
+import (
+	"io"
+	"math/big"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+)
+
+const (
+	hostileName = `</title><script>window.hacked=1</script>{{.}} & "q"`
+	hostileHost = `"><img src=x onerror="window.hacked=1">`
+	// q27 is too long for a float64, and beyond64 for a uint64.
+	q27      = "234907967154122528"
+	beyond64 = "123456789012345678901234567"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newSQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "new", "queens.db") }
+
+func onBothDatabases(t *testing.T, test func(t *testing.T, location string)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, newSQLite(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, testserver.Database(t)) })
+}
+
+func openStore(t testing.TB, location string) *store.Store {
+	t.Helper()
+	st, err := store.Open(t.Context(), location, store.Options{})
+	must(t, err)
+	t.Cleanup(func() { st.Close() })
+	return st
+}
+
+type site struct {
+	*httptest.Server
+	t testing.TB
+}
+
+func serve(t testing.TB, location string) site {
+	t.Helper()
+	d, err := New(location)
+	must(t, err)
+	server := httptest.NewServer(d)
+	t.Cleanup(d.Close)
+	t.Cleanup(server.Close)
+	return site{server, t}
+}
+
+func (s site) request(method, path string) (status int, body string) {
+	s.t.Helper()
+	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, nil)
+	must(s.t, err)
+	response, err := s.Client().Do(request)
+	must(s.t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	must(s.t, err)
+	return response.StatusCode, string(text)
+}
+
+// want gets a path, and checks its status and that it says each phrase.
+func (s site) want(path string, status int, phrases ...string) string {
+	s.t.Helper()
+	got, body := s.request(http.MethodGet, path)
+	if got != status {
+		s.t.Fatalf("%s gave %d, want %d:\n%s", path, got, status, body)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(body, phrase) {
+			s.t.Errorf("%s does not say %q:\n%s", path, phrase, body)
+		}
+	}
+	return body
+}
+
+func createRun(t testing.TB, st *store.Store, n int, tasks int64, settings store.Settings) store.Run {
+	t.Helper()
+	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Method: search.Prefix, TasksWanted: tasks})
+	must(t, err)
+	run, err := st.CreateRun(t.Context(), plan, settings)
+	must(t, err)
+	return run
+}
+
+func number(digits string) *big.Int {
+	n, _ := new(big.Int).SetString(digits, 10)
+	return n
+}
+
+func answer(task int64, subtotal, host string) store.Answer {
+	return store.Answer{Task: task, Subtotal: number(subtotal), Host: host, Kernel: search.Go, Build: "test", CPU: time.Second}
+}
+
+func addAnswers(t testing.TB, st *store.Store, run store.Run, answers ...store.Answer) {
+	t.Helper()
+	_, err := aggregator.Import(t.Context(), st, run.ID, answers)
+	must(t, err)
+	_, err = aggregator.Settle(t.Context(), st, run.ID)
+	must(t, err)
+}
+
+// finishedRun stands in for a count that is too long for a test.
+func finishedRun(t testing.TB, st *store.Store, n int, total string) {
+	t.Helper()
+	run := createRun(t, st, n, 100, store.Settings{Mode: store.Local})
+	_, err := st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
+		l.Run.State, l.Run.Total, l.Run.FinishedAt, l.Run.Progress.TasksDone = store.Done, number(total), l.Now, run.Tasks()
+		return nil
+	})
+	must(t, err)
+}

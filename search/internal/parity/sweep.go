@@ -1,0 +1,154 @@
+package parity
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
+)
+
+// A level is searched on as soon as it holds this many nodes for each of its
+// column sets, which bounds memory while keeping lists long enough to fill vectors.
+var NodesPerList = 512
+
+// sweep tabulates one colour for a group of lanes and all of a tile's row sets.
+//
+// It goes a row at a time, the innermost first, so row sets that begin alike share
+// that part of the search. Nodes are kept in a list for each set of columns used.
+// The last two rows are never placed: a list is counted against them by simd.Tally.
+type sweep struct {
+	*colour
+	stop    stopper
+	table   simd.Table
+	levels  [maxLines]level
+	seeds   []uint64
+	sources []simd.Source
+	tail    []simd.Row
+	pairs   []simd.RowPair
+	tally   simd.Tally
+}
+
+// level is the nodes with one number of grid rows filled.
+type level struct {
+	nodes []uint64
+	lists []span // in the lattice's order
+}
+
+type span struct{ start, end int32 }
+
+// branch is some consecutive row sets that agree on the rows filled so far.
+type branch struct {
+	first, end int
+	filled     set
+}
+
+// run adds to the table the counts of the lanes that start at the given seed row set.
+func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
+	s.colour, s.table = c, table
+	seeds := seeder{colour: c, stop: s.stop, nodes: s.seeds[:0]}
+	for lane, rows := range c.seedRows[firstLane:min(firstLane+table.Lanes(), len(c.seedRows))] {
+		seeds.lines, seeds.tag = c.board.list(c.seedParity, rows), table.Tag(lane)
+		seeds.place(0, c.seedCols, 0, 0)
+	}
+	count := len(seeds.nodes)
+	s.seeds = append(seeds.nodes, make([]uint64, simd.Block)...)
+	all := branch{end: len(c.gridRows)}
+	if c.gridRows[0].size() == tailRows {
+		s.aimTail(all)
+		s.countTail(s.seeds[:count], 0)
+		return
+	}
+	s.levels[0].nodes, s.levels[0].lists = s.seeds, append(s.levels[0].lists[:0], span{0, int32(count)})
+	s.descend(0, all)
+}
+
+// descend fills the next row of each of a branch's row sets.
+func (s *sweep) descend(depth int, from branch) {
+	for first := from.first; first < from.end && !s.stop.stopped(); {
+		row := (s.gridRows[first] ^ from.filled).innermost()
+		next := branch{first, first + 1, from.filled | 1<<row}
+		for next.end < from.end && (s.gridRows[next.end]^from.filled).innermost() == row {
+			next.end++
+		}
+		if depth+1+tailRows == s.gridRows[0].size() {
+			s.finish(depth, row, next)
+		} else {
+			s.fill(depth, row, next)
+		}
+		first = next.end
+	}
+}
+
+// fill makes the next level and searches on from it, in parts if it is large.
+func (s *sweep) fill(depth, row int, next branch) {
+	colSets, out := s.lattice.levels[depth+1], &s.levels[depth+1]
+	limit := NodesPerList * max(len(colSets), 256)
+	for index := 0; index < len(colSets) && !s.stop.stopped(); {
+		out.nodes, out.lists = out.nodes[:0], append(out.lists[:0], make([]span, len(colSets))...)
+		for ; index < len(colSets) && len(out.nodes) < limit; index++ {
+			out.lists[index] = s.gather(depth, row, colSets[index])
+		}
+		if len(out.nodes) > 0 {
+			s.descend(depth+1, next)
+		}
+	}
+}
+
+// finish makes each list of the last level and counts it at once, while it is in cache.
+func (s *sweep) finish(depth, row int, next branch) {
+	s.aimTail(next)
+	out := &s.levels[depth+1]
+	for index, cols := range s.lattice.levels[depth+1] {
+		out.nodes = out.nodes[:0]
+		if list := s.gather(depth, row, cols); list.end > 0 {
+			s.countTail(out.nodes[:list.end], index)
+		}
+	}
+}
+
+// gather adds to the next level the list of a column set: for each of its columns,
+// the nodes of the set without it that can take a queen there in the given row.
+func (s *sweep) gather(depth, row int, cols uint16) span {
+	in, out := &s.levels[depth], &s.levels[depth+1]
+	s.sources = s.sources[:0]
+	room := simd.Block
+	for rest := cols; rest != 0; rest &= rest - 1 {
+		list, cell := in.lists[s.lattice.rank[cols^rest&-rest]-1], s.cells[row][bits.TrailingZeros16(rest)%maxLines]
+		if list.end > list.start && cell != 0 {
+			s.sources = append(s.sources, simd.Source{Start: list.start, End: list.end, Cell: cell})
+			room += int(list.end - list.start)
+		}
+	}
+	if len(s.sources) == 0 {
+		return span{}
+	}
+	start := len(out.nodes)
+	out.nodes = slices.Grow(out.nodes, room)
+	count := simd.Gather(out.nodes[start:start+room], in.nodes, s.sources)
+	out.nodes = out.nodes[:start+(count+simd.Block-1)/simd.Block*simd.Block]
+	return span{int32(start), int32(start + count)}
+}
+
+// aimTail lists the rows, and the pairs of them, that end a branch's row sets.
+func (s *sweep) aimTail(b branch) {
+	var used set
+	for _, rows := range s.gridRows[b.first:b.end] {
+		used |= rows ^ b.filled
+	}
+	s.tail, s.pairs = s.tail[:0], s.pairs[:0]
+	for rest := uint16(used); rest != 0; rest &= rest - 1 {
+		s.tail = append(s.tail, s.rows[bits.TrailingZeros16(rest)])
+	}
+	goals := s.table.Entries() / len(s.gridRows)
+	for index := b.first; index < b.end; index++ {
+		last := s.gridRows[index] ^ b.filled
+		inner := set(1) << last.innermost()
+		s.pairs = append(s.pairs, simd.NewRowPair(s.tail, (used&(inner-1)).size(), (used&((last^inner)-1)).size(), index*goals))
+	}
+}
+
+func (s *sweep) countTail(nodes []uint64, index int) {
+	l := &s.lattice
+	cols := l.levels[s.gridRows[0].size()-tailRows][index]
+	s.tally.Add(s.table, nodes, 2*s.diagonals, s.tail, s.pairs, l.unused(cols), l.pairs[l.ends[index]:l.ends[index+1]])
+}

@@ -158,12 +158,14 @@ func (s session) answersTo(ctx context.Context, runID int64, tasks []int64) ([]A
 		" FROM answers WHERE run_id = $2 AND task {in list} ORDER BY task, seq", asJSON(&tasks), runID)
 }
 
+const contestedTasks = `
+	SELECT task FROM {contested} WHERE run_id = $1 AND verdict IN ('disputed', 'outvoted')
+	GROUP BY task ORDER BY min(verdict), task LIMIT $2`
+
 // Contested returns every answer to up to limit tasks whose answers differ,
 // choosing unsettled disputes first.
 func (s *Store) Contested(ctx context.Context, runID int64, limit int) ([]Answer, error) {
-	tasks, err := collect(ctx, s.session, oneColumn[int64], `
-		SELECT task FROM answers WHERE run_id = $1 AND verdict IN ('disputed', 'outvoted')
-		GROUP BY task ORDER BY min(verdict), task LIMIT $2`, runID, limit)
+	tasks, err := collect(ctx, s.session, oneColumn[int64], contestedTasks, runID, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,7 @@ func postgresDialect(name string) dialect {
 			// Unlike IN, this is an index condition whatever the table's statistics say.
 			"{in list}", "= ANY (ARRAY (SELECT CAST(jsonb_array_elements_text(CAST(CAST($1 AS text) AS jsonb)) AS bigint)))",
 			"{unsynced}", "set_config('synchronous_commit', 'off', true) IS NOT NULL",
+			"{contested}", "answers",
 		),
 		// A frozen process must not keep a run locked. And since a run grows faster than
 		// its statistics, the planner must not think it cheap to read or sort it whole.

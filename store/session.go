@@ -18,6 +18,7 @@ import (
 //	{rows}      a table of the elements, named value, of the JSON list in $1
 //	{in list}   after a column: is one of the integers of the JSON list in $1
 //	{unsynced}  a true condition; the statement need not survive a crash
+//	{contested} the table answers, read through its index of disputes, which SQLite would not choose
 type dialect struct {
 	macros *strings.Replacer
 	// begin starts every transaction.

@@ -30,6 +30,7 @@ func sqliteDialect(path string) dialect {
 			"{rows}", "json_each($1)",
 			"{in list}", "IN (SELECT value FROM json_each($1))",
 			"{unsynced}", "true",
+			"{contested}", "answers INDEXED BY answers_contested",
 		),
 		serialize: "SELECT 1",
 		explain: func(err error) error {

@@ -72,7 +72,7 @@ func writeTrouble(w http.ResponseWriter, r *http.Request, err error) {
 	t := trouble{"The database cannot be read", err.Error(), "This page comes back by itself when the database does."}
 	switch {
 	case errors.Is(err, store.ErrNoDatabase):
-		t.Title, t.Advice = "No database", "This page fills in by itself once a count or a scheduler has made one. To watch another, give the dashboard --db."
+		t.Title, t.Advice = "No database", "This page fills in by itself once a count or a scheduler has made one. To watch another database, start the dashboard with it."
 	case errors.Is(err, store.ErrNoRun):
 		t.Title, t.Advice = "No such run", "It may have been deleted."
 	case errors.Is(err, errNoRoute):

@@ -9,7 +9,6 @@ import (
 
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 // These are promises to operators, not measures of speed.
@@ -21,8 +20,7 @@ const (
 func TestWorkerKilled(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
-	defaults := []string{"--heartbeat", worker.DefaultHeartbeat.String()}
-	scheduler, victim := c.scheduler(defaults...), c.worker("victim", defaults...)
+	scheduler, victim := c.scheduler(defaultHeartbeat...), c.worker("victim", defaultHeartbeat...)
 	r := c.submitUsual()
 	held := r.freezeBusy(victim)
 	victim.kill()

@@ -154,8 +154,7 @@ func (s session) answersTo(ctx context.Context, runID int64, tasks []int64) ([]A
 	if len(tasks) == 0 {
 		return nil, nil
 	}
-	return collect(ctx, s, answerFields, "SELECT "+answerColumns+
-		" FROM answers WHERE run_id = $2 AND task {in list} ORDER BY task, seq", asJSON(&tasks), runID)
+	return collect(ctx, s, answerFields, "SELECT "+answerColumns+" FROM {listed answers} ORDER BY task, seq", asJSON(&tasks), runID)
 }
 
 const contestedTasks = `

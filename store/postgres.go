@@ -31,8 +31,11 @@ func postgresDialect(name string) dialect {
 			// Unlike FOR UPDATE, this lets workers insert rows that refer to the run.
 			"{lock}", "FOR NO KEY UPDATE",
 			"{rows}", "jsonb_array_elements(CAST(CAST($1 AS text) AS jsonb)) AS element(value)",
-			// Unlike IN, this is an index condition whatever the table's statistics say.
 			"{in list}", "= ANY (ARRAY (SELECT CAST(jsonb_array_elements_text(CAST(CAST($1 AS text) AS jsonb)) AS bigint)))",
+			// OFFSET forces a look-up for each task. Given a list, the planner would
+			// rather read the whole of a run that is newer than its statistics.
+			"{listed answers}", `(SELECT DISTINCT CAST(jsonb_array_elements_text(CAST(CAST($1 AS text) AS jsonb)) AS bigint)) AS listed(number),
+				LATERAL (SELECT * FROM answers WHERE run_id = $2 AND task = listed.number OFFSET 0) AS answers`,
 			"{unsynced}", "set_config('synchronous_commit', 'off', true) IS NOT NULL",
 			"{contested}", "answers",
 		),

@@ -13,12 +13,13 @@ import (
 // dialect is all that differs between the databases. Queries are written once,
 // with these macros:
 //
-//	{now}       the database's clock, in milliseconds
-//	{lock}      after a SELECT: keep other ledgers off the row
-//	{rows}      a table of the elements, named value, of the JSON list in $1
-//	{in list}   after a column: is one of the integers of the JSON list in $1
-//	{unsynced}  a true condition; the statement need not survive a crash
-//	{contested} the table answers, read through its index of disputes, which SQLite would not choose
+//	{now}             the database's clock, in milliseconds
+//	{lock}            after a SELECT: keep other ledgers off the row
+//	{rows}            a table of the elements, named value, of the JSON list in $1
+//	{in list}         after a column: is one of the integers of the JSON list in $1
+//	{listed answers}  after FROM: the answers of run $2 to the tasks of the JSON list in $1
+//	{unsynced}        a true condition; the statement need not survive a crash
+//	{contested}       the table answers, read through its index of disputes, which SQLite would not choose
 type dialect struct {
 	macros *strings.Replacer
 	// begin starts every transaction.

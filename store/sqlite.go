@@ -29,6 +29,7 @@ func sqliteDialect(path string) dialect {
 			"{lock}", "",
 			"{rows}", "json_each($1)",
 			"{in list}", "IN (SELECT value FROM json_each($1))",
+			"{listed answers}", "answers WHERE run_id = $2 AND task IN (SELECT value FROM json_each($1))",
 			"{unsynced}", "true",
 			"{contested}", "answers INDEXED BY answers_contested",
 		),

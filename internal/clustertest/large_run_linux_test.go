@@ -21,6 +21,9 @@ func BenchmarkMillionSubtotals(b *testing.B) {
 		c := newDurableCluster(b)
 		scheduler := c.scheduler(defaultHeartbeat...)
 		c.startTwoWorkers()
+		// The database has been used before, so its statistics know nothing of the new run.
+		c.submit("10", "--method", "prefix", "--tasks", "200").finish()
+		c.exec("ANALYZE")
 		r := c.submit("16", "--method", "prefix", "--tasks", fmt.Sprint(stored+2*stretch))
 		if r.Tasks() < stored+2*stretch {
 			b.Fatalf("the plan has only %d tasks", r.Tasks())

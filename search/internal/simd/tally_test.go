@@ -1,0 +1,266 @@
+package simd
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// grid is the cells of a tally, and the pairs of its lines to count.
+type grid struct {
+	height, width      int
+	open               []uint16 // for each row
+	rowPairs, colPairs [][2]int
+}
+
+func (g grid) diagonals() int { return 2 * (g.height + g.width - 1) }
+
+func (g grid) rising(row int) int  { return row }
+func (g grid) falling(row int) int { return g.diagonals()/2 + g.height - 1 - row }
+
+// fits reports whether two queens can join a node, and each other.
+func (g grid) fits(node uint64, rows, cols [2]int) bool {
+	for i, row := range rows {
+		cell := uint64(1)<<(g.rising(row)+cols[i]) | 1<<(g.falling(row)+cols[i])
+		if g.open[row]>>cols[i]&1 == 0 || node&cell != cell {
+			return false
+		}
+		node &^= cell
+	}
+	return true
+}
+
+// openGrid has every cell open, and every pair of rows and of columns.
+func openGrid(height, width int) grid {
+	return grid{height, width, slices.Repeat([]uint16{math.MaxUint16}, height), allPairs(height), allPairs(width)}
+}
+
+func allPairs(lines int) (pairs [][2]int) {
+	for second := range lines {
+		for first := range second {
+			pairs = append(pairs, [2]int{first, second})
+		}
+	}
+	return pairs
+}
+
+// randomGrid has some closed cells and a few pairs, with the rows in either order.
+func randomGrid(r *rand.Rand) grid {
+	g := openGrid(2+r.IntN(14), 2+r.IntN(14))
+	for row := range g.open {
+		g.open[row] = uint16(mostlyFree(r) | halfFree(r))
+	}
+	some := func(pairs [][2]int) [][2]int {
+		r.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+		return pairs[:1+r.IntN(min(len(pairs), 5))]
+	}
+	g.rowPairs, g.colPairs = some(g.rowPairs), some(g.colPairs)
+	for i := range g.rowPairs {
+		if r.IntN(2) == 0 {
+			slices.Reverse(g.rowPairs[i][:])
+		}
+	}
+	return g
+}
+
+// rig checks one Tally, used again and again, against counting node by node.
+type rig[C Counter] struct {
+	*testing.T
+	random *rand.Rand
+	memory *fencedScratch
+	start  C // every count's value before Add
+}
+
+type fencedScratch struct {
+	before  [512]uint64
+	scratch scratch
+	after   [512]uint64
+}
+
+func newRig[C Counter](t *testing.T) *rig[C] {
+	r := &rig[C]{T: t, random: needKernel(t), memory: new(fencedScratch), start: 7}
+	for i := range r.memory.before {
+		r.memory.before[i], r.memory.after[i] = untouched, untouched
+	}
+	t.Cleanup(func() {
+		if slices.ContainsFunc(append(r.memory.before[:], r.memory.after[:]...), func(word uint64) bool { return word != untouched }) {
+			t.Error("wrote outside the working memory")
+		}
+	})
+	return r
+}
+
+// inLane, inTurn and scattered choose a lane for each node of a list.
+func inLane(lane, count int) []int { return slices.Repeat([]int{lane}, count) }
+
+func (r *rig[C]) inTurn(count int) []int {
+	lanes := make([]int, count)
+	for i := range lanes {
+		lanes[i] = i % Lanes[C]()
+	}
+	return lanes
+}
+
+func (r *rig[C]) anyLane() int { return r.random.IntN(Lanes[C]()) }
+
+func (r *rig[C]) scattered(count int) []int {
+	lanes := make([]int, count)
+	for i := range lanes {
+		lanes[i] = min(r.anyLane(), r.anyLane()) // uneven, as in a search
+	}
+	return lanes
+}
+
+// check adds a node in each of the given lanes, and returns the highest count. It
+// uses only the odd entries, so a stray write lands on one that must not change.
+func (r *rig[C]) check(g grid, free density, lanes []int) C {
+	r.Helper()
+	rowEntries := 2 * len(g.colPairs)
+	got := slices.Repeat([]C{r.start}, (len(g.rowPairs)*rowEntries+1)*Lanes[C]())
+	want, table := slices.Clone(got), NewTable(got)
+
+	var nodes []uint64
+	for _, lane := range lanes {
+		node := free(r.random) & (1<<g.diagonals() - 1)
+		nodes = append(nodes, node|table.Tag(lane))
+		for i, rows := range g.rowPairs {
+			for j, cols := range g.colPairs {
+				count := &want[(i*rowEntries+2*j+1)*Lanes[C]()+lane]
+				for _, corners := range [][2]int{cols, {cols[1], cols[0]}} {
+					if g.fits(node, rows, corners) && *count != ^C(0) {
+						*count++
+					}
+				}
+			}
+		}
+	}
+
+	var rows []Row
+	for row, open := range g.open {
+		rows = append(rows, NewRow(g.rising(row), g.falling(row), open))
+	}
+	var rowPairs []RowPair
+	for i, pair := range g.rowPairs {
+		rowPairs = append(rowPairs, NewRowPair(rows, pair[0], pair[1], i*rowEntries))
+	}
+	var cols uint16
+	var colPairs []ColumnPair
+	for j, pair := range g.colPairs {
+		cols |= 1<<pair[0] | 1<<pair[1]
+		colPairs = append(colPairs, NewColumnPair(pair[0], pair[1], 2*j+1))
+	}
+	before, tally := slices.Clone(nodes), Tally{&r.memory.scratch}
+	tally.Add(table, nodes, g.diagonals(), rows, rowPairs, cols, colPairs)
+
+	for i := range want {
+		if got[i] != want[i] {
+			r.Fatalf("%d nodes on %v: entry %d, lane %d is %d, want %d", len(nodes), g, i/Lanes[C](), i%Lanes[C](), got[i], want[i])
+		}
+	}
+	if !slices.Equal(nodes, before) {
+		r.Fatalf("%d nodes on %v: changed the nodes", len(nodes), g)
+	}
+	return slices.Max(got)
+}
+
+// boundaries are the lengths on either side of each multiple of step, up to last.
+func boundaries(step, last int) (lengths []int) {
+	for length := step; length <= last; length += step {
+		lengths = append(lengths, length-1, length, length+1)
+	}
+	return lengths
+}
+
+func TestTallyNarrow(t *testing.T) { testTally[uint16](t, 15) } // the tags leave 59 bits
+func TestTallyWide(t *testing.T)   { testTally[uint64](t, 16) }
+
+func testTally[C Counter](t *testing.T, largestSide int) {
+	depth := chunkSlots / Lanes[C]()
+	// Its outer columns are a knight's move apart, so both placements can count.
+	small := openGrid(2, 3)
+	run := func(name string, test func(*rig[C])) {
+		t.Run(name, func(t *testing.T) { test(newRig[C](t)) })
+	}
+
+	run("every short list", func(r *rig[C]) {
+		for length := range chunkSlots + 2 {
+			r.check(randomGrid(r.random), mostlyFree, r.scattered(length))
+		}
+	})
+	run("full chunks", func(r *rig[C]) {
+		for _, length := range boundaries(chunkSlots, nodesAtOnce+chunkSlots) {
+			r.check(small, mostlyFree, r.inTurn(length))
+		}
+	})
+	run("long lists", func(r *rig[C]) {
+		for _, length := range boundaries(nodesAtOnce, 3*nodesAtOnce) {
+			r.check(randomGrid(r.random), mostlyFree, r.scattered(length))
+		}
+	})
+	run("one lane", func(r *rig[C]) {
+		for _, length := range boundaries(depth, (2*chunksAtOnce+1)*depth) {
+			r.check(small, mostlyFree, inLane(r.anyLane(), length))
+		}
+		for _, length := range boundaries(nodesAtOnce, 2*nodesAtOnce) {
+			r.check(small, mostlyFree, inLane(0, length))
+		}
+		for lane := range Lanes[C]() {
+			r.check(small, mostlyFree, inLane(lane, nodesAtOnce))
+		}
+	})
+	run("all diagonals free", func(r *rig[C]) {
+		for _, length := range append(boundaries(chunksAtOnce*chunkSlots, 2*chunksAtOnce*chunkSlots), nodesAtOnce) {
+			r.check(small, allFree, r.inTurn(length))
+			if got, want := r.check(small, allFree, inLane(r.anyLane(), length)), r.start+C(2*length); got != want {
+				r.Errorf("%d free nodes count %d, want %d", length, got, want)
+			}
+		}
+	})
+	run("no diagonal free", func(r *rig[C]) {
+		r.check(small, allFree, r.inTurn(nodesAtOnce))
+		if got := r.check(small, noneFree, r.scattered(300)); got != r.start {
+			r.Errorf("a count rose to %d", got)
+		}
+	})
+	run("every size of grid", func(r *rig[C]) {
+		for side := 2; side <= largestSide; side++ {
+			r.check(openGrid(side, side), mostlyFree, r.scattered(12))
+			r.check(openGrid(side, max(side-1, 2)), halfFree, r.scattered(12))
+		}
+	})
+	run("largest grid in every slot", func(r *rig[C]) {
+		g, last := openGrid(largestSide, largestSide), largestSide-1
+		g.rowPairs, g.colPairs = [][2]int{{0, last}, {last, 1}, {0, 2}}, [][2]int{{0, last}, {1, last}, {0, 1}}
+		r.check(g, mostlyFree, r.inTurn(nodesAtOnce+1))
+	})
+	run("each cell closed", func(r *rig[C]) {
+		for cell := range 3 * maxLines {
+			g := openGrid(3, maxLines)
+			g.open[cell/maxLines] &^= 1 << (cell % maxLines)
+			r.check(g, allFree, r.inTurn(Lanes[C]()))
+		}
+	})
+}
+
+func TestNarrowCountsStickAtTheirHighestValue(t *testing.T) {
+	r := newRig[uint16](t)
+	for _, r.start = range []uint16{math.MaxInt16 - 50, math.MaxUint16 - 300, math.MaxUint16 - 1, math.MaxUint16} {
+		r.check(openGrid(3, 4), mostlyFree, r.scattered(nodesAtOnce))
+		r.check(openGrid(2, 3), allFree, r.inTurn(2*nodesAtOnce))
+	}
+	r.start = 0
+	if got := r.check(openGrid(2, 3), allFree, inLane(5, 40_000)); got != math.MaxUint16 {
+		t.Errorf("80,000 placements count %d", got)
+	}
+}
+
+func TestWideCountsCarry(t *testing.T) {
+	r := newRig[uint64](t)
+	for _, bit := range []int{8, 16, 31, 32, 48, 63} {
+		r.start = 1<<bit - 100
+		if got, want := r.check(openGrid(2, 3), allFree, r.inTurn(1000*WideLanes)), r.start+2000; got != want {
+			t.Errorf("counted up to %d, want %d", got, want)
+		}
+	}
+}

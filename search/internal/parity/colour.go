@@ -19,6 +19,7 @@ type colour struct {
 	rows       [maxLines]simd.Row         // by bit of a row set
 	cells      [maxLines][maxLines]uint64 // a grid cell's two diagonals, or 0 if it is closed
 	lattice    lattice
+	route      route
 }
 
 func (c *colour) prepare(t tile, shade int) {
@@ -40,8 +41,12 @@ func (c *colour) prepare(t tile, shade int) {
 		c.gridRows = append(c.gridRows, own(1-shade, s))
 	}
 	c.layOutGrid()
+	c.route.build(c.gridRows)
 	c.lattice.build(b.n/2, len(t.oddCols), func(co int) uint16 { return squeeze(b.mask(odd, own(odd, t.oddCols[co]))) })
 }
+
+// leafDepth is how many grid rows are filled before the tail is counted.
+func (c *colour) leafDepth() int { return c.gridRows[0].size() - tailRows }
 
 func (c *colour) layOutGrid() {
 	gridRows, width := c.board.lines[1-c.seedParity], c.board.n/2

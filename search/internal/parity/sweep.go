@@ -11,10 +11,12 @@ import (
 // column sets, which bounds memory while keeping lists long enough to fill vectors.
 var NodesPerList = 512
 
+const listsBetweenStops = 64
+
 // sweep tabulates one colour for a group of lanes and all of a tile's row sets.
 //
-// It goes a row at a time, the innermost first, so row sets that begin alike share
-// that part of the search. Nodes are kept in a list for each set of columns used.
+// It goes a row at a time along the colour's route, so that row sets share most of
+// their search. Nodes are kept in a list for each set of columns used.
 // The last two rows are never placed: a list is counted against them by simd.Tally.
 type sweep struct {
 	*colour
@@ -36,12 +38,6 @@ type level struct {
 
 type span struct{ start, end int32 }
 
-// branch is some consecutive row sets that agree on the rows filled so far.
-type branch struct {
-	first, end int
-	filled     set
-}
-
 // run adds to the table the counts of the lanes that start at the given seed row set.
 func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
 	s.colour, s.table = c, table
@@ -52,8 +48,8 @@ func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
 	}
 	count := len(seeds.nodes)
 	s.seeds = append(seeds.nodes, make([]uint64, simd.Block)...)
-	all := branch{end: len(c.gridRows)}
-	if c.gridRows[0].size() == tailRows {
+	all := c.route.levels[0][0]
+	if c.leafDepth() == 0 {
 		s.aimTail(all)
 		s.countTail(s.seeds[:count], 0)
 		return
@@ -62,25 +58,20 @@ func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
 	s.descend(0, all)
 }
 
-// descend fills the next row of each of a branch's row sets.
-func (s *sweep) descend(depth int, from branch) {
-	for first := from.first; first < from.end && !s.stop.stopped(); {
-		row := (s.gridRows[first] ^ from.filled).innermost()
-		next := branch{first, first + 1, from.filled | 1<<row}
-		for next.end < from.end && (s.gridRows[next.end]^from.filled).innermost() == row {
-			next.end++
-		}
-		if depth+1+tailRows == s.gridRows[0].size() {
+// descend fills one more row, in each way that the route goes on.
+func (s *sweep) descend(depth int, from waypoint) {
+	for _, index := range from.next {
+		next := s.route.levels[depth+1][index]
+		if row := (next.rows ^ from.rows).innermost(); depth+1 == s.leafDepth() {
 			s.finish(depth, row, next)
 		} else {
 			s.fill(depth, row, next)
 		}
-		first = next.end
 	}
 }
 
 // fill makes the next level and searches on from it, in parts if it is large.
-func (s *sweep) fill(depth, row int, next branch) {
+func (s *sweep) fill(depth, row int, next waypoint) {
 	colSets, out := s.lattice.levels[depth+1], &s.levels[depth+1]
 	limit := NodesPerList * max(len(colSets), 256)
 	for index := 0; index < len(colSets) && !s.stop.stopped(); {
@@ -95,10 +86,13 @@ func (s *sweep) fill(depth, row int, next branch) {
 }
 
 // finish makes each list of the last level and counts it at once, while it is in cache.
-func (s *sweep) finish(depth, row int, next branch) {
+func (s *sweep) finish(depth, row int, next waypoint) {
 	s.aimTail(next)
 	out := &s.levels[depth+1]
 	for index, cols := range s.lattice.levels[depth+1] {
+		if index%listsBetweenStops == 0 && s.stop.stopped() {
+			return
+		}
 		out.nodes = out.nodes[:0]
 		if list := s.gather(depth, row, cols); list.end > 0 {
 			s.countTail(out.nodes[:list.end], index)
@@ -129,19 +123,19 @@ func (s *sweep) gather(depth, row int, cols uint16) span {
 	return span{int32(start), int32(start + count)}
 }
 
-// aimTail lists the rows, and the pairs of them, that end a branch's row sets.
-func (s *sweep) aimTail(b branch) {
+// aimTail lists the rows, and the pairs of them, that end a leaf's row sets.
+func (s *sweep) aimTail(leaf waypoint) {
 	var used set
-	for _, rows := range s.gridRows[b.first:b.end] {
-		used |= rows ^ b.filled
+	for _, index := range leaf.next {
+		used |= s.gridRows[index] ^ leaf.rows
 	}
 	s.tail, s.pairs = s.tail[:0], s.pairs[:0]
 	for rest := uint16(used); rest != 0; rest &= rest - 1 {
 		s.tail = append(s.tail, s.rows[bits.TrailingZeros16(rest)])
 	}
 	goals := s.table.Entries() / len(s.gridRows)
-	for index := b.first; index < b.end; index++ {
-		last := s.gridRows[index] ^ b.filled
+	for _, index := range leaf.next {
+		last := s.gridRows[index] ^ leaf.rows
 		inner := set(1) << last.innermost()
 		s.pairs = append(s.pairs, simd.NewRowPair(s.tail, (used&(inner-1)).size(), (used&((last^inner)-1)).size(), index*goals))
 	}
@@ -149,6 +143,6 @@ func (s *sweep) aimTail(b branch) {
 
 func (s *sweep) countTail(nodes []uint64, index int) {
 	l := &s.lattice
-	cols := l.levels[s.gridRows[0].size()-tailRows][index]
+	cols := l.levels[s.leafDepth()][index]
 	s.tally.Add(s.table, nodes, 2*s.diagonals, s.tail, s.pairs, l.unused(cols), l.pairs[l.ends[index]:l.ends[index+1]])
 }

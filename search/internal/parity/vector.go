@@ -1,8 +1,6 @@
 package parity
 
 import (
-	"math"
-
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
@@ -56,13 +54,14 @@ func (ts *tables[C]) count(k *vectorKernel, t tile, multiply func(block[C]) (uin
 	lanes := simd.Lanes[C]()
 	rowSet := len(t.oddCols) * lanes
 	blackTable, whiteTable := len(t.oddRows)*rowSet, len(t.evenRows)*rowSet
-	ts.black = zeroed(ts.black, (len(t.evenRows)+lanes-1)/lanes*blackTable)
+	spare := lanes * rowSet // a block is read whole, even at the edge of a tile
+	ts.black = zeroed(ts.black, (len(t.evenRows)+lanes-1)/lanes*blackTable+spare)
 	for re := 0; re < len(t.evenRows); re += lanes {
 		k.sweep.run(&k.colours[black], re, simd.NewTable(ts.black[re/lanes*blackTable:][:blackTable]))
 	}
 	for ro := 0; ro < len(t.oddRows); ro += lanes {
-		ts.white = zeroed(ts.white, whiteTable)
-		k.sweep.run(&k.colours[white], ro, simd.NewTable(ts.white))
+		ts.white = zeroed(ts.white, (len(t.evenRows)+lanes-1)/lanes*spare)
+		k.sweep.run(&k.colours[white], ro, simd.NewTable(ts.white[:whiteTable]))
 		for re := 0; re < len(t.evenRows) && !k.sweep.stop.stopped(); re += lanes {
 			b := block[C]{tile: t, black: ts.black[re/lanes*blackTable+ro*rowSet:], white: ts.white[re*rowSet:]}
 			b.evenRows, b.oddRows = t.evenRows[re:min(re+lanes, len(t.evenRows))], t.oddRows[ro:min(ro+lanes, len(t.oddRows))]
@@ -105,26 +104,18 @@ func multiplyWide(b block[uint64]) (total uint128, exact bool) {
 
 func multiplyNarrow(b block[uint16]) (total uint128, exact bool) {
 	const lanes = simd.NarrowLanes
-	rowSet := len(b.oddCols) * lanes
-	var units [lanes][lanes]uint64
-	var seen uint16
+	var weights simd.Weights
+	for ro, oddRows := range b.oddRows {
+		for re, evenRows := range b.evenRows {
+			weights[ro][re] = uint16(b.rule.unitWeight(b.evenCols, evenRows, oddRows))
+		}
+	}
 	for co, oddCols := range b.oddCols {
-		weight := b.rule.colWeight(b.evenCols, oddCols)
-		var whites [lanes][lanes]uint16
-		for re := range b.evenRows {
-			whites[re] = [lanes]uint16(b.white[re*rowSet+co*lanes:])
+		sum, exact := simd.CrossSum(b.black[co*lanes:], b.white[co*lanes:], len(b.oddCols)*lanes, &weights)
+		if !exact {
+			return total, false
 		}
-		for ro := range b.oddRows {
-			for re, count := range (*[lanes]uint16)(b.black[ro*rowSet+co*lanes:]) {
-				seen |= count | whites[re][ro]
-				units[ro][re] += uint64(count) * uint64(whites[re][ro]) * weight
-			}
-		}
+		total = total.plus(product(sum, b.rule.colWeight(b.evenCols, oddCols)))
 	}
-	for re, evenRows := range b.evenRows {
-		for ro, oddRows := range b.oddRows {
-			total = total.plus(product(units[ro][re], b.rule.unitWeight(b.evenCols, evenRows, oddRows)))
-		}
-	}
-	return total, seen <= math.MaxInt16
+	return total, true
 }

@@ -71,7 +71,7 @@ DATA pack<>+504(SB)/8, $0x0000000700000006
 GLOBL pack<>(SB), RODATA|NOPTR, $512
 
 // func gather(out *uint64, nodes *uint64, sources []struct{Start int32; End int32; Cell uint64}) int
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·gather(SB), NOSPLIT, $0-48
 	MOVQ   out+0(FP), CX
 	MOVQ   nodes+8(FP), DX
@@ -88,38 +88,45 @@ source:
 	LEAQ         (DX)(R8*8), R8
 	LEAQ         (DX)(R9*8), R9
 	VPBROADCASTQ 8(BX), Y0
+	LEAQ         16(BX), R10
+	CMPQ         R10, SI
+	CMOVQEQ      BX, R10
+	MOVLQSX      (R10), R10
+	LEAQ         (DX)(R10*8), R10
+	SUBQ         R8, R10
 
 block:
-	VPAND     (R8), Y0, Y2
-	VPXOR     (R8), Y0, Y1
-	VPCMPEQQ  Y2, Y0, Y2
-	VMOVMSKPD Y2, R10
-	SHLL      $0x05, R10
-	VMOVDQU   (AX)(R10*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVDQU   Y1, (CX)(DI*8)
-	POPCNTL   R10, R10
-	ADDQ      R10, DI
-	VPAND     32(R8), Y0, Y2
-	VPXOR     32(R8), Y0, Y1
-	VPCMPEQQ  Y2, Y0, Y2
-	VMOVMSKPD Y2, R10
-	SHLL      $0x05, R10
-	VMOVDQU   (AX)(R10*1), Y2
-	VPERMD    Y1, Y2, Y1
-	VMOVDQU   Y1, (CX)(DI*8)
-	POPCNTL   R10, R10
-	ADDQ      R10, DI
-	ADDQ      $0x00000040, R8
-	CMPQ      R8, R9
-	JB        block
-	ADDQ      $0x00000010, BX
-	CMPQ      BX, SI
-	JB        source
-	VPXOR     Y0, Y0, Y0
-	VMOVDQU   Y0, (CX)(DI*8)
-	VMOVDQU   Y0, 32(CX)(DI*8)
-	MOVQ      DI, ret+40(FP)
+	PREFETCHT0 (R8)(R10*1)
+	VPAND      (R8), Y0, Y2
+	VPXOR      (R8), Y0, Y1
+	VPCMPEQQ   Y2, Y0, Y2
+	VMOVMSKPD  Y2, R11
+	SHLL       $0x05, R11
+	VMOVDQU    (AX)(R11*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(DI*8)
+	POPCNTL    R11, R11
+	ADDQ       R11, DI
+	VPAND      32(R8), Y0, Y2
+	VPXOR      32(R8), Y0, Y1
+	VPCMPEQQ   Y2, Y0, Y2
+	VMOVMSKPD  Y2, R11
+	SHLL       $0x05, R11
+	VMOVDQU    (AX)(R11*1), Y2
+	VPERMD     Y1, Y2, Y1
+	VMOVDQU    Y1, (CX)(DI*8)
+	POPCNTL    R11, R11
+	ADDQ       R11, DI
+	ADDQ       $0x00000040, R8
+	CMPQ       R8, R9
+	JB         block
+	ADDQ       $0x00000010, BX
+	CMPQ       BX, SI
+	JB         source
+	VPXOR      Y0, Y0, Y0
+	VMOVDQU    Y0, (CX)(DI*8)
+	VMOVDQU    Y0, 32(CX)(DI*8)
+	MOVQ       DI, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -620,3 +627,265 @@ GLOBL countWideBits<>(SB), RODATA|NOPTR, $16
 
 DATA countWideNibble<>+0(SB)/4, $0x0f0f0f0f
 GLOBL countWideNibble<>(SB), RODATA|NOPTR, $4
+
+// func crossSum(a []uint16, b []uint16, stride int, weights *byte) (sum uint64, bitsSeen uint16)
+// Requires: AVX, AVX2
+TEXT ·crossSum(SB), NOSPLIT, $0-74
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	MOVQ   stride+48(FP), DX
+	MOVQ   weights+56(FP), BX
+	SHLQ   $0x01, DX
+	IMUL3Q $0x08, DX, DI
+	LEAQ   64(CX), SI
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y1, Y1, Y1
+	VPXOR  Y2, Y2, Y2
+
+block:
+	MOVQ           CX, R8
+	VBROADCASTI128 (R8), Y3
+	VINSERTI128    $0x01, (R8)(DI*1), Y3, Y3
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y4
+	VINSERTI128    $0x01, (R8)(DI*1), Y4, Y4
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y5
+	VINSERTI128    $0x01, (R8)(DI*1), Y5, Y5
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y6
+	VINSERTI128    $0x01, (R8)(DI*1), Y6, Y6
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y7
+	VINSERTI128    $0x01, (R8)(DI*1), Y7, Y7
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y8
+	VINSERTI128    $0x01, (R8)(DI*1), Y8, Y8
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y9
+	VINSERTI128    $0x01, (R8)(DI*1), Y9, Y9
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y10
+	VINSERTI128    $0x01, (R8)(DI*1), Y10, Y10
+	ADDQ           DX, R8
+	ADDQ           DI, R8
+	VPUNPCKLWD     Y4, Y3, Y11
+	VPUNPCKHWD     Y4, Y3, Y4
+	VPUNPCKLWD     Y6, Y5, Y3
+	VPUNPCKHWD     Y6, Y5, Y6
+	VPUNPCKLWD     Y8, Y7, Y5
+	VPUNPCKHWD     Y8, Y7, Y8
+	VPUNPCKLWD     Y10, Y9, Y7
+	VPUNPCKHWD     Y10, Y9, Y10
+	VPUNPCKLDQ     Y3, Y11, Y9
+	VPUNPCKHDQ     Y3, Y11, Y3
+	VPUNPCKLDQ     Y6, Y4, Y11
+	VPUNPCKHDQ     Y6, Y4, Y6
+	VPUNPCKLDQ     Y7, Y5, Y4
+	VPUNPCKHDQ     Y7, Y5, Y7
+	VPUNPCKLDQ     Y10, Y8, Y5
+	VPUNPCKHDQ     Y10, Y8, Y10
+	VPUNPCKLQDQ    Y4, Y9, Y8
+	VPUNPCKHQDQ    Y4, Y9, Y4
+	VPUNPCKLQDQ    Y5, Y11, Y9
+	VPUNPCKHQDQ    Y5, Y11, Y5
+	VPUNPCKLQDQ    Y7, Y3, Y11
+	VPUNPCKHQDQ    Y7, Y3, Y7
+	VPUNPCKLQDQ    Y10, Y6, Y3
+	VPUNPCKHQDQ    Y10, Y6, Y10
+	VPXOR          Y6, Y6, Y6
+	MOVQ           AX, R9
+	VMOVDQU        (R9), Y12
+	VPOR           Y12, Y1, Y1
+	VPOR           Y8, Y1, Y1
+	VPMULLW        (BX), Y12, Y12
+	VPMADDWD       Y8, Y12, Y12
+	VPADDD         Y12, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y8
+	VPOR           Y8, Y1, Y1
+	VPOR           Y4, Y1, Y1
+	VPMULLW        64(BX), Y8, Y8
+	VPMADDWD       Y4, Y8, Y8
+	VPADDD         Y8, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y11, Y1, Y1
+	VPMULLW        128(BX), Y4, Y4
+	VPMADDWD       Y11, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y7, Y1, Y1
+	VPMULLW        192(BX), Y4, Y4
+	VPMADDWD       Y7, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y9, Y1, Y1
+	VPMULLW        256(BX), Y4, Y4
+	VPMADDWD       Y9, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y5, Y1, Y1
+	VPMULLW        320(BX), Y4, Y4
+	VPMADDWD       Y5, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y3, Y1, Y1
+	VPMULLW        384(BX), Y4, Y4
+	VPMADDWD       Y3, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R9
+	VMOVDQU        (R9), Y3
+	VPOR           Y3, Y1, Y1
+	VPOR           Y10, Y1, Y1
+	VPMULLW        448(BX), Y3, Y3
+	VPMADDWD       Y10, Y3, Y3
+	VPADDD         Y3, Y6, Y6
+	ADDQ           DX, R9
+	VPUNPCKLDQ     Y2, Y6, Y3
+	VPADDQ         Y3, Y0, Y0
+	VPUNPCKHDQ     Y2, Y6, Y3
+	VPADDQ         Y3, Y0, Y0
+	VBROADCASTI128 (R8), Y3
+	VINSERTI128    $0x01, (R8)(DI*1), Y3, Y3
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y4
+	VINSERTI128    $0x01, (R8)(DI*1), Y4, Y4
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y5
+	VINSERTI128    $0x01, (R8)(DI*1), Y5, Y5
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y6
+	VINSERTI128    $0x01, (R8)(DI*1), Y6, Y6
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y7
+	VINSERTI128    $0x01, (R8)(DI*1), Y7, Y7
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y8
+	VINSERTI128    $0x01, (R8)(DI*1), Y8, Y8
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y9
+	VINSERTI128    $0x01, (R8)(DI*1), Y9, Y9
+	ADDQ           DX, R8
+	VBROADCASTI128 (R8), Y10
+	VINSERTI128    $0x01, (R8)(DI*1), Y10, Y10
+	ADDQ           DX, R8
+	ADDQ           DI, R8
+	VPUNPCKLWD     Y4, Y3, Y11
+	VPUNPCKHWD     Y4, Y3, Y4
+	VPUNPCKLWD     Y6, Y5, Y3
+	VPUNPCKHWD     Y6, Y5, Y6
+	VPUNPCKLWD     Y8, Y7, Y5
+	VPUNPCKHWD     Y8, Y7, Y8
+	VPUNPCKLWD     Y10, Y9, Y7
+	VPUNPCKHWD     Y10, Y9, Y10
+	VPUNPCKLDQ     Y3, Y11, Y9
+	VPUNPCKHDQ     Y3, Y11, Y3
+	VPUNPCKLDQ     Y6, Y4, Y11
+	VPUNPCKHDQ     Y6, Y4, Y6
+	VPUNPCKLDQ     Y7, Y5, Y4
+	VPUNPCKHDQ     Y7, Y5, Y7
+	VPUNPCKLDQ     Y10, Y8, Y5
+	VPUNPCKHDQ     Y10, Y8, Y10
+	VPUNPCKLQDQ    Y4, Y9, Y8
+	VPUNPCKHQDQ    Y4, Y9, Y4
+	VPUNPCKLQDQ    Y5, Y11, Y9
+	VPUNPCKHQDQ    Y5, Y11, Y5
+	VPUNPCKLQDQ    Y7, Y3, Y11
+	VPUNPCKHQDQ    Y7, Y3, Y7
+	VPUNPCKLQDQ    Y10, Y6, Y3
+	VPUNPCKHQDQ    Y10, Y6, Y10
+	VPXOR          Y6, Y6, Y6
+	MOVQ           AX, R8
+	VMOVDQU        32(R8), Y12
+	VPOR           Y12, Y1, Y1
+	VPOR           Y8, Y1, Y1
+	VPMULLW        32(BX), Y12, Y12
+	VPMADDWD       Y8, Y12, Y12
+	VPADDD         Y12, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y8
+	VPOR           Y8, Y1, Y1
+	VPOR           Y4, Y1, Y1
+	VPMULLW        96(BX), Y8, Y8
+	VPMADDWD       Y4, Y8, Y8
+	VPADDD         Y8, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y11, Y1, Y1
+	VPMULLW        160(BX), Y4, Y4
+	VPMADDWD       Y11, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y7, Y1, Y1
+	VPMULLW        224(BX), Y4, Y4
+	VPMADDWD       Y7, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y9, Y1, Y1
+	VPMULLW        288(BX), Y4, Y4
+	VPMADDWD       Y9, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y5, Y1, Y1
+	VPMULLW        352(BX), Y4, Y4
+	VPMADDWD       Y5, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y4
+	VPOR           Y4, Y1, Y1
+	VPOR           Y3, Y1, Y1
+	VPMULLW        416(BX), Y4, Y4
+	VPMADDWD       Y3, Y4, Y4
+	VPADDD         Y4, Y6, Y6
+	ADDQ           DX, R8
+	VMOVDQU        32(R8), Y3
+	VPOR           Y3, Y1, Y1
+	VPOR           Y10, Y1, Y1
+	VPMULLW        480(BX), Y3, Y3
+	VPMADDWD       Y10, Y3, Y3
+	VPADDD         Y3, Y6, Y6
+	ADDQ           DX, R8
+	VPUNPCKLDQ     Y2, Y6, Y3
+	VPADDQ         Y3, Y0, Y0
+	VPUNPCKHDQ     Y2, Y6, Y3
+	VPADDQ         Y3, Y0, Y0
+	ADDQ           DI, AX
+	ADDQ           $0x00000200, BX
+	ADDQ           $0x00000010, CX
+	CMPQ           CX, SI
+	JB             block
+	VEXTRACTI128   $0x01, Y0, X2
+	VPADDQ         X2, X0, X0
+	VPSRLDQ        $0x08, X0, X2
+	VPADDQ         X2, X0, X0
+	VMOVQ          X0, AX
+	MOVQ           AX, sum+64(FP)
+	VEXTRACTI128   $0x01, Y1, X0
+	VPOR           X0, X1, X1
+	VPSRLDQ        $0x08, X1, X0
+	VPOR           X0, X1, X1
+	VPSRLDQ        $0x04, X1, X0
+	VPOR           X0, X1, X1
+	VPSRLDQ        $0x02, X1, X0
+	VPOR           X0, X1, X1
+	VMOVQ          X1, AX
+	MOVW           AX, bitsSeen+72(FP)
+	VZEROUPPER
+	RET

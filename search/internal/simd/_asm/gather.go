@@ -40,7 +40,17 @@ func gather() {
 	LEAQ(indexed(nodes, end, 8), end)
 	VPBROADCASTQ(at(source, 8), cell)
 
+	// Lists lie far apart in memory, so the next one is fetched while this one is read.
+	ahead, following := GP64(), GP64()
+	LEAQ(at(source, 16), following)
+	CMPQ(following, sourcesEnd)
+	CMOVQEQ(source, following)
+	MOVLQSX(at(following, 0), ahead)
+	LEAQ(indexed(nodes, ahead, 8), ahead)
+	SUBQ(node, ahead)
+
 	Label("block")
+	PREFETCHT0(indexed(node, ahead, 1))
 	for half := range 2 {
 		children, fits, order, mask, count := YMM(), YMM(), YMM(), GP64(), GP64()
 		VPAND(at(node, half*vectorBytes), cell, fits)

@@ -24,6 +24,7 @@ func main() {
 	freeCells()
 	count("countNarrow", "uint16", 6, addNarrow)
 	count("countWide", "uint64", 5, addWide)
+	crossSum()
 	Generate()
 }
 

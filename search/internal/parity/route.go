@@ -1,0 +1,104 @@
+package parity
+
+import (
+	"math"
+	"math/bits"
+)
+
+// route is the order in which rows are filled: a tree of row sets that grow by one
+// row a step, until each of a tile's row sets is two rows beyond some leaf. Any
+// such tree gives the same counts, and a small one shares the most work.
+type route struct {
+	levels [maxLines + 1][]waypoint // by size
+	offers []offer
+	places []int32 // by set: 1 + its index in offers, or 0
+}
+
+type waypoint struct {
+	rows set
+	next []int // in the level above or, for a leaf, among the tile's row sets
+}
+
+// offer is a possible waypoint, and how many sets that are not yet served it would serve.
+type offer struct {
+	rows   set
+	size   float32
+	serves int32
+}
+
+// A waypoint's nodes cost this much to make, where using them once costs 1.
+var (
+	LeafCost  = 12
+	InnerCost = 3
+)
+
+// A row one place further out has about this many times the free cells.
+var OutwardGrowth = 106
+
+func (r *route) build(goals []set) {
+	if r.places == nil {
+		r.places = make([]int32, 1<<maxLines)
+	}
+	size := goals[0].size() - tailRows
+	r.levels[size] = r.cover(goals, tailRows, float32(LeafCost))
+	for ; size > 0; size-- {
+		goals = make([]set, len(r.levels[size]))
+		for i, point := range r.levels[size] {
+			goals[i] = point.rows
+		}
+		r.levels[size-1] = r.cover(goals, 1, float32(InnerCost))
+	}
+}
+
+// cover greedily picks sets that are one or two rows short of the goals, until
+// every goal is served by one.
+func (r *route) cover(goals []set, short int, cost float32) (points []waypoint) {
+	r.offers = r.offers[:0]
+	for _, goal := range goals {
+		r.credit(goal, goal, short, 1)
+	}
+	served := make([]bool, len(goals))
+	for left := len(goals); left > 0; {
+		point, cheapest := waypoint{}, float32(math.MaxFloat32)
+		for _, o := range r.offers {
+			if price := o.size * (cost + float32(o.serves)); o.serves > 0 && price < cheapest*float32(o.serves) {
+				point.rows, cheapest = o.rows, price/float32(o.serves)
+			}
+		}
+		for i, goal := range goals {
+			if !served[i] && goal&point.rows == point.rows {
+				served[i], point.next = true, append(point.next, i)
+				r.credit(goal, goal, short, -1)
+			}
+		}
+		points, left = append(points, point), left-len(point.next)
+	}
+	for _, o := range r.offers {
+		r.places[o.rows] = 0
+	}
+	return points
+}
+
+// credit adds to the offer of each set made by dropping some of the droppable rows.
+func (r *route) credit(rows, droppable set, drop int, amount int32) {
+	if drop > 0 {
+		for rest := droppable; rest != 0; rest &= rest - 1 {
+			r.credit(rows^rest&-rest, rest&(rest-1), drop-1, amount)
+		}
+		return
+	}
+	if r.places[rows] == 0 {
+		r.offers = append(r.offers, offer{rows: rows, size: relativeSize(rows)})
+		r.places[rows] = int32(len(r.offers))
+	}
+	r.offers[r.places[rows]-1].serves += amount
+}
+
+// relativeSize guesses how many nodes a row set has, against others of its size.
+func relativeSize(rows set) float32 {
+	inwards := 0
+	for ; rows != 0; rows &= rows - 1 {
+		inwards += bits.TrailingZeros16(uint16(rows))
+	}
+	return float32(math.Pow(float64(OutwardGrowth)/100, float64(-inwards)))
+}

@@ -26,17 +26,32 @@ func (g growth) milliseconds(n int) int64 {
 
 func modelMilliseconds(spec Spec, kind Kind) int64 {
 	n := spec.N - len(spec.Queens)
+	var cost int64
 	switch {
 	case kind == QuarterTurn:
-		return growth{base: 28, tenths: 18}.milliseconds(n)
+		cost = growth{base: 28, tenths: 18}.milliseconds(n)
 	case kind == HalfTurn:
-		return growth{base: 19, tenths: 33}.milliseconds(n)
+		cost = growth{base: 19, tenths: 33}.milliseconds(n)
 	case spec.Method == Prefix:
-		return growth{base: 13, tenths: 76}.milliseconds(n)
-	case !spec.emptyBoard(): // losing the symmetry costs about one step of n
-		n++
+		cost = growth{base: 13, tenths: 76}.milliseconds(n)
+	case spec.emptyBoard():
+		return growth{base: 16, tenths: 57}.milliseconds(n)
+	default: // losing the symmetry costs about one step of n
+		return growth{base: 15, tenths: 57}.milliseconds(n)
 	}
-	return growth{base: 16, tenths: 55}.milliseconds(n)
+	// Backtracking never visits a blocked cell, whereas the parity method visits every unit.
+	for row := range spec.N {
+		open := int64(spec.N)
+		for _, cell := range spec.Blocked {
+			if cell.Row == row {
+				open--
+			}
+		}
+		if open < int64(spec.N) {
+			cost = max(1, cost/int64(spec.N)*open)
+		}
+	}
+	return cost
 }
 
 // defaultTasks leaves room under the cap for each part to round up to one task.

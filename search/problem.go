@@ -40,15 +40,13 @@ func (p Problem) Normalize() (Problem, error) {
 	if p.Blocked, err = p.sorted("blocked cell", p.Blocked); err != nil {
 		return Problem{}, err
 	}
-	for i, queen := range p.Queens {
+	for _, queen := range p.Queens {
 		if slices.Contains(p.Blocked, queen) {
 			return Problem{}, fmt.Errorf("cell %s is both a fixed queen and blocked", p.name(queen))
 		}
-		for _, earlier := range p.Queens[:i] {
-			if attacks(earlier, queen) {
-				return Problem{}, fmt.Errorf("fixed queens %s and %s attack each other", p.name(earlier), p.name(queen))
-			}
-		}
+	}
+	for attack := range (board.Placement{Size: p.N, Cells: p.Queens}).Attacks() {
+		return Problem{}, fmt.Errorf("fixed queens %s and %s attack each other", p.name(attack.A), p.name(attack.B))
 	}
 	return p, nil
 }

@@ -26,27 +26,27 @@ type offer struct {
 	serves int32
 }
 
-// A waypoint's nodes cost this much to make, where using them once costs 1.
-var (
-	LeafCost  = 12
-	InnerCost = 3
+// Rough figures, to which the running time is not sensitive.
+const (
+	// What a waypoint's nodes cost to make, where using them once costs 1.
+	leafCost  = 12
+	innerCost = 3
+	// A row one place further out has this many times the free cells.
+	outwardGrowth = 1.04
 )
-
-// A row one place further out has about this many times the free cells.
-var OutwardGrowth = 106
 
 func (r *route) build(goals []set) {
 	if r.places == nil {
 		r.places = make([]int32, 1<<maxLines)
 	}
 	size := goals[0].size() - tailRows
-	r.levels[size] = r.cover(goals, tailRows, float32(LeafCost))
+	r.levels[size] = r.cover(goals, tailRows, leafCost)
 	for ; size > 0; size-- {
 		goals = make([]set, len(r.levels[size]))
 		for i, point := range r.levels[size] {
 			goals[i] = point.rows
 		}
-		r.levels[size-1] = r.cover(goals, 1, float32(InnerCost))
+		r.levels[size-1] = r.cover(goals, 1, innerCost)
 	}
 }
 
@@ -100,5 +100,5 @@ func relativeSize(rows set) float32 {
 	for ; rows != 0; rows &= rows - 1 {
 		inwards += bits.TrailingZeros16(uint16(rows))
 	}
-	return float32(math.Pow(float64(OutwardGrowth)/100, float64(-inwards)))
+	return float32(math.Pow(outwardGrowth, float64(-inwards)))
 }

@@ -5,8 +5,15 @@ import (
 	"sort"
 )
 
-// The side of a tile, in row sets, unless more chunks are wanted than that gives.
-var WidestTile = 64
+// widestTile is the side of a tile, in row sets, unless more chunks are wanted than
+// that gives. Wider tiles share more work, but their tables grow with the square.
+// It is part of the plan version.
+func widestTile(n int) int {
+	if n <= 24 {
+		return 64
+	}
+	return 32
+}
 
 // tile is the work that a kernel is given at once: the units (Ce, Re, Ro) of one
 // Ce, a block of Re and a block of Ro, each summed over the sets Co.
@@ -48,7 +55,7 @@ func NewSplit(open []uint32, secondPass bool, wanted int64) *Split {
 	for size := extra; size <= maxLines; size++ {
 		s.bySize[size] = s.rule.candidates(choices{evenCols[size], evenRows[size], oddRows[size-extra], oddCols[size-extra]})
 	}
-	for s.cut(WidestTile); s.tiles < wanted && s.side > 1; {
+	for s.cut(widestTile(s.board.n)); s.tiles < wanted && s.side > 1; {
 		s.cut(s.side / 2)
 	}
 	s.chunks = max(1, min(wanted, s.tiles))

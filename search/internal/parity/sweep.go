@@ -9,7 +9,7 @@ import (
 
 // A level is searched on as soon as it holds this many nodes for each of its
 // column sets, which bounds memory while keeping lists long enough to fill vectors.
-var NodesPerList = 512
+const nodesPerList = 512
 
 const listsBetweenStops = 64
 
@@ -73,7 +73,7 @@ func (s *sweep) descend(depth int, from waypoint) {
 // fill makes the next level and searches on from it, in parts if it is large.
 func (s *sweep) fill(depth, row int, next waypoint) {
 	colSets, out := s.lattice.levels[depth+1], &s.levels[depth+1]
-	limit := NodesPerList * max(len(colSets), 256)
+	limit := nodesPerList * max(len(colSets), 256)
 	for index := 0; index < len(colSets) && !s.stop.stopped(); {
 		out.nodes, out.lists = out.nodes[:0], append(out.lists[:0], make([]span, len(colSets))...)
 		for ; index < len(colSets) && len(out.nodes) < limit; index++ {

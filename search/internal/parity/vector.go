@@ -6,7 +6,7 @@ import (
 
 // Up to this size a unit has so few nodes for each set of columns that it pays to
 // put 32 units side by side. Above it, 4 fill the vectors and use less cache.
-var LargestNarrowBoard = 24
+const largestNarrowBoard = 24
 
 // vectorKernel tabulates each colour for the whole tile, sharing the search
 // between its units, and multiplies the tables.
@@ -30,7 +30,7 @@ func (k *vectorKernel) count(t tile, stop stopper) uint128 {
 	for shade := range k.colours {
 		k.colours[shade].prepare(t, shade)
 	}
-	if t.board.n <= LargestNarrowBoard {
+	if t.board.n <= largestNarrowBoard {
 		if total, exact := k.narrow.count(k, t, multiplyNarrow); exact {
 			return total
 		}

@@ -132,37 +132,43 @@ block:
 
 // func dealNarrow(slots *uint64, nodes []uint64) int
 // Requires: AVX, AVX2, CMOV
-TEXT ·dealNarrow(SB), NOSPLIT, $128-40
+TEXT ·dealNarrow(SB), $16512-40
 	MOVQ    slots+0(FP), AX
 	MOVQ    nodes_base+8(FP), CX
 	MOVQ    nodes_len+16(FP), DX
-	IMUL3Q  $0x08, DX, DX
-	ADDQ    CX, DX
 	VPXOR   Y0, Y0, Y0
 	LEAQ    (SP), BX
+	LEAQ    128(SP), SI
 	VMOVDQU Y0, (BX)
 	VMOVDQU Y0, 32(BX)
 	VMOVDQU Y0, 64(BX)
 	VMOVDQU Y0, 96(BX)
-	XORQ    SI, SI
+	XORQ    DI, DI
 
-node:
-	MOVQ    (CX), DI
-	MOVQ    DI, R8
-	SHRQ    $0x3b, R8
-	MOVL    (BX)(R8*4), R9
-	LEAQ    (R9)(R8*1), R10
-	MOVQ    DI, (AX)(R10*8)
-	ADDL    $0x20, R9
-	MOVL    R9, (BX)(R8*4)
-	CMPQ    R9, SI
-	CMOVQHI R9, SI
-	ADDQ    $0x00000008, CX
-	CMPQ    CX, DX
-	JB      node
-	ADDQ    $0x000000ff, SI
-	SHRQ    $0x08, SI
-	MOVQ    SI, ret+32(FP)
+find:
+	MOVQ (CX)(DI*8), R10
+	SHRQ $0x3b, R10
+	MOVL (BX)(R10*4), R9
+	LEAL (R9)(R10*1), R8
+	MOVL R8, (SI)(DI*4)
+	ADDL $0x20, R9
+	MOVL R9, (BX)(R10*4)
+	ADDQ $0x00000001, DI
+	CMPQ DI, DX
+	JB   find
+	XORQ BX, BX
+
+fill:
+	MOVL    -4(SI)(DX*4), DI
+	MOVQ    -8(CX)(DX*8), R8
+	MOVQ    R8, (AX)(DI*8)
+	CMPQ    DI, BX
+	CMOVQCC DI, BX
+	DECQ    DX
+	JNZ     fill
+	SHRQ    $0x08, BX
+	INCQ    BX
+	MOVQ    BX, ret+32(FP)
 	VZEROUPPER
 	RET
 

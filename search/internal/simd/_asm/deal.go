@@ -5,35 +5,44 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// dealNarrow keeps each lane's depth in memory.
+// dealNarrow keeps each lane's depth in memory. It finds all the slots before it
+// fills any, since a store to a late address would hold up the next depth's load.
 func dealNarrow() {
-	TEXT("dealNarrow", NOSPLIT, "func(slots *uint64, nodes []uint64) int")
-	slots := argument("slots")
-	node, end := sliceArgument("nodes", 8)
-	depths, zero := GP64(), zeroVector()
+	TEXT("dealNarrow", 0, "func(slots *uint64, nodes []uint64) int")
+	slots, nodes, count := argument("slots"), Load(Param("nodes").Base(), GP64()), Load(Param("nodes").Len(), GP64())
+	depths, places, zero := GP64(), GP64(), zeroVector()
 	LEAQ(AllocLocal(4*vectorBytes), depths)
+	LEAQ(AllocLocal(4*nodesAtOnce), places)
 	for i := range 4 {
 		VMOVDQU(zero, at(depths, i*vectorBytes))
 	}
-	deepest := GP64()
-	XORQ(deepest, deepest)
+	index, value, depth, deepest := GP64(), GP64(), GP64(), GP64()
+	XORQ(index, index)
 
-	Label("node")
-	value, lane, depth, slot := GP64(), GP64(), GP64(), GP64()
-	MOVQ(at(node, 0), value)
-	MOVQ(value, lane)
+	Label("find")
+	lane := GP64()
+	MOVQ(indexed(nodes, index, 8), lane)
 	SHRQ(U8(59), lane)
 	MOVL(indexed(depths, lane, 4), depth.As32())
-	LEAQ(indexed(depth, lane, 1), slot)
-	MOVQ(value, indexed(slots, slot, 8))
+	LEAL(indexed(depth, lane, 1), value.As32())
+	MOVL(value.As32(), indexed(places, index, 4))
 	ADDL(U8(32), depth.As32())
 	MOVL(depth.As32(), indexed(depths, lane, 4))
-	CMPQ(depth, deepest)
-	CMOVQHI(depth, deepest)
-	next("node", node, end, 8)
+	next("find", index, count, 1)
 
-	ADDQ(U32(255), deepest)
+	XORQ(deepest, deepest)
+	Label("fill")
+	slot := GP64()
+	MOVL(indexed(places, count, 4).Offset(-4), slot.As32())
+	MOVQ(indexed(nodes, count, 8).Offset(-8), value)
+	MOVQ(value, indexed(slots, slot, 8))
+	CMPQ(slot, deepest)
+	CMOVQCC(slot, deepest)
+	DECQ(count)
+	JNZ(LabelRef("fill"))
+
 	SHRQ(U8(8), deepest)
+	INCQ(deepest)
 	Store(deepest, ReturnIndex(0))
 	VZEROUPPER()
 	RET()

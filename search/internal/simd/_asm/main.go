@@ -12,6 +12,7 @@ const (
 	vectorBytes = 32
 	rowBytes    = 16 * vectorBytes
 	chunkBytes  = 16*rowBytes + 64
+	nodesAtOnce = 4096
 	rowSize     = 16 + 16*4 // of a Row
 )
 

@@ -6,8 +6,11 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/nqueens/nqueens/internal/cputime"
 )
 
 // Count answers a problem on every core with the fastest kernel. It stores
@@ -28,32 +31,43 @@ func count(ctx context.Context, spec Spec, solvers []*Solver) (*big.Int, error) 
 	if err != nil {
 		return nil, err
 	}
-	sums := make([]*big.Int, len(plan.parts))
+	total, _, err := plan.solve(ctx, solvers)
+	return total, err
+}
+
+// solve does every task, on a thread for each solver, and also returns their CPU time.
+func (p *Plan) solve(ctx context.Context, solvers []*Solver) (*big.Int, time.Duration, error) {
+	sums := make([]*big.Int, len(p.parts))
 	for i := range sums {
 		sums[i] = new(big.Int)
 	}
 	var (
-		taken   atomic.Int64
-		sumLock sync.Mutex
+		taken, cpu atomic.Int64
+		sumLock    sync.Mutex
 	)
 	group, ctx := errgroup.WithContext(ctx)
 	for _, solver := range solvers {
 		group.Go(func() error {
-			for task := taken.Add(1) - 1; task < plan.Tasks(); task = taken.Add(1) - 1 {
-				subtotal, err := solver.Solve(ctx, plan, task)
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			start := cputime.Thread()
+			for task := taken.Add(1) - 1; task < p.Tasks(); task = taken.Add(1) - 1 {
+				subtotal, err := solver.Solve(ctx, p, task)
 				if err != nil {
 					return err
 				}
-				sum := sums[plan.PartOf(task)]
+				sum := sums[p.PartOf(task)]
 				sumLock.Lock()
 				sum.Add(sum, subtotal)
 				sumLock.Unlock()
 			}
+			cpu.Add(int64(cputime.Thread() - start))
 			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return plan.Total(sums)
+	total, err := p.Total(sums)
+	return total, time.Duration(cpu.Load()), err
 }

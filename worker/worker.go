@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/cputime"
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
@@ -133,10 +134,10 @@ func (w *Worker) solve(ctx context.Context, plan *search.Plan, task int64, kerne
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	start := threadTime()
+	start := cputime.Thread()
 	subtotal, err := solver.Solve(ctx, plan, task)
 	if err == nil && (subtotal == nil || subtotal.Sign() < 0) {
 		err = fmt.Errorf("the solver gave the impossible subtotal %v", subtotal)
 	}
-	return store.Answer{Task: task, Subtotal: subtotal, Kernel: solver.Kernel(plan, task), CPU: threadTime() - start}, err
+	return store.Answer{Task: task, Subtotal: subtotal, Kernel: solver.Kernel(plan, task), CPU: cputime.Thread() - start}, err
 }

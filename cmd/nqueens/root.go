@@ -21,6 +21,7 @@ func newRootCommand() *cobra.Command {
 	// One command a line.
 	root.AddCommand(
 		newCountCommand(),
+		newEstimateCommand(),
 		newRunsCommand(),
 		newStatusCommand(),
 		newResumeCommand(),

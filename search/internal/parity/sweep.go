@@ -28,6 +28,7 @@ type sweep struct {
 	tail    []simd.Row
 	pairs   []simd.RowPair
 	tally   simd.Tally
+	watch   *stopwatch // only while estimating a tile's time
 }
 
 // level is the nodes with one number of grid rows filled.
@@ -40,6 +41,12 @@ type span struct{ start, end int32 }
 
 // run adds to the table the counts of the lanes that start at the given seed row set.
 func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
+	if s.watch != nil {
+		if !s.watch.sweeps.due() {
+			return
+		}
+		defer s.watch.standIn(s.watch.sweeps, s.watch.now())
+	}
 	s.colour, s.table = c, table
 	seeds := seeder{colour: c, stop: s.stop, nodes: s.seeds[:0]}
 	for lane, rows := range c.seedRows[firstLane:min(firstLane+table.Lanes(), len(c.seedRows))] {
@@ -72,6 +79,12 @@ func (s *sweep) descend(depth int, from waypoint) {
 
 // fill makes the next level and searches on from it, in parts if it is large.
 func (s *sweep) fill(depth, row int, next waypoint) {
+	if s.watch != nil && depth+2+tailRows == s.gridRows[0].size() {
+		if !s.watch.branches.due() {
+			return
+		}
+		defer s.watch.standIn(s.watch.branches, s.watch.now())
+	}
 	colSets, out := s.lattice.levels[depth+1], &s.levels[depth+1]
 	limit := nodesPerList * max(len(colSets), 256)
 	for index := 0; index < len(colSets) && !s.stop.stopped(); {

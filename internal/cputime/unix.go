@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package worker
+package cputime
 
 import (
 	"time"
@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// threadTime is the CPU time that the calling thread has used.
-func threadTime() time.Duration {
+// Thread is the CPU time that the calling thread has used.
+func Thread() time.Duration {
 	var used unix.Timespec
 	// The call fails only for a clock that does not exist.
 	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &used)

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/big"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/search"
+)
+
+const longestEstimateSeconds = 86400
+
+// estimateReport is what estimate prints.
+type estimateReport struct {
+	Problem string `json:"problem"`
+	search.Spec
+	Tasks  int64         `json:"tasks"`
+	Kernel search.Kernel `json:"kernel"`
+	report.Projection
+	Exact        bool    `json:"exact"`
+	Published    string  `json:"published,omitempty"`
+	CPUSeconds   float64 `json:"cpu_seconds"`
+	Cores        int64   `json:"cores"`
+	WallSeconds  float64 `json:"wall_seconds"`
+	CountSamples int     `json:"count_samples"`
+	TimeSamples  int     `json:"time_samples"`
+}
+
+func newEstimateCommand() *cobra.Command {
+	var problem problemFlags
+	var compute computeFlags
+	var seconds float64
+	var onCores int64
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "estimate N",
+		Short: "Project a count and its cost from random pieces of the work",
+		Long: `Solve random pieces of a count's plan, and print the projected count with a 95%
+interval, the CPU time on this kind of machine, and the wall time on some cores.
+
+A count that fits in the time is counted exactly. Nothing is stored.`,
+		Example: `  nqueens estimate 24
+  nqueens estimate 28 --double-check --seconds 60 --cores 512
+  nqueens estimate 26 --queens a1 --json`,
+		Args:              oneArgument(aBoardSize),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan, err := problem.plan(args[0])
+			if err != nil {
+				return err
+			}
+			config, err := compute.config()
+			if err != nil {
+				return err
+			}
+			if inRange := seconds > 0 && seconds <= longestEstimateSeconds; !inRange {
+				return usageErrorf("--seconds must be above 0 and at most %d, not %v", longestEstimateSeconds, seconds)
+			}
+			if !cmd.Flags().Changed("cores") {
+				onCores = int64(min(config.Threads, runtime.NumCPU()))
+			}
+			if onCores < 1 {
+				return usageErrorf("--cores must be at least 1, not %d", onCores)
+			}
+			solvers := make([]*search.Solver, min(config.Threads, runtime.NumCPU()))
+			for i := range solvers {
+				if solvers[i], err = search.NewSolver(config.Kernel); err != nil {
+					return err
+				}
+			}
+			estimate, err := plan.Estimate(cmd.Context(), time.Duration(seconds*float64(time.Second)), solvers...)
+			if err != nil {
+				return err
+			}
+			result := newEstimateReport(plan, solvers[0], estimate, onCores)
+			if asJSON {
+				return printJSON(cmd.OutOrStdout(), result)
+			}
+			return result.print(cmd.OutOrStdout(), estimate)
+		},
+	}
+	problem.register(cmd)
+	compute.registerSolving(cmd)
+	cmd.Flags().Float64Var(&seconds, "seconds", 10, "sample for about `S` seconds")
+	cmd.Flags().Int64Var(&onCores, "cores", 0, "give the wall time on `C` cores (default as many as sample)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the estimate as JSON")
+	return cmd
+}
+
+func newEstimateReport(plan *search.Plan, solver *search.Solver, e search.Estimate, onCores int64) estimateReport {
+	spec := plan.Spec()
+	r := estimateReport{
+		Problem: spec.String(), Spec: spec, Tasks: plan.Tasks(), Kernel: mainKernel(plan, solver),
+		Projection: report.Projection{Count: e.Count.String(), Low: e.Low.String(), High: e.High.String()},
+		Exact:      e.Exact, CountSamples: e.CountSamples, TimeSamples: e.TimeSamples,
+		CPUSeconds: e.CPUSeconds, Cores: onCores, WallSeconds: e.CPUSeconds / float64(min(onCores, plan.Tasks())),
+	}
+	if published, known := search.Published(spec.Problem); known {
+		r.Published = published.String()
+	}
+	return r
+}
+
+// mainKernel is the one that solves the plan's first part, which is its largest.
+func mainKernel(plan *search.Plan, solver *search.Solver) search.Kernel {
+	var task int64
+	for plan.PartOf(task) != 0 {
+		task++
+	}
+	return solver.Kernel(plan, task)
+}
+
+func (r estimateReport) print(out io.Writer, e search.Estimate) error {
+	table := newTable(out)
+	question := report.Run{Problem: r.Problem, Spec: r.Spec}.Question()
+	fmt.Fprintf(table, "Problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, quantity(r.Tasks, "task"))
+	if r.Exact {
+		fmt.Fprintf(table, "Count\t%s, counted exactly\n", r.Count)
+	} else {
+		fmt.Fprintf(table, "Count\tabout %s, from %s\n", roughly(e.Count), quantity(int64(r.CountSamples), "sample"))
+		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
+			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds")
+		} else {
+			fmt.Fprintf(table, "95%% interval\t%s to %s\n", roughly(e.Low), roughly(e.High))
+		}
+	}
+	if r.Published != "" {
+		fmt.Fprintf(table, "Published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
+	}
+	if r.Exact {
+		fmt.Fprintf(table, "CPU time\t%s\n", formatSeconds(r.CPUSeconds))
+	} else {
+		fmt.Fprintf(table, "CPU time\tabout %s, from %s\n", formatSeconds(r.CPUSeconds), quantity(int64(r.TimeSamples), "sample"))
+	}
+	fmt.Fprintf(table, "Wall time\tabout %s on %s", formatSeconds(r.WallSeconds), quantity(r.Cores, "core"))
+	if r.Cores > r.Tasks {
+		fmt.Fprintf(table, ", of which the plan can use %d; see --tasks", r.Tasks)
+	}
+	fmt.Fprintln(table)
+	return table.Flush()
+}
+
+// roughly keeps no more digits than a sample can tell.
+func roughly(count *big.Int) string { return new(big.Float).SetInt(count).Text('g', 4) }

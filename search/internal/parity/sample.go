@@ -1,0 +1,100 @@
+package parity
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/cputime"
+)
+
+// A piece is picked from this many drawn evenly, which costs far less than solving one.
+const candidatesPerSample = 96
+
+// SampleCount solves one random unit, and returns an unbiased estimate of the
+// split's whole count. It means nothing if ctx has ended.
+func (s *Solver) SampleCount(ctx context.Context, split *Split, random *rand.Rand) float64 {
+	if split.tiles == 0 {
+		return 0
+	}
+	unit, scale := pick(random, split.randomUnit, likelyCount)
+	count, _ := s.kernel.count(unit, ctx.Done()).big().Float64()
+	return scale * count
+}
+
+// SampleSeconds times one random piece, and returns an unbiased estimate of the
+// whole split's CPU time. The goroutine must be locked to its thread.
+func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.Rand) float64 {
+	if split.tiles == 0 {
+		return 0
+	}
+	// The plain kernel takes a unit at a time, but the vector kernel shares work across a tile.
+	draw, watch := split.randomUnit, newStopwatch(split.board.n, random)
+	if vector, ok := s.kernel.(*vectorKernel); ok {
+		draw, vector.sweep.watch = split.randomTile, watch
+		defer func() { vector.sweep.watch = nil }()
+	}
+	piece, scale := pick(random, draw, likelyCost)
+	start := watch.now()
+	s.kernel.count(piece, ctx.Done())
+	return scale * (watch.now() - start).Seconds()
+}
+
+// randomTile also returns the inverse of the tile's chance.
+func (s *Split) randomTile(random *rand.Rand) (tile, float64) {
+	return s.tile(random.Int64N(s.tiles)), float64(s.tiles)
+}
+
+// randomUnit also returns the inverse of the unit's chance.
+func (s *Split) randomUnit(random *rand.Rand) (tile, float64) {
+	t, scale := s.randomTile(random)
+	scale *= float64(len(t.evenRows) * len(t.oddRows))
+	t.evenRows, t.oddRows = t.evenRows[random.IntN(len(t.evenRows)):][:1], t.oddRows[random.IntN(len(t.oddRows)):][:1]
+	return t, scale
+}
+
+// pick favours the pieces that guess rates highly, by resampled importance sampling.
+// Any measure of the piece, times scale, averages to its sum over all pieces. That
+// holds for every positive guess; a good one only lessens the scatter.
+func pick(random *rand.Rand, draw func(*rand.Rand) (tile, float64), guess func(tile) float64) (picked tile, scale float64) {
+	var total, pickedGuess float64
+	for range candidatesPerSample {
+		candidate, standsFor := draw(random)
+		guessed := guess(candidate)
+		total += standsFor * guessed
+		if random.Float64()*total <= standsFor*guessed {
+			picked, pickedGuess = candidate, guessed
+		}
+	}
+	return picked, total / candidatesPerSample / pickedGuess
+}
+
+// stopwatch times a tile that would take too long to solve, by leaving out all but
+// a fair share of its sweeps, and of the branches within those.
+type stopwatch struct {
+	sweeps, branches share
+	leftOut          time.Duration // what the steps not taken would have cost
+}
+
+// share is every period-th step, from a random start.
+type share struct{ period, steps int }
+
+// newStopwatch keeps the work to about a second or less.
+func newStopwatch(n int, random *rand.Rand) *stopwatch {
+	sweeps, branches := 1<<min(max(n-23, 0), 3), 1<<max(n-28, 0)
+	return &stopwatch{sweeps: share{sweeps, random.IntN(sweeps)}, branches: share{branches, random.IntN(branches)}}
+}
+
+// due says whether to take the next step.
+func (s *share) due() bool {
+	s.steps++
+	return s.steps%s.period == 0
+}
+
+// now is what the thread's clock would read with nothing left out.
+func (w *stopwatch) now() time.Duration { return cputime.Thread() + w.leftOut }
+
+// standIn lets the step that has just ended stand for those left out beside it.
+func (w *stopwatch) standIn(of share, start time.Duration) {
+	w.leftOut += (w.now() - start) * time.Duration(of.period-1)
+}

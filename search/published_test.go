@@ -1,29 +1,80 @@
 package search
 
-import "testing"
+import (
+	"math/big"
+	"testing"
+)
 
-func solversFor(t testing.TB, kernel Kernel) []*Solver {
+func newSolver(t testing.TB, kernel Kernel) *Solver {
 	t.Helper()
 	solver, err := NewSolver(kernel)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return []*Solver{solver}
+	return solver
+}
+
+func newPlan(t testing.TB, spec Spec) *Plan {
+	t.Helper()
+	plan, err := NewPlan(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func wantCount(t *testing.T, solver *Solver, spec Spec, want *big.Int) {
+	t.Helper()
+	if got, err := count(t.Context(), spec, []*Solver{solver}); err != nil || got.Cmp(want) != 0 {
+		t.Errorf("%+v on %s = %v, %v; want %v", spec, solver.kernel, got, err, want)
+	}
 }
 
 func TestPublishedTerms(t *testing.T) {
 	for _, kernel := range Kernels() {
-		solvers := solversFor(t, kernel)
+		solver := newSolver(t, kernel)
 		for _, method := range []Method{Parity, Prefix} {
 			for _, kind := range Kinds() {
-				for n := 1; n <= 12; n++ {
-					spec := Spec{Problem: Problem{N: n, Kind: kind}, Method: method, TasksWanted: int64(n * n), DoubleCheck: true}
-					got, err := count(t.Context(), spec, solvers)
-					if want, _ := Published(spec.Problem); err != nil || got.Cmp(want) != 0 {
-						t.Errorf("%s by %s on %s = %v, %v; want %v", spec.Problem, method, kernel, got, err, want)
-					}
+				for n := 1; n <= largestQuickBoard(kernel, method, kind); n++ {
+					spec := Spec{Problem: Problem{N: n, Kind: kind}, Method: method, TasksWanted: int64(n), DoubleCheck: true}
+					want, _ := Published(spec.Problem)
+					wantCount(t, solver, spec, want)
 				}
 			}
+		}
+	}
+}
+
+func largestQuickBoard(kernel Kernel, method Method, kind Kind) int {
+	n := 13
+	switch {
+	case kind == QuarterTurn:
+		n = MaxN
+	case kind == HalfTurn:
+		n = 20
+	case kind == All && method == Parity && kernel != Go:
+		n = 18
+	case kind == All && method == Parity:
+		n = 16
+	}
+	if testing.Short() {
+		n -= 3
+	}
+	return n
+}
+
+func TestPublishedIsOnlyForKnownEmptyBoards(t *testing.T) {
+	for _, problem := range []Problem{{N: 28}, {N: 0}, {N: 8, Queens: cells(0, 0)}, {N: 8, Blocked: cells(0, 0)}} {
+		if value, found := Published(problem); found {
+			t.Errorf("%s has the published value %v", problem, value)
+		}
+	}
+}
+
+func TestSelfCheck(t *testing.T) {
+	for _, kernel := range Kernels() {
+		if err := newSolver(t, kernel).SelfCheck(t.Context()); err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -1,0 +1,152 @@
+package parity
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+func openBoard(n int, density float64, random *rand.Rand) []uint32 {
+	open := make([]uint32, n)
+	for row := range open {
+		for col := range n {
+			if density == 1 || random.Float64() < density {
+				open[row] |= 1 << col
+			}
+		}
+	}
+	return open
+}
+
+// randomTile is a corner of one of a board's real tiles.
+func randomTile(open []uint32, evenRows, oddRows int, random *rand.Rand) tile {
+	split := NewSplit(open, random.IntN(2) == 1, 1)
+	t := split.tile(random.Int64N(split.tiles))
+	t.evenRows, t.oddRows = t.evenRows[:min(evenRows, len(t.evenRows))], t.oddRows[:min(oddRows, len(t.oddRows))]
+	return t
+}
+
+func kernels() []kernel {
+	if VectorKernel() == "" {
+		return []kernel{new(plainKernel)}
+	}
+	return []kernel{new(plainKernel), new(vectorKernel)}
+}
+
+// Without a vector kernel, as in a purego build, there is nothing to compare.
+func TestKernelsAgreeOnLargeBoards(t *testing.T) {
+	random, all := rand.New(rand.NewPCG(5, 6)), kernels()
+	for _, c := range []struct {
+		n, evenRows, oddRows int
+		density              float64
+	}{
+		// Whole tiles and more than one group of lanes; then lists so long that levels are searched in parts.
+		{19, 64, 64, 1}, {20, 64, 64, 1}, {22, 33, 35, 1}, {23, 33, 5, 1}, {24, 5, 33, 1}, {24, 40, 40, 0.7},
+		{25, 6, 9, 1}, {26, 9, 6, 1}, {27, 5, 5, 1}, {28, 5, 5, 1}, {28, 32, 32, 0.6},
+		{29, 4, 2, 1}, {30, 2, 2, 1}, {31, 1, 1, 1}, {32, 1, 1, 1}, {31, 5, 6, 0.65}, {32, 6, 5, 0.65},
+	} {
+		if testing.Short() {
+			c.density *= 0.75
+			c.evenRows, c.oddRows = (c.evenRows+1)/2, (c.oddRows+1)/2
+		}
+		for want := (uint128{}); want == (uint128{}); {
+			tile := randomTile(openBoard(c.n, c.density, random), c.evenRows, c.oddRows, random)
+			want = all[0].count(tile, nil)
+			for _, k := range all[1:] {
+				if got := k.count(tile, nil); got != want {
+					t.Errorf("%+v: the vector kernel counts %v and the plain one %v", c, got.big(), want.big())
+				}
+			}
+		}
+	}
+}
+
+// backtrack counts a unit's solutions one by one, on the whole board.
+func backtrack(t tile) (solutions uint64) {
+	b := t.board
+	blackRows, blackCols := b.mask(even, t.evenRows[0])|b.mask(odd, t.oddRows[0]), b.mask(even, t.evenCols)
+	var allowed []uint32
+	var order []int
+	for _, colour := range []uint32{1, 0} {
+		for row := range b.n {
+			if blackRows>>row&1 != colour {
+				continue
+			}
+			var cols uint32
+			for col := range b.n {
+				isBlack := (row+col)%2 == 0
+				if isBlack == (colour == 1) && (col%2 == 1 || blackCols>>col&1 == colour) {
+					cols |= 1 << col
+				}
+			}
+			order, allowed = append(order, row), append(allowed, cols&b.open[row])
+		}
+	}
+	var place func(depth int, cols uint32, rising, falling uint64)
+	place = func(depth int, cols uint32, rising, falling uint64) {
+		if depth == b.n {
+			solutions++
+			return
+		}
+		down, up := order[depth], b.n-1-order[depth]
+		for free := allowed[depth] &^ (cols | uint32(rising>>down) | uint32(falling>>up)); free != 0; free &= free - 1 {
+			queen := free & -free
+			place(depth+1, cols|queen, rising|uint64(queen)<<down, falling|uint64(queen)<<up)
+		}
+	}
+	place(0, 0, 0, 0)
+	return solutions
+}
+
+// Closing cells at random keeps the larger boards within reach of backtracking.
+func TestUnitsMatchBacktracking(t *testing.T) {
+	random, all := rand.New(rand.NewPCG(7, 8)), kernels()
+	for n := 24; n <= 32; n++ {
+		density := math.Pow(23/float64(n), 2.2)
+		if testing.Short() {
+			density *= 0.9
+		}
+		for want := uint64(0); want == 0; {
+			open := openBoard(n, density, random)
+			unit := randomTile(open, 1, 1, random)
+			unit.rule, unit.oddCols = asymmetric{}, unit.board.transposed().rowSets(odd)[unit.oddRows[0].size()]
+			want = backtrack(unit)
+			for _, k := range all {
+				if got := k.count(unit, nil); got != (uint128{low: want}) {
+					t.Errorf("n=%d: %T counts %v, and backtracking %d", n, k, got.big(), want)
+				}
+			}
+		}
+	}
+}
+
+func TestNarrowCountersAdmitOverflow(t *testing.T) {
+	if VectorKernel() == "" {
+		t.Skip("this build has no vector kernel")
+	}
+	// The outer lines of a large board leave thousands of placements for one Co.
+	b := newBoard(openBoard(30, 1, nil))
+	outer := []set{0b1111111}
+	unit := tile{board: b, rule: asymmetric{}, evenCols: outer[0], evenRows: outer, oddRows: outer, oddCols: b.rowSets(odd)[7]}
+	k := new(vectorKernel)
+	for shade := range k.colours {
+		k.colours[shade].prepare(unit, shade)
+	}
+	if _, exact := k.narrow.count(k, unit, multiplyNarrow); exact {
+		t.Error("16-bit counters claim to be exact")
+	}
+}
+
+func TestSumsCarryPast64Bits(t *testing.T) {
+	random, sum, want := rand.New(rand.NewPCG(9, 10)), uint128{}, new(big.Int)
+	for range 1000 {
+		x, y, weight := random.Uint64()>>4, random.Uint64()>>12, random.Uint64N(9)
+		sum = sum.plus(product(x, y).times(weight))
+		term := new(big.Int).SetUint64(x)
+		want.Add(want, term.Mul(term, new(big.Int).SetUint64(y)).Mul(term, new(big.Int).SetUint64(weight)))
+	}
+	if sum.big().Cmp(want) != 0 {
+		t.Errorf("sum = %v, want %v", sum.big(), want)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"sync"
 	"time"
 
@@ -57,8 +56,6 @@ func (s *survey) run(ctx context.Context, solvers []*Solver, deadline, cutOff ti
 	var group sync.WaitGroup
 	for _, solver := range solvers {
 		group.Go(func() {
-			runtime.LockOSThread()
-			defer runtime.UnlockOSThread()
 			random := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
 			for ctx.Err() == nil {
 				next, first := s.next(time.Now().After(deadline))

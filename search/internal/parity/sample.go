@@ -3,6 +3,7 @@ package parity
 import (
 	"context"
 	"math/rand/v2"
+	"runtime"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/cputime"
@@ -23,7 +24,7 @@ func (s *Solver) SampleCount(ctx context.Context, split *Split, random *rand.Ran
 }
 
 // SampleSeconds times one random piece, and returns an unbiased estimate of the
-// whole split's CPU time. The goroutine must be locked to its thread.
+// whole split's CPU time.
 func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.Rand) float64 {
 	if split.tiles == 0 {
 		return 0
@@ -35,6 +36,8 @@ func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.R
 		defer func() { vector.sweep.watch = nil }()
 	}
 	piece, scale := pick(random, draw, likelyCost)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	start := watch.now()
 	s.kernel.count(piece, ctx.Done())
 	return scale * (watch.now() - start).Seconds()

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 
 	"github.com/nqueens/nqueens/internal/cputime"
 )
@@ -20,7 +21,11 @@ const (
 // SampleCount searches one random subtree, and returns an unbiased estimate of the
 // split's whole count. It means nothing if ctx has ended.
 func (s *Split) SampleCount(ctx context.Context, random *rand.Rand) float64 {
-	tree := s.randomSubtree(random, countedBreadth)
+	return s.weigh(ctx, s.randomSubtree(random, countedBreadth))
+}
+
+// weigh is the number of solutions that a subtree stands for.
+func (s *Split) weigh(ctx context.Context, tree subtree) float64 {
 	solutions, _ := s.search(ctx, tree).Float64()
 	if s.mirrored && 2*tree.firstCol != s.n-1 {
 		solutions *= 2
@@ -29,9 +34,11 @@ func (s *Split) SampleCount(ctx context.Context, random *rand.Rand) float64 {
 }
 
 // SampleSeconds times one random subtree, and returns an estimate of the whole
-// split's CPU time. The goroutine must be locked to its thread.
+// split's CPU time.
 func (s *Split) SampleSeconds(ctx context.Context, random *rand.Rand) float64 {
 	tree := s.randomSubtree(random, timedBreadth)
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	start := cputime.Thread()
 	s.search(ctx, tree)
 	return tree.standsFor * (cputime.Thread() - start).Seconds()

@@ -34,7 +34,8 @@ func (p *Plan) Estimate(ctx context.Context, limit time.Duration, solvers ...*So
 	fits := func(cpuSeconds float64, end time.Time) bool {
 		return cpuSeconds < time.Until(end).Seconds()*float64(min(int64(len(solvers)), p.Tasks()))
 	}
-	// A full count is given up in time to leave a usable sample, on a busy machine too.
+	// The model spares small plans the sampling. Others are sampled briefly first, which
+	// says whether they fit, and leaves an estimate if a busy machine makes them overrun.
 	samples, rough := newSurvey(p), p.RoughCPUSeconds()
 	if fits(rough, after(0.1)) {
 		if exact, err := p.solveBy(ctx, after(0.1), solvers); exact.Exact || err != nil {

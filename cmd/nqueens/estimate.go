@@ -124,7 +124,7 @@ func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 	} else {
 		fmt.Fprintf(table, "Count\tabout %s, from %s\n", roughly(e.Count), quantity(int64(r.CountSamples), "sample"))
 		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
-			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds")
+			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or the other --method")
 		} else {
 			fmt.Fprintf(table, "95%% interval\t%s to %s\n", roughly(e.Low), roughly(e.High))
 		}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

@@ -15,9 +15,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/logging"
-	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

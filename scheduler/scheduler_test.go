@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/internal/teststore"
-	"github.com/nqueens/nqueens/queue"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )

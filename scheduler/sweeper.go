@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

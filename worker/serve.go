@@ -7,7 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

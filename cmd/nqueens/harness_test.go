@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/internal/teststore"
-	"github.com/nqueens/nqueens/queue"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )

@@ -15,7 +15,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/queue"
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

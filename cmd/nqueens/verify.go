@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/queue"
 	"github.com/nqueens/nqueens/store"
 )
 

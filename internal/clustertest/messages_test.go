@@ -9,8 +9,8 @@ import (
 
 	"github.com/hibiken/asynq"
 
+	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/queue"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"

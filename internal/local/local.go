@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/nqueens/nqueens/aggregator"
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
 )

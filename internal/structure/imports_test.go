@@ -10,24 +10,24 @@ import (
 
 const modulePrefix = "github.com/nqueens/nqueens/"
 
-// layers says what each top-level directory may depend on, directly or by way
-// of internal/, whose packages have no layer of their own.
+// layers says what each layer may depend on, directly or by way of the other
+// packages of internal/, which have no layer of their own.
 var layers = map[string][]string{
-	"board":      {},
-	"migrations": {},
-	"search":     {"board"},
-	"queue":      {"board", "search"},
-	"store":      {"board", "search", "migrations"},
-	"aggregator": {"board", "search", "migrations", "store"},
-	"worker":     {"board", "search", "migrations", "store", "queue"},
-	"scheduler":  {"board", "search", "migrations", "store", "queue", "aggregator"},
-	"cmd":        {"board", "search", "migrations", "store", "queue", "aggregator", "worker", "scheduler"},
+	"board":               {},
+	"migrations":          {},
+	"search":              {"board"},
+	"internal/queue":      {"board", "search"},
+	"store":               {"board", "search", "migrations"},
+	"internal/aggregator": {"board", "search", "migrations", "store"},
+	"worker":              {"board", "search", "migrations", "store", "internal/queue"},
+	"scheduler":           {"board", "search", "migrations", "store", "internal/queue", "internal/aggregator"},
+	"cmd":                 {"board", "search", "migrations", "store", "internal/queue", "internal/aggregator", "worker", "scheduler"},
 }
 
 // owners says which packages alone may import a library.
 var owners = map[string][]string{
-	"github.com/hibiken/asynq":  {"queue"},
-	"github.com/redis/go-redis": {"queue", "internal/localserver"},
+	"github.com/hibiken/asynq":  {"internal/queue"},
+	"github.com/redis/go-redis": {"internal/queue", "internal/localserver"},
 	"github.com/jackc/pgx":      {"store", "internal/localserver", "internal/testserver"},
 	"github.com/pressly/goose":  {"store", "migrations"},
 	"modernc.org/sqlite":        {"store"},
@@ -59,7 +59,7 @@ func TestImportGraph(t *testing.T) {
 		for imported := range pkg.Imports {
 			checkLibrary(t, name, imported)
 		}
-		if !within(name, "internal") {
+		if layerOf(name) != "internal" {
 			checkLayer(t, name, pkg)
 		}
 	}
@@ -76,15 +76,23 @@ func checkLibrary(t *testing.T, name, imported string) {
 	}
 }
 
+func layerOf(name string) string {
+	if _, listed := layers[name]; listed {
+		return name
+	}
+	top, _, _ := strings.Cut(name, "/")
+	return top
+}
+
 func checkLayer(t *testing.T, name string, pkg *packages.Package) {
-	layer, _, _ := strings.Cut(name, "/")
+	layer := layerOf(name)
 	below, known := layers[layer]
 	if !known {
 		t.Errorf("%s has no place in the table of layers", name)
 	}
 	for dependency := range packages.Postorder([]*packages.Package{pkg}) {
 		path, ours := strings.CutPrefix(dependency.PkgPath, modulePrefix)
-		if ours && !within(path, layer, "internal") && !within(path, below...) || path == "testing" {
+		if ours && !slices.Contains(append(below, layer, "internal"), layerOf(path)) || path == "testing" {
 			t.Errorf("%s must not depend on %s", name, path)
 		}
 	}

@@ -31,8 +31,8 @@ const (
 	// What a waypoint's nodes cost to make, where using them once costs 1.
 	leafCost  = 12
 	innerCost = 3
-	// A row one place further out has this many times the free cells.
-	outwardGrowth = 1.04
+	// Each place further in takes this share of a row's free cells.
+	inwardShrink = 0.035
 )
 
 func (r *route) build(goals []set) {
@@ -96,9 +96,9 @@ func (r *route) credit(rows, droppable set, drop int, amount int32) {
 
 // relativeSize guesses how many nodes a row set has, against others of its size.
 func relativeSize(rows set) float32 {
-	inwards := 0
+	size := float32(1)
 	for ; rows != 0; rows &= rows - 1 {
-		inwards += bits.TrailingZeros16(uint16(rows))
+		size *= 1 - inwardShrink*float32(bits.TrailingZeros16(uint16(rows)))
 	}
-	return float32(math.Pow(outwardGrowth, float64(-inwards)))
+	return size
 }

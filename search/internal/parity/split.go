@@ -9,7 +9,10 @@ import (
 // that gives. Wider tiles share more work, but their tables grow with the square.
 // It is part of the plan version.
 func widestTile(n int) int {
-	if n <= 24 {
+	switch {
+	case n <= 19:
+		return 128
+	case n <= 24:
 		return 64
 	}
 	return 32

@@ -19,8 +19,12 @@ type vectorKernel struct {
 }
 
 func (k *vectorKernel) count(t tile, stop stopper) uint128 {
+	t, possible := withoutCrowded(t)
+	if !possible {
+		return uint128{}
+	}
 	blackRows, whiteRows := t.oddRows[0].size(), t.board.complement(even, t.evenRows[0]).size()
-	if min(blackRows, whiteRows) < tailRows { // a handful of lopsided units
+	if min(blackRows, whiteRows) < tailRows { // only on small boards
 		if k.plain == nil {
 			k.plain = new(plainKernel)
 		}

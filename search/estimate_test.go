@@ -11,15 +11,6 @@ import (
 	"github.com/nqueens/nqueens/board"
 )
 
-func planToEstimate(t *testing.T, spec Spec) *Plan {
-	t.Helper()
-	plan, err := NewPlan(spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return plan
-}
-
 // sampleCounts estimates from a fixed number of samples of each part, so that no clock is involved.
 func sampleCounts(ctx context.Context, plan *Plan, solver *Solver, random *rand.Rand, samples int) Estimate {
 	s := newSurvey(plan)
@@ -38,7 +29,7 @@ func TestIntervalCoversTheTruthAsOftenAsItClaims(t *testing.T) {
 		t.Skip("takes several seconds")
 	}
 	const trials, samples = 200, 50
-	solver := solversFor(t, Auto)[0]
+	solver := newSolver(t, Auto)
 	var covered, all int
 	for i, spec := range []Spec{
 		{Problem: Problem{N: 16}},
@@ -47,7 +38,7 @@ func TestIntervalCoversTheTruthAsOftenAsItClaims(t *testing.T) {
 		{Problem: Problem{N: 13}, Method: Prefix},
 		{Problem: Problem{N: 20, Kind: HalfTurn}},
 	} {
-		plan, random := planToEstimate(t, spec), rand.New(rand.NewPCG(uint64(i), 0))
+		plan, random := newPlan(t, spec), rand.New(rand.NewPCG(uint64(i), 0))
 		truth, known := Published(spec.Problem)
 		if !known {
 			var err error
@@ -82,7 +73,7 @@ func TestSamplesProjectALargeBoard(t *testing.T) {
 	}
 	for _, n := range []int{24, 25} {
 		problem := Problem{N: n}
-		e := sampleCounts(t.Context(), planToEstimate(t, Spec{Problem: problem}), solversFor(t, Auto)[0], rand.New(rand.NewPCG(1, 2)), 600)
+		e := sampleCounts(t.Context(), newPlan(t, Spec{Problem: problem}), newSolver(t, Auto), rand.New(rand.NewPCG(1, 2)), 600)
 		truth, _ := Published(problem)
 		if ratio, _ := new(big.Rat).SetFrac(e.Count, truth).Float64(); ratio < 0.95 || ratio > 1.05 {
 			t.Errorf("n=%d is put at %s, not %s", n, e.Count, truth)
@@ -91,12 +82,12 @@ func TestSamplesProjectALargeBoard(t *testing.T) {
 }
 
 func TestEstimateCountsExactlyWhatFits(t *testing.T) {
-	solvers := solversFor(t, Auto)
+	solvers := []*Solver{newSolver(t, Auto), newSolver(t, Auto)}
 	for _, kind := range Kinds() {
 		for _, method := range []Method{Parity, Prefix} {
 			for n := 1; n <= 9; n++ {
 				spec := Spec{Problem: Problem{N: n, Kind: kind}, Method: method, DoubleCheck: n%2 == 0}
-				e, err := planToEstimate(t, spec).Estimate(t.Context(), time.Hour, solvers...)
+				e, err := newPlan(t, spec).Estimate(t.Context(), time.Hour, solvers...)
 				want, _ := Published(spec.Problem)
 				if err != nil || !e.Exact || e.Count.Cmp(want) != 0 || e.Low.Cmp(want) != 0 || e.High.Cmp(want) != 0 {
 					t.Errorf("%s by %s: %+v, %v; want exactly %s", spec.Problem, method, e, err, want)
@@ -107,11 +98,11 @@ func TestEstimateCountsExactlyWhatFits(t *testing.T) {
 }
 
 func TestEstimateWithNoTimeSamplesEachPartOnceAndClaimsNothing(t *testing.T) {
-	solvers := solversFor(t, Auto)
+	solvers := []*Solver{newSolver(t, Auto), newSolver(t, Auto)}
 	for _, kind := range Kinds() {
 		for _, method := range []Method{Parity, Prefix} {
 			for n := 1; n <= 14; n++ {
-				plan := planToEstimate(t, Spec{Problem: Problem{N: n, Kind: kind}, Method: method, DoubleCheck: true})
+				plan := newPlan(t, Spec{Problem: Problem{N: n, Kind: kind}, Method: method, DoubleCheck: true})
 				e, err := plan.Estimate(t.Context(), 0, solvers...)
 				truth, _ := Published(plan.spec.Problem)
 				if parts := len(plan.parts); err != nil || e.Exact || e.TimeSamples != parts || e.CountSamples != parts/2 || !e.covers(truth) {
@@ -128,7 +119,7 @@ func TestEstimateOfABoardWithAClosedRowIsZero(t *testing.T) {
 		problem.Blocked = append(problem.Blocked, board.Cell{Row: 0, Col: col})
 	}
 	for _, method := range []Method{Parity, Prefix} {
-		e, err := planToEstimate(t, Spec{Problem: problem, Method: method}).Estimate(t.Context(), 0, solversFor(t, Auto)...)
+		e, err := newPlan(t, Spec{Problem: problem, Method: method}).Estimate(t.Context(), 0, newSolver(t, Auto))
 		if err != nil || e.Count.Sign() != 0 || e.High.Sign() != 0 {
 			t.Errorf("%s: %+v, %v", method, e, err)
 		}
@@ -138,7 +129,7 @@ func TestEstimateOfABoardWithAClosedRowIsZero(t *testing.T) {
 func TestEstimateStopsWithItsContext(t *testing.T) {
 	for _, spec := range []Spec{{Problem: Problem{N: 26}}, {Problem: Problem{N: 32}, Method: Prefix}, {Problem: Problem{N: 16}, Method: Prefix}} {
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-		_, err := planToEstimate(t, spec).Estimate(ctx, 24*time.Hour, solversFor(t, Auto)...)
+		_, err := newPlan(t, spec).Estimate(ctx, 24*time.Hour, newSolver(t, Auto))
 		cancel()
 		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: %v", spec.Problem, err)

@@ -151,6 +151,12 @@ func parsePermutation(numbers []string, size int) (Placement, error) {
 	columns := make([]int, len(numbers))
 	for row, text := range numbers {
 		columns[row] = coordinate(text)
+	}
+	if slices.Min(columns) == 1 && slices.Max(columns) == len(columns) && len(columns) > 2 {
+		return Placement{}, fmt.Errorf("cell (%d,%d) is off the %[2]dx%[2]d board: a permutation counts columns from 0, so take 1 from each number",
+			slices.Index(columns, len(columns)), len(columns))
+	}
+	for row, text := range numbers {
 		if columns[row] < 0 || columns[row] >= len(columns) {
 			return Placement{}, fmt.Errorf("cell (%d,%.20s) is off the %dx%[3]d board: a permutation of %[3]d numbers has columns 0 to %d; "+
 				"write single cells in brackets, as (row,column)", row, text, len(columns), len(columns)-1)

@@ -6,19 +6,21 @@ import (
 	"math"
 	"math/big"
 	"os"
-	"strconv"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )
 
 type auditReport struct {
-	OK bool `json:"ok"`
+	OK      bool   `json:"ok"`
+	Problem string `json:"problem,omitempty"`
 	*search.Spec
 	Fingerprint     string           `json:"fingerprint,omitempty"`
 	Tasks           int64            `json:"tasks"`
@@ -71,7 +73,7 @@ Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standa
 	}
 	cmd.Flags().StringVar(&recount, "recount", "0", "also recompute `K` subtotals drawn at random, or all")
 	compute.registerSolving(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
 }
 
@@ -80,7 +82,7 @@ func parseRecount(text string) (int64, error) {
 	if strings.EqualFold(text, "all") {
 		return math.MaxInt64, nil
 	}
-	sample, err := strconv.ParseInt(text, 10, 64)
+	sample, err := parseWhole(text)
 	if err != nil || sample < 0 {
 		return 0, usageErrorf("--recount takes a number of tasks or all, not %q", text)
 	}
@@ -105,7 +107,7 @@ func recountLedger(cmd *cobra.Command, ledger *export.Ledger, sample int64, conf
 }
 
 func readExports(cmd *cobra.Command, names []string) (*export.Ledger, error) {
-	return export.Read(cmd.Context(), names, func(name string) (io.ReadCloser, error) {
+	return export.Read(cmd.Context(), expandPatterns(names), func(name string) (io.ReadCloser, error) {
 		if name == "-" {
 			return io.NopCloser(cmd.InOrStdin()), nil
 		}
@@ -113,25 +115,42 @@ func readExports(cmd *cobra.Command, names []string) (*export.Ledger, error) {
 	})
 }
 
+// expandPatterns does for shard-*.jsonl what the shells of Windows leave to the program.
+func expandPatterns(args []string) (names []string) {
+	for _, arg := range args {
+		matches, _ := filepath.Glob(arg) // a malformed pattern is just a name
+		if _, err := os.Lstat(arg); err == nil || len(matches) == 0 {
+			matches = []string{arg}
+		}
+		names = append(names, matches...)
+	}
+	return names
+}
+
 func newAuditReport(ledger *export.Ledger, total *big.Int, recounted int64) auditReport {
 	report := auditReport{
-		OK: total != nil, TasksDone: ledger.Tasks, Repeats: ledger.Repeats, Recounted: recounted,
+		OK: total != nil, TasksDone: ledger.Tasks, Repeats: ledger.Repeats, Recounted: recounted, CPUSeconds: reportedCPUSeconds(ledger),
 		Findings: append([]export.Finding{}, ledger.Findings.Listed...), FindingsOmitted: ledger.Findings.Omitted,
 	}
 	if plan := ledger.Plan; plan != nil {
 		report.Spec, report.Fingerprint, report.Tasks = new(plan.Spec()), plan.Fingerprint(), plan.Tasks()
-		if published, known := search.Published(report.Problem); known {
+		report.Problem = plan.Spec().String()
+		if published, known := search.Published(report.Spec.Problem); known {
 			report.Published = published.String()
 		}
 	}
-	for subtotal := range ledger.Subtotals() {
-		report.CPUSeconds += float64(subtotal.CPUSeconds)
-	}
-	report.CPUSeconds = math.Round(report.CPUSeconds*1000) / 1000
 	if total != nil {
 		report.Count = total.String()
 	}
 	return report
+}
+
+func reportedCPUSeconds(ledger *export.Ledger) float64 {
+	var sum float64
+	for subtotal := range ledger.Subtotals() {
+		sum += float64(subtotal.CPUSeconds)
+	}
+	return report.Round(sum)
 }
 
 func printAudit(cmd *cobra.Command, ledger *export.Ledger, report auditReport, asJSON bool) error {
@@ -143,7 +162,7 @@ func printAudit(cmd *cobra.Command, ledger *export.Ledger, report auditReport, a
 			fmt.Fprintf(notes, "Left out %s.\n", quantity(report.Repeats, "exact repeat"))
 		}
 		if report.Recounted > 0 {
-			fmt.Fprintf(notes, "Recounted %s, and all agree.\n", quantity(report.Recounted, "task"))
+			fmt.Fprintf(notes, "Recounted %s; all agree.\n", quantity(report.Recounted, "task"))
 		}
 		if report.DoubleCheck {
 			fmt.Fprintln(notes, "Both passes of the double check agree.")

@@ -35,8 +35,8 @@ func newBoardCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.PersistentFlags().IntVar(&flags.size, "size", 0, "rows of the board (default 8, or the permutation's length)")
-	cmd.PersistentFlags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	cmd.PersistentFlags().IntVar(&flags.size, "size", 0, "the board has `N` rows (default 8, or the permutation's length)")
+	cmd.PersistentFlags().BoolVar(&flags.asJSON, "json", false, "print JSON instead of text")
 	cmd.AddCommand(newSolutionsCommand(&flags), newCheckCommand(&flags), newShowCommand(&flags),
 		newAttackersCommand(&flags), newPositionsCommand(&flags))
 	return cmd
@@ -110,6 +110,9 @@ func newAttackersCommand(flags *boardFlags) *cobra.Command {
 		Example: "  nqueens board attackers --king e4 d5 a8 h4",
 		Args:    someArguments(someCells),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if !cmd.Flags().Changed("king") {
+				return misuse(cmd, "attackers needs --king CELL")
+			}
 			queens, err := flags.placement(args)
 			if err != nil {
 				return err
@@ -136,7 +139,6 @@ func newAttackersCommand(flags *boardFlags) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&kingText, "king", "", "the king's `CELL`")
-	cobra.CheckErr(cmd.MarkFlagRequired("king"))
 	return cmd
 }
 
@@ -147,7 +149,7 @@ func newPositionsCommand(flags *boardFlags) *cobra.Command {
 		Long: `Count the ways to fill a board with 12 kinds of chessmen or empty squares, and those
 with exactly one king of each colour. Their ratio bounds the share of legal positions.`,
 		Example: "  nqueens board positions --size 6",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			size := cmp.Or(flags.size, board.DefaultSize)
 			all, withKings := board.Positions(size)

@@ -15,7 +15,7 @@ const maxAttacksListed = 100_000
 
 type checkReport struct {
 	Size       int            `json:"size"`
-	Queens     int            `json:"queens"`
+	Queens     []string       `json:"queens"`
 	Valid      bool           `json:"valid"`
 	Symmetry   board.Symmetry `json:"symmetry,omitempty"`
 	SquareRoot bool           `json:"square_root"`
@@ -57,7 +57,7 @@ func newCheckCommand(flags *boardFlags) *cobra.Command {
 }
 
 func checkPlacement(p board.Placement) checkReport {
-	report := checkReport{Size: p.Size, Queens: len(p.Cells), Valid: p.IsSolution(), Attacks: []attackReport{}}
+	report := checkReport{Size: p.Size, Queens: cellNames(p, p.Cells), Valid: p.IsSolution(), Attacks: []attackReport{}}
 	if report.Valid {
 		report.Symmetry, report.SquareRoot = p.Symmetry(), p.IsSquareRoot()
 	}
@@ -79,8 +79,8 @@ func (r checkReport) text() string {
 		return fmt.Sprintf("valid solution for n=%d\nsymmetry: %s\nsquare root: %s\n", r.Size, r.Symmetry, answer)
 	}
 	lines := []string{fmt.Sprintf("not a solution for n=%d", r.Size)}
-	if r.Queens != r.Size {
-		lines = append(lines, fmt.Sprintf("queens: %d, but the %dx%[2]d board needs %[2]d (--size sets the board)", r.Queens, r.Size))
+	if len(r.Queens) != r.Size {
+		lines = append(lines, fmt.Sprintf("queens: %d, but the %dx%[2]d board needs %[2]d (--size sets the board)", len(r.Queens), r.Size))
 	}
 	for _, attack := range r.Attacks {
 		lines = append(lines, attack.String())

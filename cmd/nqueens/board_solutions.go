@@ -13,7 +13,7 @@ import (
 )
 
 func newSolutionsCommand(flags *boardFlags) *cobra.Command {
-	var limit uint64
+	var limit int64
 	var format string
 	cmd := &cobra.Command{
 		Use:   "solutions N",
@@ -21,7 +21,13 @@ func newSolutionsCommand(flags *boardFlags) *cobra.Command {
 		Long:  "Stream the solutions of the N by N board. A permutation gives the column of each row's queen, from 0.",
 		Example: `  nqueens board solutions 8
   nqueens board solutions 12 --limit 2 --format board`,
-		Args: cobra.MaximumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return oneArgument(aBoardSize)(cmd, args)
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text := strconv.Itoa(cmp.Or(flags.size, board.DefaultSize))
 			if len(args) == 1 {
@@ -29,10 +35,13 @@ func newSolutionsCommand(flags *boardFlags) *cobra.Command {
 			}
 			n, err := strconv.Atoi(strings.TrimSpace(text))
 			if err != nil || n < 1 || n > board.MaxSolutionsSize {
-				return usageErrorf("N must be a whole number from 1 to %d, not %q", board.MaxSolutionsSize, text)
+				return usageErrorf("the board size must be a whole number from 1 to %d, not %q", board.MaxSolutionsSize, text)
 			}
 			if flags.size != 0 && flags.size != n {
 				return usageErrorf("N is %d but --size is %d; give one of them", n, flags.size)
+			}
+			if limit < 0 {
+				return usageErrorf("--limit must be at least 1, or 0 for all, not %d", limit)
 			}
 			style, err := chooseSolutionStyle(format, flags.asJSON)
 			if err != nil {
@@ -41,10 +50,9 @@ func newSolutionsCommand(flags *boardFlags) *cobra.Command {
 			return style.stream(cmd.Context(), cmd.OutOrStdout(), n, limit)
 		},
 	}
-	cmd.Flags().Uint64Var(&limit, "limit", 0, "stop after `K` solutions (default all)")
-	cmd.Flags().StringVar(&format, "format", "permutation", "permutation, algebraic or board")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format",
-		cobra.FixedCompletions([]string{"permutation", "algebraic", "board"}, cobra.ShellCompDirectiveNoFileComp)))
+	cmd.Flags().Int64Var(&limit, "limit", 0, "stop after `K` solutions (default all)")
+	cmd.Flags().StringVar(&format, "format", "permutation", "the `FORMAT`: permutation, algebraic or board")
+	completeWith(cmd, "format", []string{"permutation", "algebraic", "board"})
 	return cmd
 }
 
@@ -80,11 +88,11 @@ func chooseSolutionStyle(format string, asJSON bool) (solutionStyle, error) {
 }
 
 // stream does not buffer: on a large board, solutions can be seconds apart.
-func (s solutionStyle) stream(ctx context.Context, w io.Writer, n int, limit uint64) error {
+func (s solutionStyle) stream(ctx context.Context, w io.Writer, n int, limit int64) error {
 	if _, err := io.WriteString(w, s.start); err != nil {
 		return err
 	}
-	between, written := "", uint64(0)
+	between, written := "", int64(0)
 	for columns := range board.Solutions(n) {
 		if _, err := io.WriteString(w, between+s.render(columns)); err != nil {
 			return err

@@ -21,7 +21,7 @@ func readCells(arg string, size int) (board.Placement, error) {
 	if !isFile {
 		return board.Parse(arg, size)
 	}
-	file, err := os.Open(path)
+	file, err := os.Open(expandHome(path))
 	if err != nil {
 		return board.Placement{}, err
 	}
@@ -44,17 +44,38 @@ func readCells(arg string, size int) (board.Placement, error) {
 	return placement, nil
 }
 
+// readCellLists joins the values of a flag that may be repeated.
+func readCellLists(args []string, size int) (board.Placement, error) {
+	all := board.Placement{Size: size}
+	for _, arg := range args {
+		more, err := readCells(arg, size)
+		if err != nil {
+			return all, err
+		}
+		if len(all.Cells) == 0 {
+			all.Notation = more.Notation
+		}
+		for _, cell := range more.Cells {
+			if slices.Contains(all.Cells, cell) {
+				return all, fmt.Errorf("cell %s is repeated", more.Name(cell))
+			}
+		}
+		all.Cells = append(all.Cells, more.Cells...)
+	}
+	return all, nil
+}
+
 // readConstraints reads --queens and --block. Package search makes the same
 // checks, but only here can a cell be named as the user wrote it.
-func readConstraints(queensArg, blockArg string, size int) (queens, blocked []board.Cell, err error) {
-	fixed, err := readCells(queensArg, size)
+func readConstraints(queensArgs, blockArgs []string, size int) (queens, blocked []board.Cell, err error) {
+	fixed, err := readCellLists(queensArgs, size)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--queens: %w", err)
 	}
 	for attack := range fixed.Attacks() {
 		return nil, nil, fmt.Errorf("--queens: %s", nameAttack(fixed, attack))
 	}
-	forbidden, err := readCells(blockArg, size)
+	forbidden, err := readCellLists(blockArgs, size)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--block: %w", err)
 	}

@@ -29,7 +29,7 @@ and a dashboard.
 Postgres and redis-server must be installed, but need not be running. Ctrl-C stops
 everything, and the same command later goes on with the same runs.`,
 		Example: "  nqueens cluster\n  nqueens cluster --dir ./queens --threads 4",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("db") || cmd.Flags().Changed("redis") {
 				return usageErrorf("cluster starts its own servers; to use yours, run nqueens scheduler and nqueens worker")
@@ -40,7 +40,7 @@ everything, and the same command later goes on with the same runs.`,
 			if _, err := compute.config(); err != nil {
 				return err
 			}
-			cluster, err := localserver.StartCluster(cmd.Context(), dir)
+			cluster, err := localserver.StartCluster(cmd.Context(), expandHome(dir))
 			if err != nil {
 				return err
 			}

@@ -42,7 +42,7 @@ func (f *computeFlags) register(cmd *cobra.Command) {
 func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.threads, "threads", cores, "solve `T` tasks at once")
-	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "auto, go, avx2 or neon")
+	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "the `KERNEL`: auto, go, avx2 or neon")
 	completeWith(cmd, "kernel", append([]search.Kernel{search.Auto}, search.Kernels()...))
 }
 
@@ -138,7 +138,7 @@ func printResult(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 	switch {
 	case asJSON:
 		err = printJSON(stdout, status)
-	case status.Shard != nil:
+	case status.Shard != "":
 		fmt.Fprintf(stderr, "Run %d is a shard, so it has no total; nqueens export %d prints its subtotals.\n", run.ID, run.ID)
 	case !wrong:
 		_, err = fmt.Fprintln(stdout, status.Count)
@@ -156,6 +156,15 @@ func printResult(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 		fmt.Fprintf(stderr, "The result agrees with the published value (OEIS %s).\n", status.Kind.Sequence())
 	}
 	return err
+}
+
+// printRunJSON prints a run's status as it is now.
+func printRunJSON(cmd *cobra.Command, st *store.Store, run store.Run) error {
+	status, err := report.RunStatus(cmd.Context(), st, run.ID)
+	if err != nil {
+		return fmt.Errorf("run %d is %s, but: %w", run.ID, run.State, err)
+	}
+	return printJSON(cmd.OutOrStdout(), status)
 }
 
 func disagreement(runID int64, count, published string) error {

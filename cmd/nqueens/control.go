@@ -19,7 +19,8 @@ func newCancelCommand() *cobra.Command {
 }
 
 func newStopCommand(name, short string, stop func(*store.Store, context.Context, int64) (store.Run, error)) *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:               name + " RUN",
 		Short:             short,
 		Example:           "  nqueens " + name + " 3",
@@ -27,12 +28,18 @@ func newStopCommand(name, short string, stop func(*store.Store, context.Context,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
 			run, err := stop(st, cmd.Context(), run.ID)
-			if err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is %s; nqueens resume %d goes on with it.\n", run.ID, run.State, run.ID)
+			if err != nil {
+				return err
 			}
-			return err
+			fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is %s; go on with nqueens resume %[1]d.\n", run.ID, run.State)
+			if !asJSON {
+				return nil
+			}
+			return printRunJSON(cmd, st, run)
 		}),
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	return cmd
 }
 
 func newDeleteCommand() *cobra.Command {

@@ -18,7 +18,7 @@ func newDashboardCommand() *cobra.Command {
 		Long: `Serve a live, read-only view of the database's runs and workers until Ctrl-C.
 It has no login: anyone who can reach the address can read it.`,
 		Example: "  nqueens dashboard\n  nqueens dashboard --listen 9000 --db ./q22.db",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			handler, err := dashboard.New(databaseLocation(cmd))
 			if err != nil {

@@ -116,8 +116,8 @@ func printImported(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bo
 	}
 	next := fmt.Sprintf("nqueens resume %d", run.ID)
 	switch {
-	case status.Shard != nil:
-		next = fmt.Sprintf("nqueens count %d --shard %d/%d and the run's flags", run.Spec.N, run.Shard.Index, run.Shard.Count)
+	case status.Shard != "":
+		next = fmt.Sprintf("nqueens count %d --shard %s and the run's flags", run.Spec.N, status.Shard)
 	case run.Mode == store.Queued && run.State == store.Running:
 		next = fmt.Sprintf("the cluster (nqueens wait %d), or here with nqueens resume %[1]d --local", run.ID)
 	}

@@ -14,7 +14,7 @@ func newMigrateCommand() *cobra.Command {
 		Short:   "Create or upgrade the database's schema",
 		Long:    "Create or upgrade the database's schema. A scheduler does the same when it starts.",
 		Example: "  nqueens migrate --db postgres://nqueens@localhost/nqueens",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			st, err := store.Open(cmd.Context(), databaseLocation(cmd), store.Options{Upgrade: true})
 			if err != nil {

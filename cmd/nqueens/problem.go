@@ -12,7 +12,7 @@ import (
 // problemFlags say what to count and how to cut it into tasks.
 type problemFlags struct {
 	kind, method  string
-	queens, block string
+	queens, block []string
 	tasks         int64
 	doubleCheck   bool
 	planVersion   int
@@ -20,14 +20,19 @@ type problemFlags struct {
 
 func (f *problemFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.kind, "kind", string(search.All), "which solutions: all, half-turn, quarter-turn, distinct or non-square-root")
-	flags.StringVar(&f.method, "method", string(search.Parity), "parity, or the slower and independent prefix")
-	flags.StringVar(&f.queens, "queens", "", "fix queens on these `CELLS`, or on those in @FILE")
-	flags.StringVar(&f.block, "block", "", "forbid these `CELLS`, or those in @FILE")
+	flags.StringVar(&f.kind, "kind", string(search.All), "the `KIND` of solutions: all, half-turn, quarter-turn, distinct or non-square-root")
+	flags.StringArrayVar(&f.queens, "queens", nil, "fix queens on these `CELLS`, or on those in @FILE")
+	flags.StringArrayVar(&f.block, "block", nil, "forbid these `CELLS`, or those in @FILE")
 	flags.Int64Var(&f.tasks, "tasks", 0, "cut the work into about `K` tasks (default by the size of the work)")
-	flags.BoolVar(&f.doubleCheck, "double-check", false, "count twice, from different work, and give a total only if both agree")
 	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the newest)")
 	completeWith(cmd, "kind", search.Kinds())
+	f.registerMethod(cmd)
+}
+
+// registerMethod is for a command that chooses its own problems.
+func (f *problemFlags) registerMethod(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.method, "method", string(search.Parity), "the `METHOD`: parity, or the slower and independent prefix")
+	cmd.Flags().BoolVar(&f.doubleCheck, "double-check", false, "count twice, from different work, and give a total only if both agree")
 	completeWith(cmd, "method", []search.Method{search.Parity, search.Prefix})
 }
 

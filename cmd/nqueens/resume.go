@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -58,16 +57,13 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
 }
 
 func resumeQueued(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
-	if _, err := st.Resume(cmd.Context(), run.ID, store.Queued); err != nil {
+	run, err := st.Resume(cmd.Context(), run.ID, store.Queued)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is queued; follow it with nqueens wait %d.\n", run.ID, run.ID)
 	if !asJSON {
 		return nil
 	}
-	status, err := report.RunStatus(cmd.Context(), st, run.ID)
-	if err != nil {
-		return err
-	}
-	return printJSON(cmd.OutOrStdout(), status)
+	return printRunJSON(cmd, st, run)
 }

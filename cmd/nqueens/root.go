@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/buildinfo"
 )
 
 func newRootCommand() *cobra.Command {
@@ -14,57 +16,41 @@ func newRootCommand() *cobra.Command {
 		Example: `  nqueens count 16           count on this machine
   nqueens submit 24 --wait   count on a cluster
   nqueens runs               list the stored runs`,
+		Version:       buildinfo.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	addServerFlags(root)
-	// One command a line.
-	root.AddCommand(
-		newCountCommand(),
-		newEstimateCommand(),
-		newRunsCommand(),
-		newStatusCommand(),
-		newResumeCommand(),
-		newVerifyCommand(),
-		newMigrateCommand(),
-		newSchedulerCommand(),
-		newWorkerCommand(),
-		newClusterCommand(),
-		newHealthcheckCommand(),
-		newSubmitCommand(),
-		newWaitCommand(),
-		newWorkersCommand(),
-		newDashboardCommand(),
-		newPauseCommand(),
-		newCancelCommand(),
-		newDeleteCommand(),
-		newSequenceCommand(),
-		newExportCommand(),
-		newImportCommand(),
-		newAuditCommand(),
-		newBoardCommand(),
-		newVersionCommand(),
-	)
+	// Named here so that cobra does not also take -v for it.
+	root.Flags().Bool("version", false, "print the release; nqueens version tells more")
+	root.SetVersionTemplate("nqueens {{.Version}}\n")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Counting", newCountCommand(), newEstimateCommand(), newSequenceCommand(), newSubmitCommand())
+	group("Managing runs", newRunsCommand(), newStatusCommand(), newWaitCommand(), newDashboardCommand(),
+		newPauseCommand(), newResumeCommand(), newCancelCommand(), newDeleteCommand())
+	group("Checking and moving results", newVerifyCommand(), newExportCommand(), newImportCommand(), newAuditCommand())
+	group("Running a cluster", newClusterCommand(), newSchedulerCommand(), newWorkerCommand(), newWorkersCommand(), newMigrateCommand())
+	root.AddCommand(newBoardCommand(), newVersionCommand(), newHealthcheckCommand())
 	return root
 }
 
 // noteStart sets *started once a command's own code runs. Cobra does not type
 // its errors, but any that it returns before then is about the command line.
-func noteStart(cmd *cobra.Command, started *bool) {
-	if cmd.HasParent() && !cmd.Runnable() {
-		// Left alone, cobra answers an unknown subcommand with help and success.
-		cmd.Args = cobra.NoArgs
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	}
-	if run := cmd.RunE; run != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			*started = true
-			return run(cmd, args)
+func noteStart(root *cobra.Command, started *bool) {
+	eachCommand(root, func(cmd *cobra.Command) {
+		if run := cmd.RunE; run != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				*started = true
+				return run(cmd, args)
+			}
 		}
-	}
-	for _, sub := range cmd.Commands() {
-		noteStart(sub, started)
-	}
+	})
 }
 
 func printJSON[T any](w io.Writer, value T) error {

@@ -16,11 +16,11 @@ func newRunsCommand() *cobra.Command {
 		Use:     "runs",
 		Short:   "List the runs in the database",
 		Example: "  nqueens runs\n  nqueens runs --json",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			st, err := openStore(cmd)
+			st, err := openExistingStore(cmd)
 			if err != nil {
-				return err
+				return listNothing(cmd, err, "runs", asJSON)
 			}
 			defer st.Close()
 			runs, err := report.Runs(cmd.Context(), st)

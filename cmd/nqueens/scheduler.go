@@ -18,7 +18,7 @@ func newSchedulerCommand() *cobra.Command {
 It creates or upgrades the schema at start. A second scheduler stands by and
 takes over within seconds if the first one dies.`,
 		Example: "  nqueens scheduler --db postgres://nqueens@localhost/nqueens --redis redis://localhost",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log, err := service.logger(cmd)
 			if err != nil {

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -15,6 +17,7 @@ func newSequenceCommand() *cobra.Command {
 	var problem problemFlags
 	var compute computeFlags
 	var from, to string
+	var asJSON bool
 	var sequences []string
 	list := ""
 	for _, kind := range search.Kinds() {
@@ -37,6 +40,9 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 				return usageError{err}
 			}
 			problem.kind = string(kind)
+			if !cmd.Flags().Changed("to") {
+				return misuse(cmd, "sequence needs --to N, the last term")
+			}
 			first, err := parseN(from)
 			if err != nil {
 				return fmt.Errorf("--from: %w", err)
@@ -57,37 +63,58 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 				return err
 			}
 			defer st.Close()
+			var terms []report.Run
 			for n := first; n <= last; n++ {
-				if err := printTerm(cmd, st, problem, n, config); err != nil {
+				term, err := countTerm(cmd, st, problem, n, config)
+				if err == nil && !asJSON {
+					_, err = fmt.Fprintln(cmd.OutOrStdout(), n, term.Count)
+				}
+				if err != nil {
 					return err
 				}
+				terms = append(terms, term)
 			}
-			return nil
+			notePublishedTerms(cmd, terms)
+			if !asJSON {
+				return nil
+			}
+			return printJSON(cmd.OutOrStdout(), terms)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&from, "from", "1", "the first `N`")
 	flags.StringVar(&to, "to", "", "the last `N`")
-	flags.StringVar(&problem.method, "method", string(search.Parity), "parity, or the slower and independent prefix")
-	flags.BoolVar(&problem.doubleCheck, "double-check", false, "count each term twice, from different work")
-	completeWith(cmd, "method", []search.Method{search.Parity, search.Prefix})
+	flags.BoolVar(&asJSON, "json", false, "print the terms' runs as a JSON list, at the end")
+	problem.registerMethod(cmd)
 	compute.register(cmd)
-	cobra.CheckErr(cmd.MarkFlagRequired("to"))
 	return cmd
 }
 
-func printTerm(cmd *cobra.Command, st *store.Store, problem problemFlags, n int, config worker.Config) error {
+func countTerm(cmd *cobra.Command, st *store.Store, problem problemFlags, n int, config worker.Config) (report.Run, error) {
 	plan, err := problem.plan(strconv.Itoa(n))
 	if err != nil {
-		return err
+		return report.Run{}, err
 	}
 	run, err := countPlan(cmd, st, plan, config)
-	if err != nil {
-		return err
+	term := report.Summarize(run)
+	switch {
+	case errors.As(err, new(interruptedError)):
+		return term, interruptedError{fmt.Sprintf("term %d has %d of %d tasks saved; go on with the same command and --from %[1]d", n, term.TasksDone, term.Tasks)}
+	case err == nil && term.Agrees != nil && !*term.Agrees:
+		return term, disagreement(run.ID, term.Count, term.Published)
 	}
-	if published, known := search.Published(run.Spec.Problem); known && run.Total.Cmp(published) != 0 {
-		return disagreement(run.ID, run.Total.String(), published.String())
+	return term, err
+}
+
+func notePublishedTerms(cmd *cobra.Command, terms []report.Run) {
+	var published int64
+	for _, term := range terms {
+		if term.Agrees != nil {
+			published++
+		}
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), n, run.Total)
-	return err
+	if published > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Compared %d of %s with the published values (OEIS %s); all agree.\n",
+			published, quantity(int64(len(terms)), "term"), terms[0].Kind.Sequence())
+	}
 }

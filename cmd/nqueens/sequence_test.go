@@ -1,6 +1,12 @@
 package main
 
-import "testing"
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/nqueens/nqueens/internal/report"
+)
 
 func TestSequencePrintsABFile(t *testing.T) {
 	db := newSQLite(t)
@@ -32,6 +38,22 @@ func TestSequenceResumesAndChecksItsTerms(t *testing.T) {
 	toolOutput(t, "import", tempFile(t, "wrong.jsonl", withWrongTaskZero(part)), "--db", db)
 	if stdout, stderr, code := runTool(t, sequence(db)...); stdout != "9 352\n" || code != exitFailure {
 		t.Errorf("with a wrong subtotal: exit %d, %q, %q", code, stdout, stderr)
+	}
+}
+
+func TestAnInterruptedSequenceSaysWhereToGoOn(t *testing.T) {
+	c := newLaptop(t)
+	var stdout, stderr strings.Builder
+	stop := c.background(func(ctx context.Context) {
+		execute(ctx, c.args("sequence all --from 16 --to 16 --method prefix --threads 1"), &stdout, &stderr)
+	})
+	status := c.awaitStatus("1", "some tasks are saved", func(s report.Status) bool { return s.TasksDone > 2 })
+	stop()
+	if status.TasksRunning > 1 {
+		t.Errorf("%d tasks run on one thread", status.TasksRunning)
+	}
+	if stdout.Len() > 0 || !strings.Contains(stderr.String(), "--from 16") {
+		t.Errorf("printed %q and %q", &stdout, &stderr)
 	}
 }
 

@@ -21,13 +21,13 @@ import (
 
 // addServerFlags gives the flags no default, since help would print a password from the environment.
 func addServerFlags(root *cobra.Command) {
-	root.PersistentFlags().String("db", "", "SQLite file or postgres:// URL (default $NQUEENS_DB, or a file in your state directory)")
-	root.PersistentFlags().String("redis", "", "redis:// or rediss:// URL, for scheduler and worker (default $NQUEENS_REDIS)")
+	root.PersistentFlags().String("db", "", "a SQLite file or postgres:// `URL` (default $NQUEENS_DB, or a file in your state directory)")
+	root.PersistentFlags().String("redis", "", "a redis:// or rediss:// `URL`, for scheduler and worker (default $NQUEENS_REDIS)")
 }
 
 // namedDatabase is the database that the user chose, or "".
 func namedDatabase(cmd *cobra.Command) string {
-	return cmp.Or(cmd.Flag("db").Value.String(), os.Getenv("NQUEENS_DB"))
+	return expandHome(cmp.Or(cmd.Flag("db").Value.String(), os.Getenv("NQUEENS_DB")))
 }
 
 // stateDirectory holds the default database.
@@ -41,6 +41,29 @@ func databaseLocation(cmd *cobra.Command) string {
 
 func openStore(cmd *cobra.Command) (*store.Store, error) {
 	return store.Open(cmd.Context(), databaseLocation(cmd), store.Options{})
+}
+
+// openExistingStore is for a command that starts no run, so that a mistyped path leaves no file behind.
+func openExistingStore(cmd *cobra.Command) (*store.Store, error) {
+	location := strings.TrimSpace(databaseLocation(cmd))
+	if !store.IsPostgres(location) && store.CheckLocation(location) == nil {
+		if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
+			return nil, fmt.Errorf("%w: %s does not exist", store.ErrNoDatabase, location)
+		}
+	}
+	return openStore(cmd)
+}
+
+// listNothing succeeds if the only trouble is that the database has not been made yet.
+func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error {
+	if !errors.Is(err, store.ErrNoDatabase) {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "There are no %s, since %v.\n", what, err)
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), []struct{}{})
+	}
+	return nil
 }
 
 func needPostgres(cmd *cobra.Command) error {
@@ -88,7 +111,10 @@ func withPassword(address, password string) string {
 // withRun makes the body of a command whose one argument is a run.
 func withRun(body func(cmd *cobra.Command, st *store.Store, run store.Run) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		st, err := openStore(cmd)
+		st, err := openExistingStore(cmd)
+		if errors.Is(err, store.ErrNoDatabase) {
+			return fmt.Errorf("there is no run %q, since %w", args[0], err)
+		}
 		if err != nil {
 			return err
 		}
@@ -116,7 +142,7 @@ func findRun(ctx context.Context, st *store.Store, text string) (store.Run, erro
 	if err != nil {
 		return store.Run{}, err
 	}
-	runs = slices.DeleteFunc(runs, func(run store.Run) bool { return text == "" || run.Name != text })
+	runs = runsNamed(runs, text)
 	switch len(runs) {
 	case 0:
 		return store.Run{}, missing
@@ -126,29 +152,11 @@ func findRun(ctx context.Context, st *store.Store, text string) (store.Run, erro
 	return store.Run{}, fmt.Errorf("%d runs are named %q; give an ID from nqueens runs", len(runs), text)
 }
 
-// oneArgument is cobra.ExactArgs(1) with a message that says what is wanted.
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s takes one argument, %s; see %s --help", cmd.Name(), what, cmd.CommandPath())
-		}
-		return nil
+// runsNamed lets letter case decide only if it has to.
+func runsNamed(runs []store.Run, name string) []store.Run {
+	runs = slices.DeleteFunc(runs, func(run store.Run) bool { return name == "" || !strings.EqualFold(run.Name, name) })
+	if exact := slices.DeleteFunc(slices.Clone(runs), func(run store.Run) bool { return run.Name != name }); len(exact) > 0 {
+		return exact
 	}
+	return runs
 }
-
-// someArguments is the same for cobra.MinimumNArgs(1).
-func someArguments(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return fmt.Errorf("%s needs %s; see %s --help", cmd.Name(), what, cmd.CommandPath())
-		}
-		return nil
-	}
-}
-
-const (
-	someCells   = "the queens' cells, such as e4 d6"
-	someExports = "one or more export files"
-	aRun        = "the ID or name of a run"
-	aBoardSize  = "the size of the board"
-)

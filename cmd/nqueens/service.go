@@ -21,8 +21,8 @@ type serviceFlags struct {
 
 func (f *serviceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.logFormat, "log-format", "text", "text or json")
-	flags.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
+	flags.StringVar(&f.logFormat, "log-format", "text", "the log's `FORMAT`: text or json")
+	flags.StringVar(&f.logLevel, "log-level", "info", "the least `LEVEL` logged: debug, info, warn or error")
 	flags.DurationVar(&f.heartbeat, "heartbeat", worker.DefaultHeartbeat, "how often workers report; one that misses four counts as lost")
 	flags.Var(&f.listen, "listen", "serve /healthz and Prometheus /metrics at this host:port")
 	completeWith(cmd, "log-format", []string{"text", "json"})

@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -38,6 +38,9 @@ func newSubmitCommand() *cobra.Command {
 				return err
 			}
 			defer st.Close()
+			if err := warnOfNamesake(cmd, st, settings.Name); err != nil {
+				return err
+			}
 			run, err := st.CreateRun(cmd.Context(), plan, settings)
 			if err != nil {
 				return err
@@ -50,11 +53,7 @@ func newSubmitCommand() *cobra.Command {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), run.ID)
 				return err
 			}
-			status, err := report.RunStatus(cmd.Context(), st, run.ID)
-			if err != nil {
-				return fmt.Errorf("submitted run %d, but: %w", run.ID, err)
-			}
-			return printJSON(cmd.OutOrStdout(), status)
+			return printRunJSON(cmd, st, run)
 		},
 	}
 	problem.register(cmd)
@@ -65,6 +64,17 @@ func newSubmitCommand() *cobra.Command {
 	flags.BoolVar(&wait, "wait", false, "wait for the run and print its count")
 	flags.BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	return cmd
+}
+
+func warnOfNamesake(cmd *cobra.Command, st *store.Store, name string) error {
+	if name == "" {
+		return nil
+	}
+	runs, err := st.Runs(cmd.Context())
+	if i := slices.IndexFunc(runs, func(run store.Run) bool { return run.Name == name }); i >= 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is also named %q, so commands will need their IDs.\n", runs[i].ID, name)
+	}
+	return err
 }
 
 func checkSettings(settings *store.Settings) (err error) {

@@ -20,6 +20,7 @@ import (
 const defaultSample = 20
 
 type verifyReport struct {
+	OK        bool  `json:"ok"`
 	Run       int64 `json:"run"`
 	Recounted int64 `json:"recounted"`
 	// SameKernel counts the recounts that used the kernel of the stored subtotal.
@@ -114,6 +115,7 @@ func verifyRun(cmd *cobra.Command, st *store.Store, id, sample int64, config wor
 	slices.Sort(disagreed)
 	answers, err := st.Answers(ctx, id, disagreed...)
 	result.Disagreed, result.Disputes = int64(len(disagreed)), report.Disputes(answers)
+	result.OK = len(disagreed) == 0
 	result.State, result.Count = run.State, report.Summarize(run).Count
 	return result, err
 }

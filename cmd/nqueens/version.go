@@ -28,7 +28,7 @@ func newVersionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Show the release, the commit and the kernel this machine would use",
 		Example: "  nqueens version\n  nqueens version --json",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			build, kernels := buildinfo.Read(), search.Kernels()
 			report := versionReport{
@@ -48,6 +48,6 @@ func newVersionCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
 }

@@ -23,7 +23,7 @@ A worker checks known answers before it takes work, and may join or leave at any
 time. On Ctrl-C or SIGTERM it hands its tasks back and exits.`,
 		Example: `  nqueens worker --db postgres://nqueens@localhost/nqueens --redis redis://localhost
   nqueens worker --threads 8 --host rack3-node7`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			config, err := compute.config()
 			if err != nil {

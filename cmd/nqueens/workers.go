@@ -13,19 +13,16 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-const aHost = "a host as nqueens workers or nqueens status names it"
-
 func newWorkersCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "workers",
 		Short:   "List the live workers, and those lost in the last hour",
 		Example: "  nqueens workers\n  nqueens workers distrust rack3-node7",
-		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			st, err := openStore(cmd)
+			st, err := openExistingStore(cmd)
 			if err != nil {
-				return err
+				return listNothing(cmd, err, "workers", asJSON)
 			}
 			defer st.Close()
 			cluster, err := report.Workers(cmd.Context(), st)
@@ -74,12 +71,12 @@ finished runs if need be. The host's workers get no more work until it is truste
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			st, err := openStore(cmd)
+			st, err := openExistingStore(cmd)
 			if err != nil {
 				return err
 			}
 			defer st.Close()
-			host, stderr := args[0], cmd.ErrOrStderr()
+			host, stderr := strings.TrimSpace(args[0]), cmd.ErrOrStderr()
 			known, err := st.KnowsHost(cmd.Context(), host)
 			if err != nil {
 				return err
@@ -111,7 +108,7 @@ func newTrustCommand() *cobra.Command {
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			st, err := openStore(cmd)
+			st, err := openExistingStore(cmd)
 			if err != nil {
 				return err
 			}
@@ -120,11 +117,12 @@ func newTrustCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !slices.Contains(distrusted, args[0]) {
-				return fmt.Errorf("host %q is not distrusted; nqueens workers names those that are", args[0])
+			host := strings.TrimSpace(args[0])
+			if !slices.Contains(distrusted, host) {
+				return fmt.Errorf("host %q is not distrusted; nqueens workers names those that are", host)
 			}
-			if err = st.SetDistrusted(cmd.Context(), args[0], false); err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again.\n", printable(args[0]))
+			if err = st.SetDistrusted(cmd.Context(), host, false); err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again.\n", printable(host))
 			}
 			return err
 		},

@@ -4,6 +4,8 @@ package report
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -18,11 +20,11 @@ type Run struct {
 	Name    string `json:"name,omitempty"`
 	Problem string `json:"problem"`
 	search.Spec
-	Fingerprint string       `json:"fingerprint"`
-	Shard       *store.Shard `json:"shard,omitempty"`
-	Mode        store.Mode   `json:"mode"`
-	Priority    int64        `json:"priority"`
-	Redundancy  float64      `json:"redundancy"`
+	Fingerprint string     `json:"fingerprint"`
+	Shard       string     `json:"shard,omitempty"`
+	Mode        store.Mode `json:"mode"`
+	Priority    int64      `json:"priority"`
+	Redundancy  float64    `json:"redundancy"`
 
 	State store.State `json:"state"`
 	// Stalled says why an unfinished run is not moving, and what to do.
@@ -62,23 +64,26 @@ func NewProjection(p *store.Projection) *Projection {
 	return &Projection{whole(p.Count), whole(p.Low), whole(p.High)}
 }
 
+// Round keeps six decimals of a time or a rate, and so drops the noise of adding floats.
+func Round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+
 // Summarize reports what a run's own row says. That leaves out Stalled and TasksRunning.
 func Summarize(run store.Run) Run {
 	r := Run{
 		ID: run.ID, Name: run.Name, Problem: run.Spec.String(), Spec: run.Spec, Fingerprint: run.Fingerprint,
 		Mode: run.Mode, Priority: run.Priority, Redundancy: run.Redundancy,
 		State: run.State, Rechecking: run.Rechecking,
-		Tasks: run.Tasks(), TasksDone: run.Progress.TasksDone, CPUSeconds: run.Progress.CPUSeconds,
+		Tasks: run.Tasks(), TasksDone: run.Progress.TasksDone, CPUSeconds: Round(run.Progress.CPUSeconds),
 		CreatedAt: run.CreatedAt, FinishedAt: run.FinishedAt,
 	}
 	if run.Shard != (store.Shard{}) {
-		r.Shard = &run.Shard
+		r.Shard = fmt.Sprintf("%d/%d", run.Shard.Index, run.Shard.Count)
 	}
 	if run.State != store.Done {
 		r.Projected = NewProjection(run.Progress.Projection)
 	}
 	if run.State == store.Running {
-		r.SecondsLeft = run.Progress.SecondsLeft
+		r.SecondsLeft = Round(run.Progress.SecondsLeft)
 	}
 	if run.Total != nil {
 		r.Count = run.Total.String()
@@ -176,7 +181,7 @@ func RunStatus(ctx context.Context, st *store.Store, id int64) (Status, error) {
 		return status, err
 	}
 	for _, share := range shares {
-		status.Hosts = append(status.Hosts, Host(share))
+		status.Hosts = append(status.Hosts, Host{share.Host, share.Tasks, Round(share.CPUSeconds)})
 	}
 	failing, err := st.FailingJobs(ctx, id, mostListed)
 	if err != nil {

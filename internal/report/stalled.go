@@ -30,6 +30,10 @@ func (s scene) report(ctx context.Context, run store.Run) (Run, error) {
 	r := Summarize(run)
 	backlog := s.backlogs[run.ID]
 	r.TasksRunning, r.Stalled = backlog.Running, s.stalled(run)
+	if run.Mode == store.Local {
+		// A local count claims tasks ahead of its threads, and a killed one leaves its claims behind.
+		r.TasksRunning = min(r.TasksRunning, s.localThreads(run))
+	}
 	if r.Stalled == "" && run.State == store.Running && backlog.Failing > 0 {
 		failing, err := s.store.FailingJobs(ctx, run.ID, 1)
 		if err != nil {
@@ -46,6 +50,15 @@ func (s scene) report(ctx context.Context, run store.Run) (Run, error) {
 	return r, nil
 }
 
+func (s scene) localThreads(run store.Run) (threads int64) {
+	for _, p := range s.processes {
+		if p.Role == store.RoleLocal && p.Run == run.ID {
+			threads += int64(max(p.Threads, 1))
+		}
+	}
+	return threads
+}
+
 func (s scene) stalled(run store.Run) string {
 	resume := fmt.Sprintf("go on with nqueens resume %d", run.ID)
 	switch {
@@ -57,7 +70,7 @@ func (s scene) stalled(run store.Run) string {
 		return string(run.State) + "; " + resume
 	case run.Mode == store.Queued:
 		return s.stalledInCluster(run)
-	case !slices.ContainsFunc(s.processes, func(p store.Process) bool { return p.Role == store.RoleLocal && p.Run == run.ID }):
+	case s.localThreads(run) == 0:
 		return "no process is counting it; " + resume
 	}
 	return ""

@@ -49,8 +49,8 @@ func (r Run) Question() string {
 	if r.DoubleCheck {
 		text += ", double-checked"
 	}
-	if r.Shard != nil {
-		text += fmt.Sprintf(", shard %d/%d", r.Shard.Index, r.Shard.Count)
+	if r.Shard != "" {
+		text += ", shard " + r.Shard
 	}
 	return text
 }

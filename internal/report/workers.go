@@ -54,7 +54,7 @@ func Workers(ctx context.Context, st *store.Store) (Cluster, error) {
 		}
 		w := Worker{
 			ID: p.ID, Host: p.Host, PID: p.PID, Local: p.Role == store.RoleLocal, State: Live, Kernel: p.Kernel, Threads: p.Threads,
-			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: p.Rate, StartedAt: p.StartedAt, LastSeen: p.SeenAt,
+			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: Round(p.Rate), StartedAt: p.StartedAt, LastSeen: p.SeenAt,
 		}
 		if !p.Live {
 			w.State, w.Rate = Lost, 0

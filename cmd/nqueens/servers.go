@@ -21,8 +21,15 @@ import (
 
 // addServerFlags gives the flags no default, since help would print a password from the environment.
 func addServerFlags(root *cobra.Command) {
-	root.PersistentFlags().String("db", "", "a SQLite file or postgres:// `URL` (default $NQUEENS_DB, or a file in your state directory)")
+	root.PersistentFlags().String("db", "", "the `DATABASE`: a SQLite file or postgres:// URL (default $NQUEENS_DB, or a file in your state directory)")
 	root.PersistentFlags().String("redis", "", "a redis:// or rediss:// `URL`, for scheduler and worker (default $NQUEENS_REDIS)")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// An unset variable in a script must not turn a command on the default database.
+		if db := cmd.Flag("db"); db.Changed && strings.TrimSpace(db.Value.String()) == "" {
+			return usageErrorf("--db is empty; name a database, or leave the flag out")
+		}
+		return nil
+	}
 }
 
 // namedDatabase is the database that the user chose, or "".
@@ -43,12 +50,14 @@ func openStore(cmd *cobra.Command) (*store.Store, error) {
 	return store.Open(cmd.Context(), databaseLocation(cmd), store.Options{})
 }
 
+var errMissingDatabase = errors.New("does not exist")
+
 // openExistingStore is for a command that starts no run, so that a mistyped path leaves no file behind.
 func openExistingStore(cmd *cobra.Command) (*store.Store, error) {
 	location := strings.TrimSpace(databaseLocation(cmd))
 	if !store.IsPostgres(location) && store.CheckLocation(location) == nil {
 		if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%w: %s does not exist", store.ErrNoDatabase, location)
+			return nil, fmt.Errorf("the database %s %w", location, errMissingDatabase)
 		}
 	}
 	return openStore(cmd)
@@ -56,7 +65,7 @@ func openExistingStore(cmd *cobra.Command) (*store.Store, error) {
 
 // listNothing succeeds if the only trouble is that the database has not been made yet.
 func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error {
-	if !errors.Is(err, store.ErrNoDatabase) {
+	if !errors.Is(err, errMissingDatabase) {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "There are no %s, since %v.\n", what, err)
@@ -112,7 +121,7 @@ func withPassword(address, password string) string {
 func withRun(body func(cmd *cobra.Command, st *store.Store, run store.Run) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		st, err := openExistingStore(cmd)
-		if errors.Is(err, store.ErrNoDatabase) {
+		if errors.Is(err, errMissingDatabase) {
 			return fmt.Errorf("there is no run %q, since %w", args[0], err)
 		}
 		if err != nil {

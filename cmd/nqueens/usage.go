@@ -62,6 +62,9 @@ func onlySubcommands(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
+	if strings.Contains(args[0], "://") {
+		return misuse(cmd, "a URL goes after --db or --redis")
+	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return usageErrorf("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
@@ -108,11 +111,25 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		return onlySubcommands(cmd, words)
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return usageErrorf("--%s cannot be %q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+		reason := invalid.Unwrap().Error()
+		switch invalid.GetFlag().Value.Type() {
+		case "bool":
+			reason = "it takes no value"
+		case "duration":
+			reason = "write a time with its unit, such as 5s or 200ms"
+		}
+		return usageErrorf("--%s cannot be %q: %s", invalid.GetFlag().Name, invalid.GetValue(), reason)
 	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		if text := unknown.GetSpecifiedShortnames(); text != "" && unicode.IsDigit(rune(text[0])) {
-			return misuse(cmd, "%s takes no negative number such as -%s", cmd.Name(), text)
+		// What follows = may be a password.
+		switch name, _, _ := strings.Cut(unknown.GetSpecifiedShortnames(), "="); {
+		case name == "":
+		case unicode.IsDigit(rune(name[0])):
+			return misuse(cmd, "%s takes no negative number such as -%s", cmd.Name(), name)
+		case cmd.Flag(name) != nil:
+			return usageErrorf("-%s needs two dashes: --%[1]s", name)
+		default:
+			return misuse(cmd, "unknown flag: -%s", name)
 		}
 	}
 	return misuse(cmd, "%v", err)

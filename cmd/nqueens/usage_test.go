@@ -21,6 +21,9 @@ func TestMistakesAreNamedInPlainWords(t *testing.T) {
 		"board solution 8 --limit 1":      "did you mean solutions?",
 		"help nonsense":                   `unknown command "nonsense"`,
 		"completion nonsense":             `unknown command "nonsense"`,
+		"count 8 -threads 2":              "needs two dashes: --threads",
+		"count 8 --json=maybe":            "takes no value",
+		"worker --heartbeat 5":            "such as 5s",
 		"count -3":                        "no negative number such as -3",
 		"count 8 --thread 2":              "--thread; see nqueens count --help",
 		"count 8 --threads x":             `--threads cannot be "x": write a whole number`,
@@ -43,10 +46,12 @@ func TestMistakesAreNamedInPlainWords(t *testing.T) {
 }
 
 func TestAStrayURLIsNotRepeated(t *testing.T) {
-	for _, line := range []string{"migrate", "worker", "scheduler", "dashboard", "runs", "status 1", "submit 8"} {
-		_, stderr, code := newLaptop(t).run(line + " postgres://u:s3cret@localhost/db")
-		if code != exitUsage || strings.Contains(stderr, "s3cret") {
-			t.Errorf("%s: exit %d, %s", line, code, stderr)
+	for _, line := range []string{"migrate", "worker", "scheduler", "dashboard", "runs", "status 1", "submit 8", "workers", ""} {
+		for _, flag := range []string{" ", " -db=", " -url=", " --url="} {
+			_, stderr, code := newLaptop(t).run(line + flag + "postgres://u:s3cret@localhost/db")
+			if code != exitUsage || strings.Contains(stderr, "s3cret") {
+				t.Errorf("%s%s: exit %d, %s", line, flag, code, stderr)
+			}
 		}
 	}
 }
@@ -85,6 +90,13 @@ func TestLookingCreatesNoDatabase(t *testing.T) {
 	if _, err := os.Stat(c.db); err == nil {
 		t.Error("the database was created")
 	}
+}
+
+func TestAnEmptyDatabaseFlagIsNotTheDefault(t *testing.T) {
+	t.Setenv("NQUEENS_DB", newSQLite(t))
+	wantOutput(t, "2\n", "count", "4")
+	wantFailure(t, exitUsage, "--db is empty", "delete", "1", "--db", "")
+	wantOutput(t, "2\n", "wait", "1")
 }
 
 func TestRunsAreFoundAndStoppedByName(t *testing.T) {

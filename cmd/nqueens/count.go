@@ -79,7 +79,8 @@ func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, config wo
 			return run, err
 		}
 		if run.Fingerprint != plan.Fingerprint() {
-			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (version %d); to start afresh, first nqueens cancel %d.\n", run.Spec.Version, run.ID)
+			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
+				quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
 		}
 	}
 	return computeRun(cmd, st, run, config)

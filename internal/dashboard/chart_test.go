@@ -65,7 +65,7 @@ func TestAnyHistoryFitsItsCharts(t *testing.T) {
 }
 
 func TestTaskMap(t *testing.T) {
-	m := newTaskMap([]store.Bucket{{Tasks: 9, Done: 9}, {Tasks: 9, Done: 4, Running: 2}, {Tasks: 9, Done: 1}, {Tasks: 3}})
+	m := newTaskMap([]store.Bucket{{Tasks: 9, Done: 9}, {Tasks: 9, Done: 4, Running: 2}, {Tasks: 9, Done: 1}, {Tasks: 3, Running: 1}}, 2)
 	var classes []string
 	for _, square := range m.Squares {
 		classes = append(classes, square.Class)

@@ -80,7 +80,7 @@ func readRunPage(ctx context.Context, st *store.Store, id int64) (p runPage, err
 	if now := time.Now(); p.State == store.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
 		history = append(history, store.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
 	}
-	p.Database, p.Map = st.String(), newTaskMap(buckets)
+	p.Database, p.Map = st.String(), newTaskMap(buckets, p.TasksRunning)
 	p.Progress, p.Throughput = progressChart(history, p.Tasks), throughputChart(history)
 	p.Projection = projectionChart(history, p.Published)
 	if estimate := run.Progress.Projection; estimate != nil && estimate.Count > 0 {

@@ -15,9 +15,11 @@ type taskMap struct {
 
 type square struct{ Class, Title string }
 
-func newTaskMap(buckets []store.Bucket) taskMap {
+// newTaskMap shows at most the run's running tasks as such, since a local count claims ahead of its threads.
+func newTaskMap(buckets []store.Bucket, running int64) taskMap {
 	var m taskMap
 	for _, b := range buckets {
+		b.Running = min(b.Running, running-m.Running)
 		waiting := b.Tasks - b.Done - b.Running
 		m.Done, m.Running, m.Waiting = m.Done+b.Done, m.Running+b.Running, m.Waiting+waiting
 		m.PerSquare = max(m.PerSquare, b.Tasks)

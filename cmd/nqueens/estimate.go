@@ -19,8 +19,9 @@ const longestEstimateSeconds = 86400
 type estimateReport struct {
 	Problem string `json:"problem"`
 	search.Spec
-	Tasks  int64         `json:"tasks"`
-	Kernel search.Kernel `json:"kernel"`
+	Fingerprint string        `json:"fingerprint"`
+	Tasks       int64         `json:"tasks"`
+	Kernel      search.Kernel `json:"kernel"`
 	report.Projection
 	Exact        bool    `json:"exact"`
 	Published    string  `json:"published,omitempty"`
@@ -95,10 +96,10 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
 func newEstimateReport(plan *search.Plan, solver *search.Solver, e search.Estimate, onCores int64) estimateReport {
 	spec := plan.Spec()
 	r := estimateReport{
-		Problem: spec.String(), Spec: spec, Tasks: plan.Tasks(), Kernel: mainKernel(plan, solver),
+		Problem: spec.String(), Spec: spec, Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Kernel: mainKernel(plan, solver),
 		Projection: report.Projection{Count: e.Count.String(), Low: e.Low.String(), High: e.High.String()},
 		Exact:      e.Exact, CountSamples: e.CountSamples, TimeSamples: e.TimeSamples,
-		CPUSeconds: e.CPUSeconds, Cores: onCores, WallSeconds: e.CPUSeconds / float64(min(onCores, plan.Tasks())),
+		CPUSeconds: report.Round(e.CPUSeconds), Cores: onCores, WallSeconds: report.Round(e.CPUSeconds / float64(min(onCores, plan.Tasks()))),
 	}
 	if published, known := search.Published(spec.Problem); known {
 		r.Published = published.String()
@@ -118,11 +119,11 @@ func mainKernel(plan *search.Plan, solver *search.Solver) search.Kernel {
 func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 	table := newTable(out)
 	question := report.Run{Problem: r.Problem, Spec: r.Spec}.Question()
-	fmt.Fprintf(table, "Problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, quantity(r.Tasks, "task"))
+	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, quantity(r.Tasks, "task"))
 	if r.Exact {
-		fmt.Fprintf(table, "Count\t%s, counted exactly\n", r.Count)
+		fmt.Fprintf(table, "count\t%s, counted exactly\n", r.Count)
 	} else {
-		fmt.Fprintf(table, "Count\tabout %s, from %s\n", roughly(e.Count), quantity(int64(r.CountSamples), "sample"))
+		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), quantity(int64(r.CountSamples), "sample"))
 		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
 			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or the other --method")
 		} else {
@@ -130,14 +131,14 @@ func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 		}
 	}
 	if r.Published != "" {
-		fmt.Fprintf(table, "Published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
+		fmt.Fprintf(table, "published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
 	}
 	if r.Exact {
 		fmt.Fprintf(table, "CPU time\t%s\n", formatSeconds(r.CPUSeconds))
 	} else {
 		fmt.Fprintf(table, "CPU time\tabout %s, from %s\n", formatSeconds(r.CPUSeconds), quantity(int64(r.TimeSamples), "sample"))
 	}
-	fmt.Fprintf(table, "Wall time\tabout %s on %s", formatSeconds(r.WallSeconds), quantity(r.Cores, "core"))
+	fmt.Fprintf(table, "wall time\tabout %s on %s", formatSeconds(r.WallSeconds), quantity(r.Cores, "core"))
 	if r.Cores > r.Tasks {
 		fmt.Fprintf(table, ", of which the plan can use %d; see --tasks", r.Tasks)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"math/big"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestEstimateProjectsALargeBoard(t *testing.T) {
 		}
 		previous = *value
 	}
-	if got.Exact || got.CPUSeconds <= 0 || got.WallSeconds != got.CPUSeconds/50 || got.CountSamples == 0 {
+	if got.Exact || got.CPUSeconds <= 0 || math.Abs(got.WallSeconds-got.CPUSeconds/50) > 1e-6 || got.CountSamples == 0 {
 		t.Errorf("got %+v", got)
 	}
 	text := c.ok("estimate 23 --seconds 1e-9 --tasks 10 --cores 50")

@@ -18,6 +18,7 @@ import (
 	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -242,6 +243,9 @@ func (s *Scheduler) logChange(before, after store.Run) {
 	switch {
 	case after.State == store.Done && before.State != store.Done:
 		s.log.Info("run done", "run", after.ID, "problem", after.Spec.String(), "count", after.Total.String())
+		if published, ok := search.Published(after.Spec.Problem); ok && after.Total != nil && after.Total.Cmp(published) != 0 {
+			s.log.Error("a count disagrees with the published value; see nqueens verify", "run", after.ID, "published", published.String())
+		}
 	case after.State != before.State:
 		s.log.Info("run changed state", "run", after.ID, "state", after.State, "failure", after.Failure)
 	case after.Rechecking && !before.Rechecking:

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/internal/teststore"
@@ -15,21 +16,13 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-// must stops a test at an error from a step that is not under test.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestLostJobsAreSentAgain(t *testing.T) {
 	redis := testserver.Redis(t)
-	st, q := teststore.Open(t, testserver.Database(t)), must(queue.Open(t.Context(), redis.URL))
+	st, q := teststore.Open(t, testserver.Database(t)), must.Get(queue.Open(t.Context(), redis.URL))
 	defer q.Close()
 	// Tasks this long make a window of one.
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 24}, Method: search.Prefix, TasksWanted: 100}))
-	run := must(st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
+	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 24}, Method: search.Prefix, TasksWanted: 100}))
+	run := must.Get(st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
 
 	var lost atomic.Int64
 	s := New(st, q, Config{Heartbeat: 100 * time.Millisecond, OnLost: func(jobs int64) { lost.Add(jobs) }})
@@ -57,7 +50,7 @@ func TestLostJobsAreSentAgain(t *testing.T) {
 
 	redis.Kill()
 	testserver.Eventually(t, "status can tell that Redis is away", func() bool {
-		return s.Health() != nil && must(st.Processes(ctx))[0].Trouble != ""
+		return s.Health() != nil && must.Get(st.Processes(ctx))[0].Trouble != ""
 	})
 	redis.Restart()
 	awaitPending("the lost message is sent again", store.Job{Attempt: 2})
@@ -67,12 +60,12 @@ func TestLostJobsAreSentAgain(t *testing.T) {
 		t.Fatalf("claimed: %v (%v)", claimed, err)
 	}
 	testserver.Eventually(t, "the lost worker's job is sent again", func() bool {
-		return slices.Contains(must(q.Pending()), messageFor(run, store.Job{Attempt: 3}).ID())
+		return slices.Contains(must.Get(q.Pending()), messageFor(run, store.Job{Attempt: 3}).ID())
 	})
 	if lost.Load() != 2 || s.Health() != nil {
 		t.Errorf("%d lost jobs; health %v", lost.Load(), s.Health())
 	}
 
-	must(st.Pause(ctx, run.ID))
+	must.Get(st.Pause(ctx, run.ID))
 	awaitPending("a paused run's messages are taken back")
 }

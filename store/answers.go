@@ -84,7 +84,7 @@ func (s *Store) Record(ctx context.Context, run Run, answers ...Answer) error {
 	var rows table
 	for _, answer := range answers {
 		if err := run.Check(answer); err != nil {
-			return errors.Join(ErrBadAnswer, err)
+			return fmt.Errorf("%w: %w", errBadAnswer, err)
 		}
 		rows.add(answer.inboxRow()...)
 	}
@@ -98,8 +98,8 @@ func (s *Store) Record(ctx context.Context, run Run, answers ...Answer) error {
 	return err
 }
 
-// ErrBadAnswer means that Record will never take an answer.
-var ErrBadAnswer = errors.New("answer refused")
+// errBadAnswer means that Record will never take an answer.
+var errBadAnswer = errors.New("answer refused")
 
 // RunsWithInbox lists the IDs of the runs that have answers for the aggregator.
 func (s *Store) RunsWithInbox(ctx context.Context) ([]int64, error) {

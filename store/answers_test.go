@@ -1,12 +1,12 @@
 package store_test
 
 import (
-	"errors"
 	"math/big"
 	"reflect"
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/teststore"
 	"github.com/nqueens/nqueens/store"
 )
@@ -17,9 +17,9 @@ func TestAnAnswerKeepsEveryDigitAndCharacter(t *testing.T) {
 		want := answer(3, 0)
 		want.Subtotal, _ = new(big.Int).SetString("340282366920938463463374607431768211457", 10)
 		want.Host, want.Build, want.CPU, want.Round = `o'"\ <b>♛ {now}`, "007", 1<<62+1, -5
-		check(st.Record(t.Context(), run, want))
+		must.Do(st.Record(t.Context(), run, want))
 		accept(t, st, run, takeInbox(t, st, run)...)
-		got := must(st.Answers(t.Context(), run.ID, 3))[0]
+		got := must.Get(st.Answers(t.Context(), run.ID, 3))[0]
 		want.Seq, want.Verdict, want.RecordedAt = got.Seq, store.Accepted, got.RecordedAt
 		if !reflect.DeepEqual(got, want) || time.Since(got.RecordedAt).Abs() > time.Hour {
 			t.Fatalf("got %+v, want %+v", got, want)
@@ -33,7 +33,7 @@ func TestImpossibleAnswersAreRefused(t *testing.T) {
 		nul := answer(0, 1)
 		nul.Host = "a\x00"
 		for _, bad := range []store.Answer{answer(-1, 1), answer(run.Tasks(), 1), answer(0, -1), {}, nul} {
-			if err := st.Record(t.Context(), run, answer(1, 1), bad); !errors.Is(err, store.ErrBadAnswer) {
+			if err := st.Record(t.Context(), run, answer(1, 1), bad); !store.IsLasting(err) {
 				t.Errorf("%+v: %v", bad, err)
 			}
 		}
@@ -57,18 +57,18 @@ func TestTheDatabaseItselfRefusesTwoAcceptedAnswers(t *testing.T) {
 
 func TestSummariesFollowTheAcceptedAnswers(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
-		run := must(st.CreateRun(t.Context(), newPlan(20, 100_000), store.Settings{Mode: store.Local, Shard: store.Shard{Index: 2, Count: 3}}))
+		run := must.Get(st.CreateRun(t.Context(), newPlan(20, 100_000), store.Settings{Mode: store.Local, Shard: store.Shard{Index: 2, Count: 3}}))
 		var answers []store.Answer
 		for position := range int64(1000) {
 			answers = append(answers, answer(run.Shard.Task(position), position))
 		}
 		answers[0].Host = "b"
 		accept(t, st, run, answers...)
-		run = must(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
+		run = must.Get(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
 			answers[0].Verdict = store.Withdrawn
 			return l.Save(t.Context(), []store.Ruling{{Answer: answers[0], Was: store.Accepted}})
 		}))
-		jobs := must(st.ClaimNext(t.Context(), run.ID, newWorker(t, st, "a").ID, 2))
+		jobs := must.Get(st.ClaimNext(t.Context(), run.ID, newWorker(t, st, "a").ID, 2))
 		wantTasks(t, jobs, 1, 3001)
 
 		next := int64(1)
@@ -78,11 +78,11 @@ func TestSummariesFollowTheAcceptedAnswers(t *testing.T) {
 			}
 			next++
 		}
-		if shares := must(st.Shares(t.Context(), run.ID)); next != 1000 || run.Progress.TasksDone != 999 ||
+		if shares := must.Get(st.Shares(t.Context(), run.ID)); next != 1000 || run.Progress.TasksDone != 999 ||
 			!reflect.DeepEqual(shares, []store.Share{{Host: "a", Tasks: 999, CPUSeconds: 999}}) {
 			t.Errorf("streamed %d, %d done, shares %+v", next-1, run.Progress.TasksDone, shares)
 		}
-		buckets := must(st.TaskMap(t.Context(), run))
+		buckets := must.Get(st.TaskMap(t.Context(), run))
 		var sum store.Bucket
 		for _, b := range buckets {
 			sum.Tasks, sum.Done, sum.Running = sum.Tasks+b.Tasks, sum.Done+b.Done, sum.Running+b.Running
@@ -96,15 +96,15 @@ func TestSummariesFollowTheAcceptedAnswers(t *testing.T) {
 func TestThinningHalvesTheHistory(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
-		must(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
+		must.Get(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
 			for done := range int64(5) {
 				l.Now, l.Run.Progress.TasksDone = l.Now.Add(time.Second), done
 				l.Run.Progress.Projection = &store.Projection{Count: float64(done)}
-				check(l.AddSample(t.Context()))
+				must.Do(l.AddSample(t.Context()))
 			}
 			return l.ThinSamples(t.Context())
 		}))
-		history := must(st.History(t.Context(), run.ID))
+		history := must.Get(st.History(t.Context(), run.ID))
 		if len(history) != 3 || history[0].TasksDone != 0 || history[1].TasksDone != 2 || history[2].Projection.Count != 4 {
 			t.Fatalf("history %+v", history)
 		}

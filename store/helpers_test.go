@@ -6,34 +6,23 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
-// must stops a test at an error from a step that is not under test.
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func newPlan(n int, tasks int64) *search.Plan {
-	return must(search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Method: search.Prefix, TasksWanted: tasks}))
+	return must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Method: search.Prefix, TasksWanted: tasks}))
 }
 
 func newRun(t *testing.T, st *store.Store, mode store.Mode) store.Run {
-	return must(st.CreateRun(t.Context(), newPlan(12, 100), store.Settings{Mode: mode}))
+	return must.Get(st.CreateRun(t.Context(), newPlan(12, 100), store.Settings{Mode: mode}))
 }
 
 func newWorker(t *testing.T, st *store.Store, host string) store.Process {
 	worker := store.NewProcess(store.RoleWorker)
 	worker.Host = host
-	check(st.Heartbeat(t.Context(), worker, time.Hour))
+	must.Do(st.Heartbeat(t.Context(), worker, time.Hour))
 	return worker
 }
 
@@ -43,7 +32,7 @@ func answer(task, subtotal int64) store.Answer {
 
 // accept stores answers as the aggregator would.
 func accept(t *testing.T, st *store.Store, run store.Run, answers ...store.Answer) store.Run {
-	return must(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
+	return must.Get(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
 		var rulings []store.Ruling
 		for _, a := range answers {
 			a.Verdict = store.Accepted
@@ -54,7 +43,7 @@ func accept(t *testing.T, st *store.Store, run store.Run, answers ...store.Answe
 }
 
 func takeInbox(t *testing.T, st *store.Store, run store.Run) (answers []store.Answer) {
-	must(st.Update(t.Context(), run.ID, func(l *store.Ledger) (err error) {
+	must.Get(st.Update(t.Context(), run.ID, func(l *store.Ledger) (err error) {
 		answers, err = l.TakeInbox(t.Context(), 1000)
 		return err
 	}))

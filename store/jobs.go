@@ -27,7 +27,7 @@ const (
 type Job struct {
 	RunID   int64
 	Task    int64
-	Round   int64 // how many answers the task had when this one was asked for
+	Round   int64 // tells this request from the earlier ones for the task
 	Reason  Reason
 	Avoid   []string // hosts that should count it only if there is no other
 	Attempt int64    // how often it has been sent out
@@ -102,7 +102,7 @@ func (l *Ledger) findWork(ctx context.Context, limit int) ([]Job, error) {
 			run.nextTask = task + 1
 			if past := known[task]; past.needs(run.Rechecking) != "" {
 				jobs = append(jobs, Job{
-					RunID: run.ID, Task: task, Round: past.answers, Reason: past.needs(run.Rechecking), Avoid: past.hosts, Attempt: 1,
+					RunID: run.ID, Task: task, Round: max(past.answers, past.nextRound), Reason: past.needs(run.Rechecking), Avoid: past.hosts, Attempt: 1,
 				})
 			}
 		}
@@ -117,6 +117,7 @@ func (l *Ledger) findWork(ctx context.Context, limit int) ([]Job, error) {
 type taskHistory struct {
 	hasJob, accepted  bool
 	answers, standing int64 // standing answers are those not withdrawn
+	nextRound         int64 // above that of every answer
 	hosts             []string
 }
 
@@ -136,9 +137,9 @@ func (h taskHistory) needs(rechecking bool) Reason {
 
 func (l *Ledger) history(ctx context.Context, first, last int64) (map[int64]taskHistory, error) {
 	// A row without a verdict is a job.
-	rows, err := collect(ctx, l.session, func(a *Answer) []any { return []any{&a.Task, &a.Verdict, &a.Host} }, `
-		SELECT task, verdict, host FROM answers WHERE run_id = $1 AND task BETWEEN $2 AND $3
-		UNION ALL SELECT task, '', '' FROM jobs WHERE run_id = $1 AND task BETWEEN $2 AND $3`, l.Run.ID, first, last)
+	rows, err := collect(ctx, l.session, func(a *Answer) []any { return []any{&a.Task, &a.Verdict, &a.Host, &a.Round} }, `
+		SELECT task, verdict, host, round FROM answers WHERE run_id = $1 AND task BETWEEN $2 AND $3
+		UNION ALL SELECT task, '', '', round FROM jobs WHERE run_id = $1 AND task BETWEEN $2 AND $3`, l.Run.ID, first, last)
 	known := make(map[int64]taskHistory, len(rows))
 	for _, row := range rows {
 		h := known[row.Task]
@@ -146,6 +147,7 @@ func (l *Ledger) history(ctx context.Context, first, last int64) (map[int64]task
 			h.hasJob = true
 		} else {
 			h.answers++
+			h.nextRound = max(h.nextRound, row.Round+1)
 			h.hosts = append(h.hosts, row.Host)
 			h.accepted = h.accepted || row.Verdict == Accepted
 			if row.Verdict != Withdrawn {

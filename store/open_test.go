@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/internal/teststore"
 	"github.com/nqueens/nqueens/store"
@@ -31,9 +32,9 @@ func execSQL(location, statement string) {
 	if store.IsPostgres(location) {
 		driver = "pgx"
 	}
-	db := must(sql.Open(driver, location))
+	db := must.Get(sql.Open(driver, location))
 	defer db.Close()
-	must(db.Exec(statement))
+	must.Get(db.Exec(statement))
 }
 
 func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
@@ -47,21 +48,21 @@ func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
 func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 	dir := t.TempDir()
 	text, foreign, cut := filepath.Join(dir, "notes.txt"), filepath.Join(dir, "foreign.db"), filepath.Join(dir, "cut.db")
-	check(os.WriteFile(text, bytes.Repeat([]byte("not a database\n"), 100), 0o600))
+	must.Do(os.WriteFile(text, bytes.Repeat([]byte("not a database\n"), 100), 0o600))
 	execSQL(foreign, "CREATE TABLE runs (distance real)")
 	teststore.Open(t, cut).Close()
-	check(os.Truncate(cut, 5000))
+	must.Do(os.Truncate(cut, 5000))
 	for path, want := range map[string]string{text: "is damaged", cut: "is damaged", foreign: "other program's"} {
-		before := must(os.ReadFile(path))
+		before := must.Get(os.ReadFile(path))
 		wantOpenError(t, path, want)
-		if !bytes.Equal(before, must(os.ReadFile(path))) {
+		if !bytes.Equal(before, must.Get(os.ReadFile(path))) {
 			t.Errorf("%s was changed", path)
 		}
 	}
 	wantOpenError(t, dir, "not a regular file")
 	// Permissions do not bind root, and work otherwise on Windows.
 	if os.Geteuid() > 0 {
-		check(os.Mkdir(filepath.Join(dir, "locked"), 0o500))
+		must.Do(os.Mkdir(filepath.Join(dir, "locked"), 0o500))
 		wantOpenError(t, filepath.Join(dir, "locked", "new.db"), "cannot write")
 	}
 	wantOpenError(t, filepath.Join(text, "below.db"), "cannot create")
@@ -70,10 +71,10 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
 	for _, options := range []store.Options{{}, {NetworkDisk: true}} {
 		path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
-		st := must(store.Open(t.Context(), path, options))
+		st := must.Get(store.Open(t.Context(), path, options))
 		newRun(t, st, store.Local)
 		st.Close()
-		if runs := must(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
+		if runs := must.Get(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
 			t.Errorf("%d runs after reopening", len(runs))
 		}
 		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {
@@ -83,18 +84,25 @@ func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
 }
 
 func TestBadURLsNeverShowThePassword(t *testing.T) {
+	t.Chdir(t.TempDir())
 	closed := testserver.Address(t)
-	wrongPassword := must(url.Parse(testserver.Database(t)))
+	wrongPassword := must.Get(url.Parse(testserver.Database(t)))
 	wrongPassword.User = url.UserPassword(wrongPassword.User.Username(), "s3cret")
 	for location, want := range map[string]string{
-		wrongPassword.String():                            "password authentication failed",
-		"postgres://u:s3cret@" + closed + "/db":           "connection refused",
-		"POSTGRES://u:s3cret@" + closed + "/db":           "connection refused",
-		"postgres://u:1/s3cret@" + closed + "/db":         "percent-encode",
-		"postgres://u:p@s3cret@" + closed + "/db":         "percent-encode",
-		"postgres://u:s3cret@" + closed + "/db?sslmode=x": "bad Postgres URL",
-		"postgress://u:s3cret@" + closed + "/db":          "postgres:// URL",
-		"user=u password=s3cret":                          "postgres:// URL",
+		wrongPassword.String():                                  "password authentication failed",
+		"postgres://u:s3cret@" + closed + "/db":                 "connection refused",
+		"POSTGRES://u:s3cret@" + closed + "/db":                 "connection refused",
+		"postgres://u:1/s3cret@" + closed + "/db":               "percent-encode",
+		"postgres://u:p@s3cret@" + closed + "/db":               "percent-encode",
+		"postgres://u:s3cret@" + closed + "/db?sslmode=x":       "bad Postgres URL",
+		"postgress://u:s3cret@" + closed + "/db":                "postgres:// URL",
+		"u:s3cret@" + closed + "/db":                            "postgres:// URL",
+		"postgresql:/u:s3cret@" + closed + "/db":                "postgres:// URL",
+		"user=u Password = s3cret":                              "postgres:// URL",
+		"postgres://u@" + closed + "/db&password=s3cret":        "password",
+		"postgres://u@" + closed + "/db?user=u;Password=s3cret": "password",
+		"postgres://u@" + closed + "/db?password=s3cret":        "connection refused",
+		"user=u password=s3cret":                                "postgres:// URL",
 	} {
 		wantOpenError(t, location, want)
 	}

@@ -105,6 +105,8 @@ type Progress struct {
 	TaskSeconds float64     `json:"task_seconds"` // mean CPU time of a task; 0 if unknown
 	SecondsLeft float64     `json:"seconds_left"` // at the recent rate; 0 if unknown
 	Projection  *Projection `json:"projection,omitempty"`
+	// ResumedAt is when the run was last set going. The rate is measured from then.
+	ResumedAt time.Time `json:"resumed_at,omitzero"`
 	// Tally is the aggregator's own working state.
 	Tally json.RawMessage `json:"tally,omitempty"`
 }

@@ -147,7 +147,11 @@ func (s *Store) Resume(ctx context.Context, id int64, mode Mode) (Run, error) {
 				return err
 			}
 		}
-		if l.Run.State == Done || l.Run.State == Running {
+		if l.Run.State == Done {
+			return nil
+		}
+		l.Run.Progress.ResumedAt, l.Run.Progress.SecondsLeft = l.Now, 0
+		if l.Run.State == Running {
 			return nil
 		}
 		if l.Run.State == Failed {

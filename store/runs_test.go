@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
@@ -18,15 +19,15 @@ import (
 
 func TestARunComesBackAsItWasStored(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
-		plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 9, Queens: []board.Cell{{Row: 1, Col: 2}}}, DoubleCheck: true}))
+		plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 9, Queens: []board.Cell{{Row: 1, Col: 2}}}, DoubleCheck: true}))
 		settings := store.Settings{Mode: store.Queued, Name: `it's "$1" {now} ♛`, Priority: -1 << 40, Redundancy: 0.1, Shard: store.Shard{Index: 2, Count: 3}}
-		created := must(st.CreateRun(t.Context(), plan, settings))
+		created := must.Get(st.CreateRun(t.Context(), plan, settings))
 		total := new(big.Int).Lsh(big.NewInt(12345678901234567), 100)
-		saved := must(st.Update(t.Context(), created.ID, func(l *store.Ledger) error {
+		saved := must.Get(st.Update(t.Context(), created.ID, func(l *store.Ledger) error {
 			l.Run.State, l.Run.Total, l.Run.FinishedAt = store.Done, total, l.Now
 			return nil
 		}))
-		got := must(st.RunByUID(t.Context(), created.UID))
+		got := must.Get(st.RunByUID(t.Context(), created.UID))
 		if !reflect.DeepEqual(got, saved) || got.Settings != settings || !reflect.DeepEqual(got.Spec, plan.Spec()) || got.Total.Cmp(total) != 0 {
 			t.Fatalf("got %+v, want %+v", got, saved)
 		}
@@ -36,14 +37,14 @@ func TestARunComesBackAsItWasStored(t *testing.T) {
 func TestAFailedUpdateChangesNothing(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
-		check(st.Record(t.Context(), run, answer(0, 1)))
+		must.Do(st.Record(t.Context(), run, answer(0, 1)))
 		refusal := errors.New("no")
 		_, err := st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
-			must(l.TakeInbox(t.Context(), 10))
+			must.Get(l.TakeInbox(t.Context(), 10))
 			l.Run.State = store.Done
 			return refusal
 		})
-		if !errors.Is(err, refusal) || must(st.Run(t.Context(), run.ID)).State != store.Running || len(takeInbox(t, st, run)) != 1 {
+		if !errors.Is(err, refusal) || must.Get(st.Run(t.Context(), run.ID)).State != store.Running || len(takeInbox(t, st, run)) != 1 {
 			t.Fatalf("the update left a trace (error %v)", err)
 		}
 	})
@@ -52,8 +53,8 @@ func TestAFailedUpdateChangesNothing(t *testing.T) {
 func TestAnUnfinishedRunIsFoundByItsQuestionAlone(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		find := func(spec search.Spec, settings store.Settings) (store.Run, bool) {
-			run, found, err := st.FindOrCreateRun(t.Context(), must(search.NewPlan(spec)), settings)
-			check(err)
+			run, found, err := st.FindOrCreateRun(t.Context(), must.Get(search.NewPlan(spec)), settings)
+			must.Do(err)
 			return run, found
 		}
 		local, problem, cell := store.Settings{Mode: store.Local}, search.Problem{N: 10}, []board.Cell{{Row: 1, Col: 1}}
@@ -78,7 +79,7 @@ func TestAnUnfinishedRunIsFoundByItsQuestionAlone(t *testing.T) {
 				t.Errorf("%+v resumed the whole local run", other)
 			}
 		}
-		must(st.Cancel(t.Context(), first.ID))
+		must.Get(st.Cancel(t.Context(), first.ID))
 		if _, found := find(search.Spec{Problem: problem}, local); found {
 			t.Error("a cancelled run was resumed")
 		}
@@ -93,12 +94,12 @@ func TestProcessesThatStartTogetherShareASchemaARunAndItsTasks(t *testing.T) {
 		var group sync.WaitGroup
 		for range 3 {
 			group.Go(func() {
-				st := must(store.Open(t.Context(), location, store.Options{}))
+				st := must.Get(store.Open(t.Context(), location, store.Options{}))
 				defer st.Close()
 				run, _, err := st.FindOrCreateRun(t.Context(), plan, store.Settings{Mode: store.Local})
-				check(err)
+				must.Do(err)
 				for more := true; more; {
-					jobs := must(st.ClaimNext(t.Context(), run.ID, "p", 7))
+					jobs := must.Get(st.ClaimNext(t.Context(), run.ID, "p", 7))
 					more = len(jobs) > 0
 					mu.Lock()
 					for _, job := range jobs {
@@ -123,9 +124,9 @@ func TestProcessesThatStartTogetherShareASchemaARunAndItsTasks(t *testing.T) {
 func TestADeletedRunTakesNoLateAnswerAndItsIDIsNotReused(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		old := accept(t, st, newRun(t, st, store.Queued), answer(0, 1))
-		must(st.Dispatch(t.Context(), old.ID, 3))
-		check(st.Record(t.Context(), old, answer(1, 1)))
-		check(st.Delete(t.Context(), old.ID))
+		must.Get(st.Dispatch(t.Context(), old.ID, 3))
+		must.Do(st.Record(t.Context(), old, answer(1, 1)))
+		must.Do(st.Delete(t.Context(), old.ID))
 		next := newRun(t, st, store.Queued)
 		if next.ID == old.ID {
 			t.Error("the ID was reused")
@@ -137,7 +138,7 @@ func TestADeletedRunTakesNoLateAnswerAndItsIDIsNotReused(t *testing.T) {
 				t.Errorf("Record: %v", err)
 			}
 		}
-		if len(must(st.RunsWithInbox(t.Context())))+len(must(st.Backlogs(t.Context())))+len(must(st.Answers(t.Context(), old.ID, 0))) != 0 {
+		if len(must.Get(st.RunsWithInbox(t.Context())))+len(must.Get(st.Backlogs(t.Context())))+len(must.Get(st.Answers(t.Context(), old.ID, 0))) != 0 {
 			t.Error("rows outlived their run")
 		}
 		if err := st.Delete(t.Context(), old.ID); !errors.Is(err, store.ErrNoRun) {

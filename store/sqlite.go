@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -46,6 +47,10 @@ func sqliteDialect(path string) dialect {
 			return fmt.Errorf("database %s: %w", path, err)
 		},
 	}
+}
+
+func isLastingInSQLite(err error) bool {
+	return slices.Contains([]int{codes.SQLITE_NOTADB, codes.SQLITE_CORRUPT, codes.SQLITE_READONLY, codes.SQLITE_PERM}, sqliteCode(err))
 }
 
 // sqliteCode is an error's primary result code.

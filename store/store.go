@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -43,11 +44,21 @@ type Options struct {
 // ErrNoDatabase means that a database opened read-only is missing or has no tables.
 var ErrNoDatabase = errors.New("there is no database yet")
 
+// IsLasting reports whether trying again is sure to give the same error, unlike
+// after an outage, a busy file or a full disk.
+func IsLasting(err error) bool {
+	return errors.Is(err, ErrNoRun) || errors.Is(err, errBadAnswer) || isLastingInSQLite(err)
+}
+
 // IsPostgres reports whether a location names Postgres rather than a SQLite file.
 func IsPostgres(location string) bool {
 	scheme, _, isURL := strings.Cut(strings.TrimSpace(location), "://")
 	return isURL && (strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql"))
 }
+
+// connectionString matches a mistyped URL or a list of keywords. Taken for a path,
+// it would put its password on the screen and in the name of a file.
+var connectionString = regexp.MustCompile(`(?i)://|:[^/\\]*@|password\s*=|^postgres(ql)?:|^host\s*=`)
 
 // CheckLocation reports why a location is malformed, without opening it.
 func CheckLocation(location string) error {
@@ -56,8 +67,7 @@ func CheckLocation(location string) error {
 		_, err := parsePostgres(location)
 		return err
 	}
-	if location == "" || strings.Contains(location, "://") || strings.HasPrefix(location, "postgres:") ||
-		strings.Contains(location, "password=") || strings.HasPrefix(location, "host=") {
+	if location == "" || connectionString.MatchString(location) {
 		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
 	}
 	return nil

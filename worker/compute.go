@@ -22,13 +22,13 @@ const (
 
 // Compute counts a local run in this process, beside any other process that
 // does the same. A few times a second it calls settle, which must judge the new
-// answers; it returns the run once that says that it is no longer running here.
-func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context.Context) (store.Run, error)) (store.Run, error) {
+// answers; it returns once that says that it is no longer running here.
+func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context.Context) (store.Run, error)) error {
 	plan, err := w.store.Plan(run)
 	if err != nil {
-		return run, err
+		return err
 	}
-	err = w.work(ctx, store.RoleLocal, run.ID, func(ctx context.Context, s *shift) error {
+	return w.work(ctx, store.RoleLocal, run.ID, func(ctx context.Context, s *shift) error {
 		ctx, stop := context.WithCancel(ctx)
 		f := &feeder{shift: s, plan: plan, jobs: make(chan heldJob, mostAhead+w.config.Threads), hungry: make(chan struct{}, 1)}
 		var threads sync.WaitGroup
@@ -39,10 +39,6 @@ func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context
 		defer stop()
 		return f.feed(ctx, settle)
 	})
-	if err != nil {
-		return run, err
-	}
-	return w.store.Run(ctx, run.ID)
 }
 
 // feeder keeps the threads of a local run supplied.
@@ -74,27 +70,46 @@ func (f *feeder) solveJobs(ctx context.Context, run store.Run) {
 }
 
 func (f *feeder) feed(ctx context.Context, settle func(context.Context) (store.Run, error)) error {
-	for {
-		idle := f.holding() == 0
-		if idle {
-			if err := f.freeTheDead(ctx); err != nil {
-				return err
-			}
-		}
-		run, err := settle(ctx)
-		if err != nil || run.State != store.Running || run.Mode != store.Local {
+	for going := true; going; {
+		retried := false
+		err := f.persist(ctx, func(ctx context.Context) (err error) {
+			going, err = f.turn(ctx, settle, retried)
+			retried = true
 			return err
-		}
-		claimed, err := f.topUp(ctx, run)
+		})
 		if err != nil {
 			return err
 		}
-		if idle && claimed == 0 && run.Unsent() > 0 {
-			// The search stopped in a long stretch of finished tasks.
-			continue
+	}
+	return nil
+}
+
+// turn settles, claims, and waits until there is reason to do so again. It reports whether the run goes on here.
+func (f *feeder) turn(ctx context.Context, settle func(context.Context) (store.Run, error), afterError bool) (going bool, err error) {
+	idle := f.holding() == 0
+	if idle {
+		if err := f.freeTheDead(ctx); err != nil {
+			return false, err
 		}
+	}
+	run, err := settle(ctx)
+	if err != nil || run.State != store.Running || run.Mode != store.Local {
+		return false, err
+	}
+	if afterError {
+		if err := f.handBackStrays(ctx, []store.Run{run}); err != nil {
+			return false, err
+		}
+	}
+	claimed, err := f.topUp(ctx, run)
+	if err != nil {
+		return false, err
+	}
+	// The search for tasks may have stopped in a long stretch of finished ones.
+	if searching := idle && claimed == 0 && run.Unsent() > 0; !searching {
 		f.wait(ctx)
 	}
+	return true, nil
 }
 
 func (f *feeder) topUp(ctx context.Context, run store.Run) (claimed int, err error) {
@@ -108,7 +123,7 @@ func (f *feeder) topUp(ctx context.Context, run store.Run) (claimed int, err err
 	}
 	wanted := int(threads + ahead - unsolved)
 	jobs, err := f.store.ClaimNext(ctx, run.ID, f.self.ID, wanted)
-	if len(jobs) < wanted {
+	if err == nil && len(jobs) < wanted {
 		// There is nothing more to fetch, so there is no hurry.
 		f.lowWater.Store(-1)
 	}

@@ -16,16 +16,13 @@ const (
 	// A stopping worker has this long to save its subtotals, and then to hand back its tasks.
 	saveLimit  = 2 * time.Second
 	leaveLimit = time.Second
-
-	queryLimit       = 15 * time.Second
-	firstRetryPause  = 50 * time.Millisecond
-	longestRetryWait = 2 * time.Second
 )
 
 // shift is one stretch of a worker's life, from joining the database to leaving it.
 type shift struct {
 	*Worker
-	self store.Process
+	self    store.Process
+	started time.Time
 	// abort ends the shift with an error.
 	abort context.CancelCauseFunc
 
@@ -49,14 +46,14 @@ type jobKey struct {
 func (w *Worker) work(ctx context.Context, role store.Role, runID int64, body func(context.Context, *shift) error) error {
 	self := store.NewProcess(role)
 	self.Run = runID
-	self.Host, self.Kernel, self.Threads = cmp.Or(w.config.Host, self.Host), w.kernel, w.config.Threads
+	self.Host, self.Kernel, self.Threads = w.config.Host, w.kernel, w.config.Threads
 	if err := w.store.Heartbeat(ctx, self, w.config.Heartbeat); err != nil {
 		return err
 	}
 	bodyCtx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	s := &shift{
-		Worker: w, self: self, abort: abort, held: map[jobKey]context.CancelFunc{},
+		Worker: w, self: self, started: time.Now(), abort: abort, held: map[jobKey]context.CancelFunc{},
 		finished: make(chan finishedTask, recordBatch+w.config.Threads), saved: make(chan struct{}, 1),
 	}
 
@@ -149,30 +146,6 @@ func (s *shift) perform(ctx, jobCtx context.Context, run store.Run, plan *search
 	})
 	if err != nil && !errors.Is(err, store.ErrNoRun) {
 		s.abort(err)
-	}
-}
-
-// persist runs a database step. A service outlasts any outage, so there the
-// step is repeated until it works or never can.
-func (s *shift) persist(ctx context.Context, step func(context.Context) error) error {
-	if s.self.Role != store.RoleWorker {
-		return step(ctx)
-	}
-	for pause := firstRetryPause; ; pause = min(2*pause, longestRetryWait) {
-		attempt, cancel := context.WithTimeout(ctx, queryLimit)
-		err := step(attempt)
-		cancel()
-		switch {
-		case err == nil || errors.Is(err, store.ErrNoRun) || errors.Is(err, store.ErrBadAnswer) || ctx.Err() != nil:
-			return err
-		case errors.Is(err, store.ErrDistrusted):
-			s.log.Warn("this host is distrusted and takes no work; see nqueens workers trust", "host", s.self.Host)
-		default:
-			s.log.Warn("trouble with the database; holding on and trying again", "error", err)
-		}
-		if !sleep(ctx, pause) {
-			return ctx.Err()
-		}
 	}
 }
 

@@ -40,6 +40,8 @@ type Config struct {
 	NewSolver func(search.Kernel) (Solver, error)
 	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
 	OnTask func(cpu time.Duration, err error)
+	// OnOutage is called, from any goroutine, when the worker starts to wait for the database.
+	OnOutage func(error)
 }
 
 // Worker is a set of threads that have each passed a self-check. It does one thing at a time.
@@ -60,6 +62,7 @@ func New(ctx context.Context, st *store.Store, config Config) (*Worker, error) {
 	if config.Threads < 0 || config.Heartbeat < 0 {
 		return nil, fmt.Errorf("a worker cannot have %d threads and a heartbeat of %v", config.Threads, config.Heartbeat)
 	}
+	config.Host = cmp.Or(config.Host, store.NewProcess(store.RoleWorker).Host)
 	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
 	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	config.Kernel = cmp.Or(config.Kernel, search.Auto)
@@ -83,6 +86,9 @@ func New(ctx context.Context, st *store.Store, config Config) (*Worker, error) {
 	}
 	return w, nil
 }
+
+// Host is the name that is stored with the worker's subtotals.
+func (w *Worker) Host() string { return w.config.Host }
 
 // Health is nil unless the worker's last heartbeat failed.
 func (w *Worker) Health() error {

@@ -8,24 +8,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/testserver"
 	"github.com/nqueens/nqueens/internal/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
-
-// must stops a test at an error from a step that is not under test.
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 // gatedSolver announces each task, and answers when the test lets it.
 type gatedSolver struct {
@@ -68,11 +57,11 @@ type rig struct {
 
 func newRig(t *testing.T, database string) *rig {
 	r := &rig{gatedSolver: gatedSolver{started: make(chan int64, 100), proceed: make(chan struct{})}, t: t}
-	r.st, r.queue = teststore.Open(t, database), must(queue.Open(t.Context(), testserver.Redis(t).URL))
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 10}))
-	r.run = must(r.st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
-	must(r.st.Dispatch(t.Context(), r.run.ID, 3))
-	r.worker = must(New(t.Context(), r.st, Config{Host: "w", Threads: 1, Heartbeat: 100 * time.Millisecond, NewSolver: r.make}))
+	r.st, r.queue = teststore.Open(t, database), must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))
+	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 10}))
+	r.run = must.Get(r.st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
+	must.Get(r.st.Dispatch(t.Context(), r.run.ID, 3))
+	r.worker = must.Get(New(t.Context(), r.st, Config{Host: "w", Threads: 1, Heartbeat: 100 * time.Millisecond, NewSolver: r.make}))
 	ctx, cancel := context.WithCancel(t.Context())
 	var done sync.WaitGroup
 	done.Go(func() {
@@ -101,7 +90,7 @@ func (r *rig) wantStarted(want int64) {
 }
 
 func (r *rig) takeInbox() (answers []store.Answer) {
-	must(r.st.Update(r.t.Context(), r.run.ID, func(l *store.Ledger) (err error) {
+	must.Get(r.st.Update(r.t.Context(), r.run.ID, func(l *store.Ledger) (err error) {
 		answers, err = l.TakeInbox(r.t.Context(), 100)
 		return err
 	}))
@@ -112,13 +101,13 @@ func TestOnlyWantedTasksAreSolvedAndTheRestHandedBack(t *testing.T) {
 	r := newRig(t, testserver.Database(t))
 	otherRun, otherPlan := r.message(2, 1), r.message(2, 2)
 	otherRun.Run, otherPlan.Fingerprint = "OTHER", "other"
-	check(r.queue.Send(t.Context(), otherRun, otherPlan, r.message(-1, 1), r.message(1<<40, 1), r.message(5, 1),
+	must.Do(r.queue.Send(t.Context(), otherRun, otherPlan, r.message(-1, 1), r.message(1<<40, 1), r.message(5, 1),
 		r.message(0, 1), r.message(0, 2), r.message(1, 1)))
 	r.wantStarted(0)
 	r.proceed <- struct{}{}
 	r.wantStarted(1)
 	r.stop()
-	if backlog := must(r.st.Backlogs(t.Context()))[r.run.ID]; backlog.Lost != 1 || backlog.Failing != 0 {
+	if backlog := must.Get(r.st.Backlogs(t.Context()))[r.run.ID]; backlog.Lost != 1 || backlog.Failing != 0 {
 		t.Errorf("backlog %+v", backlog)
 	}
 	if got := r.takeInbox(); len(got) != 1 || got[0].Task != 0 || got[0].Host != "w" || got[0].Kernel != search.Go || got[0].Build == "" {
@@ -129,7 +118,7 @@ func TestOnlyWantedTasksAreSolvedAndTheRestHandedBack(t *testing.T) {
 func TestASubtotalIsHeldThroughAnOutage(t *testing.T) {
 	postgres := testserver.Postgres(t)
 	r := newRig(t, postgres.URL)
-	check(r.queue.Send(t.Context(), r.message(2, 1)))
+	must.Do(r.queue.Send(t.Context(), r.message(2, 1)))
 	r.wantStarted(2)
 	postgres.Kill()
 	r.proceed <- struct{}{}
@@ -146,11 +135,11 @@ func TestASubtotalIsHeldThroughAnOutage(t *testing.T) {
 
 func TestACancelledRunsTaskIsAbandonedAndCanComeBack(t *testing.T) {
 	r := newRig(t, testserver.Database(t))
-	check(r.queue.Send(t.Context(), r.message(0, 1)))
+	must.Do(r.queue.Send(t.Context(), r.message(0, 1)))
 	r.wantStarted(0)
-	must(r.st.Cancel(t.Context(), r.run.ID))
-	testserver.Eventually(t, "the task is handed back", func() bool { return must(r.st.Backlogs(t.Context()))[r.run.ID].Lost == 1 })
-	must(r.st.Resume(t.Context(), r.run.ID, store.Queued))
-	check(r.queue.Send(t.Context(), r.message(0, 2)))
+	must.Get(r.st.Cancel(t.Context(), r.run.ID))
+	testserver.Eventually(t, "the task is handed back", func() bool { return must.Get(r.st.Backlogs(t.Context()))[r.run.ID].Lost == 1 })
+	must.Get(r.st.Resume(t.Context(), r.run.ID, store.Queued))
+	must.Do(r.queue.Send(t.Context(), r.message(0, 2)))
 	r.wantStarted(0)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -83,9 +84,19 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 	if err != nil {
 		return run, err
 	}
+	var drawing sync.Mutex
+	bar := newProgressBar(stderr)
+	config.OnOutage = func(err error) {
+		drawing.Lock()
+		defer drawing.Unlock()
+		bar.say(fmt.Sprintf("Waiting for the database: %v.", err))
+	}
 	w, err := worker.New(ctx, st, config)
 	if err != nil {
 		return run, err
+	}
+	if distrusted, err := local.IsDistrusted(ctx, st, w); err == nil && distrusted {
+		fmt.Fprintf(stderr, "Host %s is distrusted, but the subtotals of a count started here are accepted.\n", printable(w.Host()))
 	}
 	if run, err = st.Resume(ctx, run.ID, store.Local); err != nil {
 		return run, err
@@ -96,8 +107,11 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 			run.ID, formatSeconds(left), quantity(int64(config.Threads), "thread"))
 	}
 
-	bar := newProgressBar(stderr)
-	run, err = local.Count(ctx, st, w, run, func(run store.Run) { bar.show(report.Summarize(run)) })
+	run, err = local.Count(ctx, st, w, run, func(run store.Run) {
+		drawing.Lock()
+		defer drawing.Unlock()
+		bar.show(report.Summarize(run))
+	})
 	bar.clear()
 	switch {
 	case err != nil && ctx.Err() != nil:

@@ -15,6 +15,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/store"
 )
@@ -130,6 +131,9 @@ func withRun(body func(cmd *cobra.Command, st *store.Store, run store.Run) error
 		defer st.Close()
 		run, err := findRun(cmd.Context(), st, args[0])
 		if err != nil {
+			return err
+		}
+		if run, err = aggregator.Confirm(cmd.Context(), st, run); err != nil {
 			return err
 		}
 		return body(cmd, st, run)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
@@ -44,6 +45,19 @@ func Settle(ctx context.Context, st *store.Store, runID int64) (store.Run, error
 			return run, err
 		}
 	}
+}
+
+// Confirm returns a run whose total, if it has one, is not in question. A check that
+// was killed, or a worker while no scheduler runs, may have left a dissent unjudged.
+func Confirm(ctx context.Context, st *store.Store, run store.Run) (store.Run, error) {
+	if run.State != store.Done {
+		return run, nil
+	}
+	unjudged, err := st.RunsWithInbox(ctx)
+	if err != nil || !slices.Contains(unjudged, run.ID) {
+		return run, err
+	}
+	return Settle(ctx, st, run.ID)
 }
 
 // Import adds answers that were computed elsewhere, all or none, and returns
@@ -83,20 +97,22 @@ func Distrust(ctx context.Context, st *store.Store, host string) ([]Withdrawal, 
 		return nil, err
 	}
 	var withdrawals []Withdrawal
+	var failure error
 	for _, run := range runs {
 		withdrawn := 0
 		run, err := update(ctx, st, run.ID, func(b *book) (err error) {
 			withdrawn, err = b.withdraw(ctx, host)
 			return err
 		})
-		if err != nil && !errors.Is(err, store.ErrNoRun) {
-			return withdrawals, err
-		}
-		if withdrawn > 0 {
+		if err == nil && withdrawn > 0 {
 			withdrawals = append(withdrawals, Withdrawal{run, withdrawn})
 		}
+		// One run that cannot be read must not keep the host's subtotals in the others.
+		if failure == nil && !errors.Is(err, store.ErrNoRun) {
+			failure = err
+		}
 	}
-	return withdrawals, nil
+	return withdrawals, failure
 }
 
 func (b *book) withdraw(ctx context.Context, host string) (withdrawn int, err error) {

@@ -7,24 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
 const q9 = 352
-
-// must stops a test at an error from a step that is not under test.
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 // bench is a run of n=9 whose jobs a test answers by hand.
 type bench struct {
@@ -35,26 +24,26 @@ type bench struct {
 }
 
 func newBench(t *testing.T, st *store.Store, doubleCheck bool, settings store.Settings) *bench {
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 9}, Method: search.Prefix, TasksWanted: 40, DoubleCheck: doubleCheck}))
+	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 9}, Method: search.Prefix, TasksWanted: 40, DoubleCheck: doubleCheck}))
 	settings.Mode = store.Queued
-	return &bench{t, st, must(st.CreateRun(t.Context(), plan, settings)), plan}
+	return &bench{t, st, must.Get(st.CreateRun(t.Context(), plan, settings)), plan}
 }
 
 func (b *bench) answer(task, round int64, host string, wrongBy int64) store.Answer {
-	subtotal := must(must(search.NewSolver(search.Go)).Solve(b.Context(), b.plan, task))
+	subtotal := must.Get(must.Get(search.NewSolver(search.Go)).Solve(b.Context(), b.plan, task))
 	return store.Answer{Task: task, Round: round, Host: host, Subtotal: subtotal.Add(subtotal, big.NewInt(wrongBy)), CPU: time.Millisecond}
 }
 
 func (b *bench) settle(answers ...store.Answer) store.Run {
-	check(b.st.Record(b.Context(), b.run, answers...))
-	b.run = must(Settle(b.Context(), b.st, b.run.ID))
+	must.Do(b.st.Record(b.Context(), b.run, answers...))
+	b.run = must.Get(Settle(b.Context(), b.st, b.run.ID))
 	return b.run
 }
 
 // drain answers jobs until there are none, and returns them.
 func (b *bench) drain(respond func(store.Job) store.Answer) (all []store.Job) {
 	for b.settle(); ; {
-		jobs := must(b.st.Dispatch(b.Context(), b.run.ID, 1000))
+		jobs := must.Get(b.st.Dispatch(b.Context(), b.run.ID, 1000))
 		if len(jobs) == 0 {
 			b.settle()
 			return all
@@ -97,7 +86,7 @@ func TestAnAnswerDeliveredTwiceCountsOnce(t *testing.T) {
 		b.drain(b.honestly("a"))
 		b.settle(repeated)
 		b.wantRightTotal()
-		if answers := must(st.Answers(t.Context(), b.run.ID, 0)); len(answers) != 1 {
+		if answers := must.Get(st.Answers(t.Context(), b.run.ID, 0)); len(answers) != 1 {
 			t.Errorf("stored %+v", answers)
 		}
 	})
@@ -111,7 +100,7 @@ func TestTotalsGoBeyond64Bits(t *testing.T) {
 			answer.Subtotal.Mul(answer.Subtotal, new(big.Int).SetUint64(1<<64-1))
 			return answer
 		})
-		if got := must(st.Run(t.Context(), b.run.ID)).Total.String(); got != "6493253913945762168480" {
+		if got := must.Get(st.Run(t.Context(), b.run.ID)).Total.String(); got != "6493253913945762168480" {
 			t.Errorf("352 * (2^64 - 1) = %s", got)
 		}
 	})
@@ -128,7 +117,7 @@ func TestALateDissentTakesBackTheTotalUntilItIsSettled(t *testing.T) {
 		if len(jobs) != 1 || jobs[0].Reason != store.Dispute || strings.Join(jobs[0].Avoid, " ") != "a liar" {
 			t.Errorf("settled by %+v", jobs)
 		}
-		if kept := must(st.Contested(t.Context(), b.run.ID, 10)); len(kept) != 3 || kept[1].Host != "liar" || kept[1].Verdict != store.Outvoted {
+		if kept := must.Get(st.Contested(t.Context(), b.run.ID, 10)); len(kept) != 3 || kept[1].Host != "liar" || kept[1].Verdict != store.Outvoted {
 			t.Errorf("kept %+v", kept)
 		}
 	})
@@ -157,7 +146,7 @@ func TestADoubleCheckFindsAndMendsAWrongSubtotal(t *testing.T) {
 		b.settle(b.answer(3, 0, "liar", 8))
 		b.drain(b.honestly("a"))
 		b.wantRightTotal()
-		if kept := must(st.Contested(t.Context(), b.run.ID, 10)); len(kept) != 3 || kept[0].Task != 3 || kept[0].Verdict != store.Outvoted {
+		if kept := must.Get(st.Contested(t.Context(), b.run.ID, 10)); len(kept) != 3 || kept[0].Task != 3 || kept[0].Verdict != store.Outvoted {
 			t.Errorf("kept %+v", kept)
 		}
 	})
@@ -177,7 +166,7 @@ func TestADoubleCheckThatKeepsFailingGivesNoTotal(t *testing.T) {
 		}
 		// What verify does with a sound kernel.
 		b.settle(b.answer(3, -7, "a", 0))
-		must(st.Resume(t.Context(), b.run.ID, store.Queued))
+		must.Get(st.Resume(t.Context(), b.run.ID, store.Queued))
 		b.drain(b.honestly("a"))
 		b.wantRightTotal()
 	})
@@ -197,8 +186,8 @@ func TestAnEndlessDisputeFailsTheRunUntilAHostIsDistrusted(t *testing.T) {
 		if b.run.State != store.Failed || !strings.Contains(b.run.Failure, "task 0 keep disagreeing") {
 			t.Fatalf("%s: %s", b.run.State, b.run.Failure)
 		}
-		must(Distrust(t.Context(), st, "liar"))
-		must(st.Resume(t.Context(), b.run.ID, store.Queued))
+		must.Get(Distrust(t.Context(), st, "liar"))
+		must.Get(st.Resume(t.Context(), b.run.ID, store.Queued))
 		b.settle()
 		b.wantRightTotal()
 	})
@@ -210,7 +199,7 @@ func TestDistrustReopensARunAndRecountsOnlyThatHostsTasks(t *testing.T) {
 		untouched.drain(untouched.honestly("a"))
 		b.settle(b.answer(2, 0, "liar", 8), b.answer(7, 0, "liar", 8))
 		b.drain(b.honestly("a"))
-		withdrawals := must(Distrust(t.Context(), st, "liar"))
+		withdrawals := must.Get(Distrust(t.Context(), st, "liar"))
 		if len(withdrawals) != 1 || withdrawals[0].Answers != 2 {
 			t.Fatalf("withdrew %+v", withdrawals)
 		}
@@ -229,7 +218,7 @@ func TestImportIsIdempotentAndLeavesHolesToFill(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		b := newBench(t, st, false, store.Settings{})
 		answers := []store.Answer{b.answer(9, 0, "x", 0), b.answer(1, 0, "x", 0), b.answer(1, 0, "copy", 0), b.answer(9, 0, "y", 8)}
-		if first, second := must(Import(t.Context(), st, b.run.ID, answers)), must(Import(t.Context(), st, b.run.ID, answers)); first != 3 || second != 0 {
+		if first, second := must.Get(Import(t.Context(), st, b.run.ID, answers)), must.Get(Import(t.Context(), st, b.run.ID, answers)); first != 3 || second != 0 {
 			t.Errorf("added %d and then %d, want 3 and 0", first, second)
 		}
 		if _, err := Import(t.Context(), st, b.run.ID, []store.Answer{b.answer(2, 0, "x", 0), {Task: 1 << 40, Subtotal: new(big.Int)}}); err == nil {
@@ -275,7 +264,7 @@ func TestAnyHistoryEndsInTheRightTotal(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.Store) {
 		for seed := range uint64(6) {
 			random, b := rand.New(rand.NewPCG(seed, 0)), newBench(t, st, seed%2 == 0, store.Settings{Redundancy: float64(seed%3) / 2})
-			check(st.SetDistrusted(t.Context(), "liar", false))
+			must.Do(st.SetDistrusted(t.Context(), "liar", false))
 			respond := func(job store.Job) store.Answer {
 				if random.IntN(4) == 0 {
 					return b.answer(job.Task, job.Round, "liar", 8*random.Int64N(3))
@@ -285,18 +274,73 @@ func TestAnyHistoryEndsInTheRightTotal(t *testing.T) {
 			for range 25 {
 				stray := respond(store.Job{Task: random.Int64N(b.run.Tasks())})
 				if random.IntN(2) == 0 {
-					must(Import(t.Context(), st, b.run.ID, []store.Answer{stray}))
+					must.Get(Import(t.Context(), st, b.run.ID, []store.Answer{stray}))
 				}
 				answers := []store.Answer{stray, stray}
-				for _, job := range must(st.Dispatch(t.Context(), b.run.ID, random.IntN(6))) {
+				for _, job := range must.Get(st.Dispatch(t.Context(), b.run.ID, random.IntN(6))) {
 					answers = append(answers, respond(job))
 				}
 				b.settle(answers...)
 			}
-			must(Distrust(t.Context(), st, "liar"))
-			must(st.Resume(t.Context(), b.run.ID, store.Queued))
+			must.Get(Distrust(t.Context(), st, "liar"))
+			must.Get(st.Resume(t.Context(), b.run.ID, store.Queued))
 			b.drain(b.honestly("a"))
 			b.wantRightTotal()
 		}
+	})
+}
+
+// A worker's answer can outlive a restore from a backup, which takes the task's rounds back.
+func TestAnAnswerFromARoundYetToComeDoesNotHoldUpTheRun(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, st *store.Store) {
+		b := newBench(t, st, false, store.Settings{Redundancy: 1})
+		b.settle(b.answer(0, 1, "a", 0))
+		b.drain(b.honestly("a"))
+		b.wantRightTotal()
+	})
+}
+
+func TestASubtotalThatHasGoneFromTheDatabaseIsCountedAgain(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, st *store.Store) {
+		b := newBench(t, st, false, store.Settings{})
+		// Task 0 is counted as done, with no job and no answer.
+		must.Get(st.Dispatch(t.Context(), b.run.ID, 1))
+		must.Get(st.Update(t.Context(), b.run.ID, func(l *store.Ledger) error {
+			l.Run.Progress.TasksDone++
+			return l.ReplaceJobs(t.Context(), []int64{0}, nil)
+		}))
+		b.drain(b.honestly("a"))
+		b.wantNoTotal()
+		must.Get(st.Resume(t.Context(), b.run.ID, store.Queued))
+		if jobs := b.drain(b.honestly("a")); len(jobs) != 1 || jobs[0].Task != 0 {
+			t.Errorf("counted %+v again", jobs)
+		}
+		b.wantRightTotal()
+	})
+}
+
+func TestDistrustGoesOnPastARunThatItCannotRead(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, st *store.Store) {
+		damaged, b := newBench(t, st, false, store.Settings{}), newBench(t, st, false, store.Settings{})
+		must.Get(st.Update(t.Context(), damaged.run.ID, func(l *store.Ledger) error {
+			l.Run.Progress.Tally = []byte("0")
+			return nil
+		}))
+		b.drain(b.honestly("liar"))
+		if _, err := Distrust(t.Context(), st, "liar"); err == nil {
+			t.Error("the damaged run was not reported")
+		}
+		b.settle()
+		b.wantNoTotal()
+	})
+}
+
+func TestAnInterruptedDistrustLeavesNoSubtotalOfThatHostInATotal(t *testing.T) {
+	teststore.Each(t, func(t *testing.T, st *store.Store) {
+		b := newBench(t, st, false, store.Settings{})
+		b.settle(b.answer(2, 0, "liar", 8))
+		must.Do(st.SetDistrusted(t.Context(), "liar", true))
+		b.drain(b.honestly("a"))
+		b.wantRightTotal()
 	})
 }

@@ -45,7 +45,6 @@ func (b *book) enter(ctx context.Context, tasks []int64, arrivals []store.Answer
 	for i, job := range openJobs {
 		jobs[job.Task] = &openJobs[i]
 	}
-	b.tally.Pace.noteArrivals(b.Now, arrivals)
 	storedByTask, arrivalsByTask := byTask(stored), byTask(arrivals)
 	for _, task := range tasks {
 		b.enterTask(&changes, task, storedByTask[task], arrivalsByTask[task], jobs[task])
@@ -73,7 +72,7 @@ func (b *book) enterTask(changes *batch, task int64, stored, arrivals []store.An
 	if after == nil || before == nil || before.Subtotal.Cmp(after.Subtotal) != 0 {
 		b.reopen()
 	}
-	further := store.Job{Task: task, Round: int64(len(answers)), Avoid: outcome.avoid}
+	further := store.Job{Task: task, Round: nextRound(answers), Avoid: outcome.avoid}
 	switch {
 	case job != nil:
 	case outcome.standing == 0:
@@ -97,7 +96,10 @@ func (b *book) admit(changes *batch, stored, arrivals []store.Answer) []store.An
 		if slices.ContainsFunc(answers, func(known store.Answer) bool { return repeats(arrival, known) }) {
 			continue
 		}
-		arrival.Seq, arrival.Verdict = int64(len(answers)), ""
+		arrival.Seq, arrival.Verdict = 0, ""
+		if len(answers) > 0 {
+			arrival.Seq = answers[len(answers)-1].Seq + 1
+		}
 		// Whoever resumes a local run on a distrusted host has chosen to use it.
 		chosen := b.Run.Mode == store.Local && arrival.Round != importRound
 		if !chosen && slices.Contains(changes.distrusted, arrival.Host) {
@@ -114,6 +116,15 @@ func (b *book) admit(changes *batch, stored, arrivals []store.Answer) []store.An
 		}
 	}
 	return answers
+}
+
+// nextRound is one that no answer has, or the reply to a new job could be taken for a repeat.
+func nextRound(answers []store.Answer) int64 {
+	round := int64(len(answers))
+	for _, answer := range answers {
+		round = max(round, answer.Round+1)
+	}
+	return round
 }
 
 // repeats reports whether an arrival is a second delivery of a known answer.
@@ -145,7 +156,7 @@ func (b *book) rule(changes *batch, stored, answers []store.Answer) {
 		if answer.Verdict == store.Accepted {
 			b.tally.count(b.plan, answer, +1)
 			if ruling.Was == "" && answer.Round != importRound {
-				b.tally.Pace.Work += answer.CPU.Seconds()
+				b.tally.Pace.note(answer, b.Run.Progress.ResumedAt)
 			}
 		}
 	}

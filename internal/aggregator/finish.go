@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/nqueens/nqueens/store"
 )
@@ -20,25 +21,39 @@ func (b *book) finish(ctx context.Context) error {
 	}
 	b.changed = true
 
+	_, distrusted, err := b.Hosts(ctx)
+	if err != nil {
+		return err
+	}
+
 	// The total rests on the answers themselves, never on running sums.
 	sums := make([]*big.Int, len(b.plan.Parts()))
 	for i := range sums {
 		sums[i] = new(big.Int)
 	}
-	var counted int64
+	var counted, unbroken int64
 	for answer, err := range b.Accepted(ctx, 0) {
 		if err != nil {
 			return err
 		}
-		if counted == run.Tasks() || answer.Task != run.Shard.Task(counted) {
-			break
+		if run.Mode == store.Queued && slices.Contains(distrusted, answer.Host) {
+			// Distrust was interrupted before it came to this run.
+			_, err := b.withdraw(ctx, answer.Host)
+			return err
+		}
+		if !run.Has(answer.Task) {
+			continue
+		}
+		if answer.Task == run.Shard.Task(unbroken) {
+			unbroken++
 		}
 		sum := sums[b.plan.PartOf(answer.Task)]
 		sum.Add(sum, answer.Subtotal)
 		counted++
 	}
-	if counted < run.Tasks() {
-		return b.failOn(ctx, run.Shard.Task(counted))
+	run.Progress.TasksDone = counted
+	if unbroken < run.Tasks() {
+		return b.failOn(ctx, run.Shard.Task(unbroken))
 	}
 	if run.Shard == (store.Shard{}) {
 		total, err := b.plan.Total(sums)
@@ -49,7 +64,6 @@ func (b *book) finish(ctx context.Context) error {
 		run.Total = total
 	}
 	run.State, run.FinishedAt, run.Rechecking = store.Done, b.Now, false
-	run.Progress.TasksDone = counted
 	return nil
 }
 

@@ -1,75 +1,133 @@
 package aggregator
 
 import (
+	"math"
 	"time"
 
 	"github.com/nqueens/nqueens/store"
 )
 
 const (
-	paceMarks      = 16
-	leastMarkGap   = 2 * time.Second
-	leastPaceSpan  = 250 * time.Millisecond
+	// The slots cover once or twice the longer of leastWindow and tasksInWindow tasks' time.
+	paceSlots     = 64
+	leastWindow   = 16 * time.Second
+	tasksInWindow = 16
+	narrowestSlot = 20 * time.Millisecond
+	leastPaceSpan = 100 * time.Millisecond
+	// A silence longer than longestHiccup and tasksInSilence tasks is an outage.
 	longestHiccup  = 5 * time.Second
 	tasksInSilence = 3
+	// recentTasks is about how many tasks the recent mean remembers.
+	recentTasks = 256
 )
 
-// pace measures how many CPU seconds of a run's work get done in a second.
+// pace measures how fast a run's tasks are being done now. Each task's CPU time
+// is spread over the time in which it ran, so the rate is right even while many
+// threads finish their tasks in waves.
 type pace struct {
-	Work        float64       `json:"work"` // CPU seconds of first answers, ever
-	Marks       []mark        `json:"marks"`
-	LastArrival time.Time     `json:"last_arrival"`
-	LongestTask time.Duration `json:"longest_task"`
+	Origin  time.Time     `json:"origin"` // where the first slot begins
+	Width   time.Duration `json:"width"`
+	Slots   []float64     `json:"slots"` // CPU seconds spent in each
+	Last    time.Time     `json:"last"`
+	Longest time.Duration `json:"longest"`
+	// Sums over the tasks' CPU times, in which old ones fade.
+	Tasks   float64 `json:"tasks"`
+	Seconds float64 `json:"seconds"`
+	Squares float64 `json:"squares"`
 }
 
-type mark struct {
-	At   time.Time `json:"at"`
-	Work float64   `json:"work"`
-}
-
-// noteArrivals starts measuring afresh after a silence that the tasks' length
-// does not explain, since a pause says nothing of the time left.
-func (p *pace) noteArrivals(now time.Time, arrivals []store.Answer) {
-	start := now
-	computed := false
-	for _, answer := range arrivals {
-		if answer.Round < 0 {
-			continue
-		}
-		computed = true
-		p.LongestTask = max(p.LongestTask, answer.CPU)
-		if began := answer.RecordedAt.Add(-answer.CPU); began.Before(start) {
-			start = began
-		}
-	}
-	if !computed {
+// note takes in a task's first answer. It starts afresh after a resumption or
+// an outage, since a pause says nothing of the time left.
+func (p *pace) note(answer store.Answer, resumedAt time.Time) {
+	began, ended := answer.RecordedAt.Add(-answer.CPU), answer.RecordedAt
+	if ended.Before(resumedAt) {
 		return
 	}
-	if len(p.Marks) == 0 || now.Sub(p.LastArrival) > longestHiccup+tasksInSilence*p.LongestTask {
-		p.Marks = []mark{{start, p.Work}}
+	if p.Width == 0 || p.Last.Before(resumedAt) || ended.Sub(p.Last) > longestHiccup+tasksInSilence*max(p.Longest, answer.CPU) {
+		*p = pace{Origin: later(began, resumedAt), Width: max(answer.CPU/8, narrowestSlot)}
 	}
-	p.LastArrival = now
+	const fade = 1 - 1.0/recentTasks
+	cpu := answer.CPU.Seconds()
+	p.Tasks, p.Seconds, p.Squares = fade*p.Tasks+1, fade*p.Seconds+cpu, fade*p.Squares+cpu*cpu
+	p.Last, p.Longest = later(p.Last, ended), max(p.Longest, answer.CPU)
+
+	p.reachLast()
+	from, to := began.Sub(p.Origin), ended.Sub(p.Origin)
+	for i := max(from/p.Width, 0); i*p.Width < to; i++ {
+		p.Slots[i] += (min(to, (i+1)*p.Width) - max(from, i*p.Width)).Seconds()
+	}
 }
 
-// rate is the recent rate, or 0 if unknown. It looks back over half a minute or
-// about thirty tasks' time, whichever is longer.
-func (p *pace) rate(now time.Time, taskSeconds float64) float64 {
-	if len(p.Marks) == 0 {
-		return 0
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
 	}
-	gap := max(leastMarkGap.Seconds(), 2*taskSeconds)
-	if now.Sub(p.Marks[len(p.Marks)-1].At).Seconds() >= gap {
-		p.Marks = append(p.Marks, mark{now, p.Work})
-		p.Marks = p.Marks[max(len(p.Marks)-paceMarks, 0):]
+	return b
+}
+
+// reachLast adds slots up to the last answer, making room by widening them or dropping the oldest.
+func (p *pace) reachLast() {
+	window := max(leastWindow.Seconds(), tasksInWindow*p.Seconds/p.Tasks)
+	for time.Duration(len(p.Slots))*p.Width < p.Last.Sub(p.Origin) {
+		switch {
+		case len(p.Slots) < paceSlots:
+			p.Slots = append(p.Slots, 0)
+		case paceSlots*p.Width.Seconds() < window:
+			for i := range paceSlots / 2 {
+				p.Slots[i] = p.Slots[2*i] + p.Slots[2*i+1]
+			}
+			p.Slots, p.Width = p.Slots[:paceSlots/2], 2*p.Width
+		default:
+			p.Slots, p.Origin = p.Slots[1:], p.Origin.Add(p.Width)
+		}
 	}
-	oldest := p.Marks[0]
-	// The very first mark misses the tasks that are under way now, so a later one is better.
-	if len(p.Marks) > 3 {
-		oldest = p.Marks[1]
+}
+
+// rate is the CPU seconds of work done in a second, or 0 if unknown. It leaves out the
+// last task's time, whose work is not all in, and gives the part still missing as underWay.
+func (p *pace) rate(now time.Time) (rate, underWay float64) {
+	if p.Width == 0 {
+		return 0, 0
 	}
-	span := now.Sub(oldest.At)
-	if span < leastPaceSpan {
-		return 0
+	lag := min(p.Longest, time.Duration(tasksInSilence*p.Seconds/p.Tasks*float64(time.Second)))
+	whole := int((p.Last.Sub(p.Origin) - lag) / p.Width)
+	span := time.Duration(whole) * p.Width
+	if whole < 2 || span < leastPaceSpan {
+		return 0, 0
 	}
-	return (p.Work - oldest.Work) / span.Seconds()
+	rate = sum(p.Slots[:whole]) / span.Seconds()
+	underWay = rate*(now.Sub(p.Origin)-span).Seconds() - sum(p.Slots[whole:])
+	return rate, min(max(underWay, 0), rate*lag.Seconds())
+}
+
+func sum(values []float64) (total float64) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+// taskSeconds is the CPU time to expect of a task: the mean of the whole run, unless
+// the recent tasks show that it has moved to another machine or kernel.
+func (p *pace) taskSeconds(wholeRun float64) float64 {
+	const fewestToCompare, standardErrors = 8, 3
+	recent := p.Seconds / p.Tasks
+	standardError := math.Sqrt(max(p.Squares/p.Tasks-recent*recent, 0) / p.Tasks)
+	if wholeRun == 0 || p.Tasks >= fewestToCompare && math.Abs(recent-wholeRun) > standardErrors*standardError {
+		return recent
+	}
+	return wholeRun
+}
+
+// forecast sets the time of a task and the time left of a run of so many tasks.
+func (t *tally) forecast(progress *store.Progress, tasks int64, now time.Time) {
+	progress.TaskSeconds, progress.SecondsLeft = t.taskSeconds(), 0
+	rate, underWay := t.Pace.rate(now)
+	if rate == 0 || t.Pace.Last.Before(progress.ResumedAt) || progress.TasksDone >= tasks {
+		return
+	}
+	each := t.Pace.taskSeconds(progress.TaskSeconds)
+	work := max(each*float64(tasks-progress.TasksDone)-underWay, each/2)
+	// At the end, threads wait about half a task for the last of them.
+	progress.TaskSeconds, progress.SecondsLeft = each, work/rate+each/2*max(1-1/rate, 0)
 }

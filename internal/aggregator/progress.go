@@ -26,11 +26,7 @@ func (b *book) updateProgress(ctx context.Context) error {
 		return err
 	}
 	progress.Projection = b.tally.project(b.plan)
-	progress.TaskSeconds = b.tally.taskSeconds()
-	progress.SecondsLeft = 0
-	if rate := b.tally.Pace.rate(b.Now, progress.TaskSeconds); rate > 0 {
-		progress.SecondsLeft = progress.TaskSeconds * float64(b.Run.Tasks()-progress.TasksDone) / rate
-	}
+	b.tally.forecast(progress, b.Run.Tasks(), b.Now)
 	if err := b.sample(ctx); err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-// fewestToProject is the smallest sample of a plan's main part that gives a projection.
-const fewestToProject = 16
+// A projection needs this many tasks of a plan's main part, and this many that hold a solution.
+const fewestToProject, fewestHits = 16, 12
 
 // tally is the aggregator's working state, stored with the run as JSON.
 type tally struct {
@@ -29,6 +29,7 @@ type tally struct {
 
 type partTally struct {
 	Tasks      int64    `json:"tasks"`
+	Hits       int64    `json:"hits"` // the tasks whose subtotal is not 0
 	Sum        *big.Int `json:"sum"`
 	Squares    *big.Int `json:"squares"`
 	CPUSeconds float64  `json:"cpu_seconds"`
@@ -51,6 +52,7 @@ func (t *tally) count(plan *search.Plan, answer store.Answer, sign int64) {
 	part := &t.Parts[plan.PartOf(answer.Task)]
 	term := new(big.Int).Mul(answer.Subtotal, big.NewInt(sign))
 	part.Tasks += sign
+	part.Hits += sign * int64(answer.Subtotal.Sign())
 	part.Sum.Add(part.Sum, term)
 	part.Squares.Add(part.Squares, term.Mul(term, answer.Subtotal))
 	part.CPUSeconds += float64(sign) * answer.CPU.Seconds()
@@ -81,7 +83,7 @@ func (t *tally) project(plan *search.Plan) *store.Projection {
 		}
 		// Symmetric solutions beside all solutions are too few to matter until they are sampled.
 		isMain := part.Kind == search.All || part.Kind == plan.Spec().Kind
-		if isMain && sample.Tasks < min(fewestToProject, part.Tasks) {
+		if isMain && sample.Tasks < part.Tasks && (sample.Tasks < fewestToProject || sample.Hits < fewestHits) {
 			return nil
 		}
 		if sample.Tasks == 0 {
@@ -99,6 +101,10 @@ func (t *tally) project(plan *search.Plan) *store.Projection {
 			variance += quantile * quantile * scale * scale * (1 - k/all) * scatter / (k * k * (k - 1))
 		}
 	}
-	margin := math.Sqrt(max(variance, 0))
-	return &store.Projection{Count: max(total, 0), Low: max(total-margin, 0), High: max(total+margin, 0)}
+	if total <= 0 {
+		return &store.Projection{}
+	}
+	// Subtotals are skewed, so the interval is symmetric in the logarithm. The cap keeps it finite.
+	ratio := math.Exp(min(math.Sqrt(max(variance, 0))/total, 20))
+	return &store.Projection{Count: total, Low: total / ratio, High: total * ratio}
 }

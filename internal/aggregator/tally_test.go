@@ -1,58 +1,60 @@
 package aggregator
 
 import (
-	"math"
 	"math/big"
 	"math/rand/v2"
 	"testing"
-	"time"
 
+	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
+// Real subtotals are skewed, and with fixed queens many are 0. Each trial takes them in another order.
 func TestTheIntervalCoversTheTruthAboutAsOftenAsItClaims(t *testing.T) {
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 16}, Method: search.Prefix, TasksWanted: 1000}))
-	random := rand.New(rand.NewPCG(3, 4))
-	const trials = 400
-	covered := 0
-	for range trials {
-		tally, truth := newTally(plan), 0.0
-		tally.Stretch = plan.Tasks() / 5
+	solver := must.Get(search.NewSolver(search.Auto))
+	for _, spec := range []search.Spec{
+		{Problem: search.Problem{N: 12}, Method: search.Prefix, TasksWanted: 200},
+		{Problem: search.Problem{N: 14}, TasksWanted: 200},
+		{Problem: search.Problem{N: 15}, TasksWanted: 1000},
+		{Problem: search.Problem{N: 14, Kind: search.Distinct}, TasksWanted: 400, DoubleCheck: true},
+		{Problem: search.Problem{N: 16, Kind: search.HalfTurn}, TasksWanted: 400},
+		{Problem: search.Problem{N: 12, Queens: []board.Cell{{Row: 0, Col: 1}, {Row: 5, Col: 4}}}, TasksWanted: 400},
+	} {
+		plan := must.Get(search.NewPlan(spec))
+		subtotals, sums := make([][]*big.Int, len(plan.Parts())), newTally(plan)
+		sums.Stretch = plan.Tasks()
+		parts := make([]int, plan.Tasks())
 		for task := range plan.Tasks() {
-			subtotal := int64(1e6 * random.ExpFloat64())
-			truth += float64(subtotal*plan.Parts()[plan.PartOf(task)].Coefficient) / float64(plan.Divisor())
-			tally.count(plan, store.Answer{Task: task, Subtotal: big.NewInt(subtotal)}, +1)
+			subtotal := must.Get(solver.Solve(t.Context(), plan, task))
+			parts[task] = plan.PartOf(task)
+			subtotals[parts[task]] = append(subtotals[parts[task]], subtotal)
+			sums.count(plan, store.Answer{Task: task, Subtotal: subtotal}, +1)
 		}
-		if p := tally.project(plan); p.Low <= truth && truth <= p.High {
-			covered++
-		}
-	}
-	if covered < trials*91/100 || covered > trials*98/100 {
-		t.Errorf("the interval covered the truth in %d of %d trials", covered, trials)
-	}
-}
-
-func TestThePaceFollowsTheRecentRateAndIgnoresAPause(t *testing.T) {
-	var p pace
-	now := time.Unix(0, 0)
-	// Each second, every thread finishes a one-second task.
-	work := func(seconds, threads int) (rate float64) {
-		for range seconds {
-			now = now.Add(time.Second)
-			p.noteArrivals(now, []store.Answer{{CPU: time.Second, RecordedAt: now}})
-			p.Work += float64(threads)
-			rate = p.rate(now, 1)
-		}
-		return rate
-	}
-	for _, phase := range []struct {
-		pause            time.Duration
-		seconds, threads int
-	}{{0, 3, 2}, {0, 600, 2}, {0, 40, 10}, {time.Hour, 2, 4}} {
-		now = now.Add(phase.pause)
-		if rate := work(phase.seconds, phase.threads); math.Abs(rate/float64(phase.threads)-1) > 0.01 {
-			t.Errorf("%+v: rate %v", phase, rate)
+		truth := sums.project(plan).Count
+		random := rand.New(rand.NewPCG(3, 4))
+		for _, percent := range []int64{10, 30, 70} {
+			const trials = 500
+			var shown, covered int
+			for range trials {
+				tally := newTally(plan)
+				tally.Stretch = plan.Tasks() * percent / 100
+				for task := range tally.Stretch {
+					left := subtotals[parts[task]][tally.Parts[parts[task]].Tasks:]
+					drawn := random.IntN(len(left))
+					left[0], left[drawn] = left[drawn], left[0]
+					tally.count(plan, store.Answer{Task: task, Subtotal: left[0]}, +1)
+				}
+				if p := tally.project(plan); p != nil {
+					if shown++; p.Low <= truth && truth <= p.High {
+						covered++
+					}
+				}
+			}
+			if covered < shown*91/100 || percent == 70 && (shown < trials || covered > shown*99/100) {
+				t.Errorf("%v at %d%%: covered in %d of the %d trials with a projection", spec.Problem, percent, covered, shown)
+			}
 		}
 	}
 }

@@ -17,5 +17,20 @@ func Clean(url string) (string, error) {
 	if at := strings.LastIndex(rest, "@"); at >= 0 && strings.ContainsAny(rest[:at], "/?#@") {
 		return "", errors.New("percent-encode any / ? # or @ in the user name, password and options (%2F %3F %23 %40)")
 	}
+	if hasStrayPassword(rest[strings.LastIndex(rest, "@")+1:]) {
+		return "", errors.New("write the password as user:password@ before the host")
+	}
 	return strings.ToLower(scheme) + "://" + rest, nil
+}
+
+// hasStrayPassword reports whether password= stands in the host, the path or the value of another option.
+func hasStrayPassword(address string) bool {
+	const key = "password="
+	place, options, _ := strings.Cut(strings.ToLower(address), "?")
+	for option := range strings.SplitSeq(options, "&") {
+		if _, value, _ := strings.Cut(option, "="); strings.Contains(value, key) {
+			return true
+		}
+	}
+	return strings.Contains(place, key)
 }

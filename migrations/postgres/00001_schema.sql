@@ -32,7 +32,7 @@ CREATE INDEX runs_by_state ON runs (state);
 CREATE TABLE jobs (
     run_id     bigint NOT NULL REFERENCES runs ON DELETE CASCADE,
     task       bigint NOT NULL,
-    round      bigint NOT NULL,            -- how many answers the task had when this one was asked for
+    round      bigint NOT NULL,            -- tells this request from the earlier ones for the task
     reason     text NOT NULL,              -- first, recount, dispute
     avoid      text NOT NULL,              -- JSON list of hosts to use only if there is no other
     state      text NOT NULL DEFAULT 'waiting', -- waiting, queued, running

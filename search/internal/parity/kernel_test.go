@@ -31,7 +31,7 @@ func kernels() []kernel {
 	if VectorKernel() == "" {
 		return []kernel{new(plainKernel)}
 	}
-	return []kernel{new(plainKernel), new(vectorKernel)}
+	return []kernel{new(plainKernel), newVectorKernel()}
 }
 
 // Without a vector kernel, as in a purego build, there is nothing to compare.

@@ -1,6 +1,8 @@
 package parity
 
 import (
+	"runtime"
+
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
@@ -18,7 +20,20 @@ type vectorKernel struct {
 	plain   *plainKernel
 }
 
+// newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
+func newVectorKernel() *vectorKernel {
+	const busyLevels = 8
+	k := new(vectorKernel)
+	for depth := 1; depth <= busyLevels; depth++ {
+		k.sweep.levels[depth].nodes = reserve[uint64](k, 16)
+	}
+	k.narrow = tables[uint16]{reserve[uint16](k, 10), reserve[uint16](k, 4)}
+	k.wide = tables[uint64]{reserve[uint64](k, 28), reserve[uint64](k, 4)}
+	return k
+}
+
 func (k *vectorKernel) count(t tile, stop stopper) uint128 {
+	defer runtime.KeepAlive(k) // its buffers go with it
 	t, possible := withoutCrowded(t)
 	if !possible {
 		return uint128{}

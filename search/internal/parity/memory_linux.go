@@ -1,0 +1,24 @@
+package parity
+
+import (
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// reserve returns an empty buffer on huge pages, which lasts as long as the kernel.
+// The search jumps about in megabytes of lists, and on small pages it waits for
+// address translation. Pages take no memory until they are used. If the system
+// refuses, the buffer is nil, and grows on the heap like any slice that is full.
+func reserve[T uint16 | uint64](k *vectorKernel, megabytes int) []T {
+	const hugePage = 2 << 20
+	mapping, err := unix.Mmap(-1, 0, megabytes<<20+hugePage, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return nil
+	}
+	_ = unix.Madvise(mapping, unix.MADV_HUGEPAGE) // only a hint
+	runtime.AddCleanup(k, func(mapping []byte) { _ = unix.Munmap(mapping) }, mapping)
+	aligned := &mapping[-uintptr(unsafe.Pointer(&mapping[0]))%hugePage]
+	return unsafe.Slice((*T)(unsafe.Pointer(aligned)), megabytes<<20/int(unsafe.Sizeof(T(0))))[:0]
+}

@@ -4,7 +4,7 @@ package search
 // version: it uses whole numbers only, and must not follow later speed-ups.
 
 const (
-	shortTaskMilliseconds = 50
+	shortTaskMilliseconds = 100
 	longTaskMilliseconds  = 60_000
 	smoothProgressTasks   = 1000
 	maxDefaultTasks       = 10_000_000

@@ -10,7 +10,7 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-const waitInterval = 200 * time.Millisecond
+const waitInterval = 100 * time.Millisecond
 
 func newWaitCommand() *cobra.Command {
 	var asJSON bool

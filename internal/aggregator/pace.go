@@ -53,8 +53,8 @@ func (p *pace) note(answer store.Answer, resumedAt time.Time) {
 
 	p.reachLast()
 	from, to := began.Sub(p.Origin), ended.Sub(p.Origin)
-	for i := max(from/p.Width, 0); i*p.Width < to; i++ {
-		p.Slots[i] += (min(to, (i+1)*p.Width) - max(from, i*p.Width)).Seconds()
+	for start := max(from, 0).Truncate(p.Width); start < to; start += p.Width {
+		p.Slots[start/p.Width] += (min(to, start+p.Width) - max(from, start)).Seconds()
 	}
 }
 

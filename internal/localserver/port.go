@@ -5,7 +5,16 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"sync"
+	"time"
 )
+
+// claims holds the UDP twin of each port handed out, until this process ends. That
+// keeps FreePort, in any process, off a port whose server has yet to start or is down.
+var claims struct {
+	sync.Mutex
+	held []net.PacketConn
+}
 
 // FreePort returns an unused loopback port. It is below the range that the
 // system hands to outgoing connections, so none takes it during a restart.
@@ -14,20 +23,36 @@ func FreePort() (int, error) {
 	var err error
 	for range 100 {
 		port := first + rand.IntN(count)
-		if err = CheckPort(port); err == nil {
+		if err = claim(port); err == nil {
 			return port, nil
 		}
 	}
 	return 0, err
 }
 
-// CheckPort reports whether a loopback port can be listened on.
-func CheckPort(port int) error {
-	listener, err := net.Listen("tcp", Address(port))
+func claim(port int) error {
+	twin, err := net.ListenPacket("udp", Address(port))
 	if err != nil {
-		return fmt.Errorf("port %d is not free: %w", port, err)
+		return err
 	}
-	return listener.Close()
+	if err := CheckPort(port); err != nil {
+		_ = twin.Close()
+		return err
+	}
+	claims.Lock()
+	defer claims.Unlock()
+	claims.held = append(claims.held, twin)
+	return nil
+}
+
+// CheckPort fails if something listens on a loopback port. It does not try listening
+// there itself: a child forked meanwhile would keep the port busy until its exec.
+func CheckPort(port int) error {
+	if conn, err := net.DialTimeout("tcp", Address(port), time.Second); err == nil {
+		_ = conn.Close()
+		return fmt.Errorf("port %d is not free: another program listens on it", port)
+	}
+	return nil
 }
 
 // Address is the loopback address with that port.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -36,6 +37,21 @@ func TestPlanVersionsKeepTheirMeaning(t *testing.T) {
 			if got, err := solver.Solve(t.Context(), plan, golden.Task); err != nil || got.String() != golden.Count {
 				t.Errorf("%s on %s now counts %v, %v", line, solver.kernel, got, err)
 			}
+		}
+	}
+}
+
+// A fingerprint does not show the tiles, and a default task of a large board is too long to count here.
+func TestPlanVersion1KeepsItsTiles(t *testing.T) {
+	for n, want := range map[int]string{
+		20: "of the 944 with side 128",
+		27: "of the 505513 with side 128",
+		28: "of the 1228298 with side 128",
+		29: "of the 13430128 with side 64",
+		32: "of the 260020361 with side 64",
+	} {
+		if got := newPlan(t, Spec{Problem: Problem{N: n}, Version: 1}).Describe(0); !strings.HasSuffix(got, want) {
+			t.Errorf("n=%d: task 0 is %q, not tiles %s", n, got, want)
 		}
 	}
 }

@@ -48,6 +48,14 @@ func newBoard(open []uint32) *board {
 
 func (b *board) complement(parity int, s set) set { return s ^ set(1<<len(b.lines[parity])-1) }
 
+func (b *board) complements(parity int, sets []set) []set {
+	others := make([]set, len(sets))
+	for i, s := range sets {
+		others[i] = b.complement(parity, s)
+	}
+	return others
+}
+
 // mask gives a set as a bit for each line of the board.
 func (b *board) mask(parity int, s set) (lines uint32) {
 	for ; s != 0; s &= s - 1 {

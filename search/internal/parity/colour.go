@@ -24,25 +24,15 @@ type colour struct {
 
 func (c *colour) prepare(t tile, shade int) {
 	b := t.board
-	// own gives the lines of this colour, from those of the black queens.
-	own := func(parity int, s set) set {
-		if shade == white {
-			return b.complement(parity, s)
-		}
-		return s
+	if shade == white { // from here on, the tile's sets are this colour's own lines
+		t.evenCols, t.oddCols = b.complement(even, t.evenCols), b.complements(odd, t.oddCols)
+		t.evenRows, t.oddRows = b.complements(even, t.evenRows), b.complements(odd, t.oddRows)
 	}
-	c.board, c.seedParity, c.seedCols = b, shade, b.mask(even, own(even, t.evenCols))
 	rowSets := [2][]set{even: t.evenRows, odd: t.oddRows}
-	c.seedRows, c.gridRows = c.seedRows[:0], c.gridRows[:0]
-	for _, s := range rowSets[shade] {
-		c.seedRows = append(c.seedRows, own(shade, s))
-	}
-	for _, s := range rowSets[1-shade] {
-		c.gridRows = append(c.gridRows, own(1-shade, s))
-	}
+	c.board, c.seedParity, c.seedCols = b, shade, b.mask(even, t.evenCols)
+	c.seedRows, c.gridRows = rowSets[shade], rowSets[1-shade]
 	c.layOutGrid()
-	c.route.build(c.gridRows)
-	c.lattice.build(b.n/2, len(t.oddCols), func(co int) uint16 { return squeeze(b.mask(odd, own(odd, t.oddCols[co]))) })
+	c.lattice.build(b.n/2, len(t.oddCols), func(co int) uint16 { return squeeze(b.mask(odd, t.oddCols[co])) })
 }
 
 // leafDepth is how many grid rows are filled before the tail is counted.

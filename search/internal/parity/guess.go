@@ -5,7 +5,8 @@ import (
 	"math/bits"
 )
 
-// The guesses here steer sampling and nothing else. Their constants come from
+// The guesses here steer sampling and the order of work, and never change a count.
+// Their constants come from
 // least-squares fits to random pieces for n = 21 to 28, and hardly vary with n.
 
 // balance says where a set's lines lie, with the board running from -1 to 1.
@@ -51,10 +52,14 @@ func likelyCount(t tile) float64 {
 	return float64(len(t.oddCols)) * (math.Exp(-max(unevenness, 0)) + floor)
 }
 
-// likelyCost is roughly proportional to a tile's time. A colour costs more the more
-// queens it has and the further out they lie, and what one colour gains the other loses.
-func likelyCost(t tile) float64 {
+// tilt is positive where black is likely to cost more than white. A colour costs more the
+// more queens it has and the further out they lie, and what one gains the other loses.
+func (t tile) tilt() float64 {
 	ce, _, re, ro := t.balances()
-	tilt := 0.9*t.surplus() + 0.45*(ce.spread+re.spread+ro.spread)
-	return math.Pow(float64(len(t.evenRows)*len(t.oddRows)*len(t.oddCols)), 0.7) * math.Cosh(tilt)
+	return 0.9*t.surplus() + 0.45*(ce.spread+re.spread+ro.spread)
+}
+
+// likelyCost is roughly proportional to a tile's time.
+func likelyCost(t tile) float64 {
+	return math.Pow(float64(len(t.evenRows)*len(t.oddRows)*len(t.oddCols)), 0.7) * math.Cosh(t.tilt())
 }

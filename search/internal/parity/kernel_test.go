@@ -4,7 +4,10 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
 func openBoard(n int, density float64, random *rand.Rand) []uint32 {
@@ -31,7 +34,8 @@ func kernels() []kernel {
 	if VectorKernel() == "" {
 		return []kernel{new(plainKernel)}
 	}
-	return []kernel{new(plainKernel), newVectorKernel()}
+	// The cramped one searches its levels in parts, and cuts its tiles.
+	return []kernel{new(plainKernel), newVectorKernel(usualBudget), newVectorKernel(budget{levelNodes: 1 << 16, blackBytes: 1 << 20})}
 }
 
 // Without a vector kernel, as in a purego build, there is nothing to compare.
@@ -41,10 +45,10 @@ func TestKernelsAgreeOnLargeBoards(t *testing.T) {
 		n, evenRows, oddRows int
 		density              float64
 	}{
-		// Whole tiles and more than one group of lanes; then lists so long that levels are searched in parts.
-		{19, 64, 64, 1}, {20, 64, 64, 1}, {22, 33, 35, 1}, {23, 33, 5, 1}, {24, 5, 33, 1}, {24, 40, 40, 0.7},
-		{25, 6, 9, 1}, {26, 9, 6, 1}, {27, 5, 5, 1}, {28, 5, 5, 1}, {28, 32, 32, 0.6},
-		{29, 4, 2, 1}, {30, 2, 2, 1}, {31, 1, 1, 1}, {32, 1, 1, 1}, {31, 5, 6, 0.65}, {32, 6, 5, 0.65},
+		// Each width of count, with whole tiles, part-filled groups of lanes, and long lists.
+		{19, 128, 128, 1}, {20, 64, 64, 1}, {22, 33, 35, 1}, {23, 33, 5, 1}, {24, 5, 33, 1}, {24, 40, 40, 0.7},
+		{25, 33, 2, 1}, {26, 9, 10, 1}, {27, 9, 3, 1}, {28, 3, 9, 1}, {28, 32, 32, 0.6},
+		{29, 4, 2, 1}, {30, 2, 2, 1}, {31, 1, 1, 1}, {32, 1, 1, 1}, {31, 9, 9, 0.6}, {32, 6, 5, 0.65},
 	} {
 		if testing.Short() {
 			c.density *= 0.75
@@ -121,20 +125,45 @@ func TestUnitsMatchBacktracking(t *testing.T) {
 	}
 }
 
-func TestNarrowCountersAdmitOverflow(t *testing.T) {
+func TestATileThatOverflows16BitsIsCountedWider(t *testing.T) {
 	if VectorKernel() == "" {
 		t.Skip("this build has no vector kernel")
 	}
-	// The outer lines of a large board leave thousands of placements for one Co.
-	b := newBoard(openBoard(30, 1, nil))
-	outer := []set{0b1111111}
-	unit := tile{board: b, rule: asymmetric{}, evenCols: outer[0], evenRows: outer, oddRows: outer, oddCols: b.rowSets(odd)[7]}
-	k := new(vectorKernel)
-	for shade := range k.colours {
-		k.colours[shade].prepare(unit, shade)
+	// A large board has units with thousands of placements for one Co.
+	random, k := rand.New(rand.NewPCG(11, 12)), newVectorKernel(usualBudget)
+	for range 100 {
+		unit := randomTile(openBoard(30, 1, nil), 1, 1, random)
+		if _, exact := countWith(k, unit, crossSum16); exact {
+			continue
+		}
+		want := new(plainKernel).count(unit, nil)
+		if got := k.countInLanes(unit, simd.Lanes16); got != want {
+			t.Errorf("the vector kernel counts %v and the plain one %v", got.big(), want.big())
+		}
+		if want != (uint128{}) {
+			return
+		}
 	}
-	if _, exact := k.narrow.count(k, unit, multiplyNarrow); exact {
-		t.Error("16-bit counters claim to be exact")
+	t.Error("16-bit counts always claim to be exact")
+}
+
+func TestCrossSum32AtItsLimit(t *testing.T) {
+	const lanes, largest = simd.Lanes32, 1<<27 - 1
+	var weights simd.Weights
+	for i := range weights {
+		weights[i] = [simd.Lanes16]uint16(slices.Repeat([]uint16{8}, simd.Lanes16))
+	}
+	a := slices.Repeat([]uint32{largest}, lanes*lanes)
+	if got, exact := crossSum32(a, a, &weights); !exact || got != product(largest, largest).times(8*lanes*lanes) {
+		t.Errorf("the largest counts give %v, %t", got.big(), exact)
+	}
+	for place := range a {
+		b := slices.Clone(a)
+		b[place] = []uint32{largest + 1, simd.Full32}[place%2]
+		_, exactFirst := crossSum32(b, a, &weights)
+		if _, exactSecond := crossSum32(a, b, &weights); exactFirst || exactSecond {
+			t.Fatalf("a count of %d went unnoticed in place %d", b[place], place)
+		}
 	}
 }
 

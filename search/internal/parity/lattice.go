@@ -21,7 +21,8 @@ type lattice struct {
 }
 
 func (l *lattice) build(width, goals int, goal func(index int) uint16) {
-	l.width, l.rank = width, zeroed(l.rank, 1<<width)
+	l.width, l.rank = width, resized(l.rank, 1<<width)
+	clear(l.rank)
 	size := bits.OnesCount16(goal(0))
 	for i := range l.levels {
 		l.levels[i] = l.levels[i][:0]
@@ -45,7 +46,7 @@ func (l *lattice) build(width, goals int, goal func(index int) uint16) {
 		for first := l.unused(cols); first != 0; first &= first - 1 {
 			for second := first & (first - 1); second != 0; second &= second - 1 {
 				if rank := l.rank[cols|first&-first|second&-second]; rank != 0 {
-					l.pairs = append(l.pairs, simd.NewColumnPair(bits.TrailingZeros16(first), bits.TrailingZeros16(second), int(rank-1)))
+					l.pairs = append(l.pairs, simd.NewColumnPair(l.unused(cols), bits.TrailingZeros16(first), bits.TrailingZeros16(second), int(rank-1)))
 				}
 			}
 		}

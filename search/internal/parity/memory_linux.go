@@ -11,14 +11,14 @@ import (
 // The search jumps about in megabytes of lists, and on small pages it waits for
 // address translation. Pages take no memory until they are used. If the system
 // refuses, the buffer is nil, and grows on the heap like any slice that is full.
-func reserve[T uint16 | uint64](k *vectorKernel, megabytes int) []T {
+func reserve(k *vectorKernel, words int) []uint64 {
 	const hugePage = 2 << 20
-	mapping, err := unix.Mmap(-1, 0, megabytes<<20+hugePage, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	mapping, err := unix.Mmap(-1, 0, 8*words+hugePage, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err != nil {
 		return nil
 	}
 	_ = unix.Madvise(mapping, unix.MADV_HUGEPAGE) // only a hint
 	runtime.AddCleanup(k, func(mapping []byte) { _ = unix.Munmap(mapping) }, mapping)
 	aligned := &mapping[-uintptr(unsafe.Pointer(&mapping[0]))%hugePage]
-	return unsafe.Slice((*T)(unsafe.Pointer(aligned)), megabytes<<20/int(unsafe.Sizeof(T(0))))[:0]
+	return unsafe.Slice((*uint64)(unsafe.Pointer(aligned)), words)[:0]
 }

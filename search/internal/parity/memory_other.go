@@ -3,4 +3,4 @@
 package parity
 
 // reserve leaves buffers to grow on the heap.
-func reserve[T uint16 | uint64](*vectorKernel, int) []T { return nil }
+func reserve(*vectorKernel, int) []uint64 { return nil }

@@ -35,12 +35,18 @@ const (
 	inwardShrink = 0.035
 )
 
-func (r *route) build(goals []set) {
+// build returns the goals in the order that the leaves index: each leaf's are together.
+func (r *route) build(goals []set) (ordered []set) {
 	if r.places == nil {
 		r.places = make([]int32, 1<<maxLines)
 	}
 	size := goals[0].size() - tailRows
 	r.levels[size] = r.cover(goals, tailRows, leafCost)
+	for _, leaf := range r.levels[size] {
+		for i, goal := range leaf.next {
+			leaf.next[i], ordered = len(ordered), append(ordered, goals[goal])
+		}
+	}
 	for ; size > 0; size-- {
 		goals = make([]set, len(r.levels[size]))
 		for i, point := range r.levels[size] {
@@ -48,6 +54,7 @@ func (r *route) build(goals []set) {
 		}
 		r.levels[size-1] = r.cover(goals, 1, innerCost)
 	}
+	return ordered
 }
 
 // cover greedily picks sets that are one or two rows short of the goals, until

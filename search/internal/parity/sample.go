@@ -4,9 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"runtime"
-	"time"
-
-	"github.com/nqueens/nqueens/internal/cputime"
 )
 
 // A piece is picked from this many drawn evenly, which costs far less than solving one.
@@ -70,34 +67,4 @@ func pick(random *rand.Rand, draw func(*rand.Rand) (tile, float64), guess func(t
 		}
 	}
 	return picked, total / candidatesPerSample / pickedGuess
-}
-
-// stopwatch times a tile that would take too long to solve, by leaving out all but
-// a fair share of its sweeps, and of the branches within those.
-type stopwatch struct {
-	sweeps, branches share
-	leftOut          time.Duration // what the steps not taken would have cost
-}
-
-// share is every period-th step, from a random start.
-type share struct{ period, steps int }
-
-// newStopwatch keeps the work to about a second or less.
-func newStopwatch(n int, random *rand.Rand) *stopwatch {
-	sweeps, branches := 1<<min(max(n-23, 0), 3), 1<<max(n-28, 0)
-	return &stopwatch{sweeps: share{sweeps, random.IntN(sweeps)}, branches: share{branches, random.IntN(branches)}}
-}
-
-// due says whether to take the next step.
-func (s *share) due() bool {
-	s.steps++
-	return s.steps%s.period == 0
-}
-
-// now is what the thread's clock would read with nothing left out.
-func (w *stopwatch) now() time.Duration { return cputime.Thread() + w.leftOut }
-
-// standIn lets the step that has just ended stand for those left out beside it.
-func (w *stopwatch) standIn(of share, start time.Duration) {
-	w.leftOut += (w.now() - start) * time.Duration(of.period-1)
 }

@@ -67,14 +67,14 @@ func TestStopwatchTakesEveryStepEquallyOften(t *testing.T) {
 	}
 	split := NewSplit(sampledBoard(18), false, 1)
 	piece, _ := pick(rand.New(rand.NewPCG(5, 6)), split.randomTile, likelyCount)
-	kernel := new(vectorKernel)
+	kernel := newVectorKernel(usualBudget)
 	tabulate := func(watch *stopwatch) (placements uint64) {
 		kernel.sweep.watch = watch
 		c := &kernel.colours[black]
-		c.prepare(piece, black)
-		table := make([]uint64, len(piece.oddRows)*len(piece.oddCols)*simd.WideLanes)
-		for lane := 0; lane < len(piece.evenRows); lane += simd.WideLanes {
-			kernel.sweep.run(c, lane, simd.NewTable(table))
+		piece := kernel.prepare(piece)
+		table := make([]uint64, len(piece.oddRows)*len(piece.oddCols)*simd.Lanes64)
+		for lane := range kernel.sweep.groups(len(piece.evenRows), simd.Lanes64) {
+			kernel.sweep.run(c, lane, simd.NewTable(table, len(piece.oddRows)))
 		}
 		for _, count := range table {
 			placements += count
@@ -84,7 +84,7 @@ func TestStopwatchTakesEveryStepEquallyOften(t *testing.T) {
 	want := tabulate(nil)
 	var got uint64
 	for start := range 4 * 3 {
-		part := tabulate(&stopwatch{sweeps: share{4, start % 4}, branches: share{3, start / 4}})
+		part := tabulate(&stopwatch{shares: [2]share{sweeps: {4, start % 4}, branches: {3, start / 4}}})
 		if part == want {
 			t.Fatal("the stopwatch left nothing out")
 		}

@@ -33,7 +33,7 @@ type Solver struct{ kernel kernel }
 // NewSolver makes a solver on the vector kernel or on the plain one.
 func NewSolver(vector bool) *Solver {
 	if vector {
-		return &Solver{newVectorKernel()}
+		return &Solver{newVectorKernel(usualBudget)}
 	}
 	return &Solver{new(plainKernel)}
 }

@@ -6,16 +6,12 @@ import (
 )
 
 // widestTile is the side of a tile, in row sets, unless more chunks are wanted than
-// that gives. Wider tiles share more work, but their tables grow with the square.
-// It is part of the plan version.
+// that gives. Wider tiles share more work, but take longer. It is part of the plan version.
 func widestTile(n int) int {
-	switch {
-	case n <= 19:
+	if n <= 28 {
 		return 128
-	case n <= 24:
-		return 64
 	}
-	return 32
+	return 64
 }
 
 // tile is the work that a kernel is given at once: the units (Ce, Re, Ro) of one

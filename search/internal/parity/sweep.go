@@ -1,15 +1,12 @@
 package parity
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
-
-// A level is searched on as soon as it holds this many nodes for each of its
-// column sets, which bounds memory while keeping lists long enough to fill vectors.
-const nodesPerList = 512
 
 const listsBetweenStops = 64
 
@@ -20,13 +17,13 @@ const listsBetweenStops = 64
 // The last two rows are never placed: a list is counted against them by simd.Tally.
 type sweep struct {
 	*colour
+	budget  budget
 	stop    stopper
 	table   simd.Table
-	levels  [maxLines]level
-	seeds   []uint64
+	seeds   level
+	levels  [maxLines]level // by height above the leaves
 	sources []simd.Source
-	tail    []simd.Row
-	pairs   []simd.RowPair
+	tail    simd.Tail
 	tally   simd.Tally
 	watch   *stopwatch // only while estimating a tile's time
 }
@@ -39,29 +36,40 @@ type level struct {
 
 type span struct{ start, end int32 }
 
+func (s *sweep) level(depth int) *level {
+	if depth == 0 {
+		return &s.seeds
+	}
+	return &s.levels[s.leafDepth()-depth]
+}
+
+// groups yields the first of each group of row sets that travel side by side.
+func (s *sweep) groups(rowSets, lanes int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		more := true
+		for first := 0; first < rowSets && more && !s.stop.stopped(); first += lanes {
+			s.watch.take(sweeps, func() { more = yield(first) })
+		}
+	}
+}
+
 // run adds to the table the counts of the lanes that start at the given seed row set.
 func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
-	if s.watch != nil {
-		if !s.watch.sweeps.due() {
-			return
-		}
-		defer s.watch.standIn(s.watch.sweeps, s.watch.now())
-	}
 	s.colour, s.table = c, table
-	seeds := seeder{colour: c, stop: s.stop, nodes: s.seeds[:0]}
+	seeds := seeder{colour: c, stop: s.stop, nodes: s.seeds.nodes[:0]}
 	for lane, rows := range c.seedRows[firstLane:min(firstLane+table.Lanes(), len(c.seedRows))] {
 		seeds.lines, seeds.tag = c.board.list(c.seedParity, rows), table.Tag(lane)
 		seeds.place(0, c.seedCols, 0, 0)
 	}
 	count := len(seeds.nodes)
-	s.seeds = append(seeds.nodes, make([]uint64, simd.Block)...)
+	s.seeds.nodes = append(seeds.nodes, make([]uint64, simd.Block)...)
 	all := c.route.levels[0][0]
 	if c.leafDepth() == 0 {
 		s.aimTail(all)
-		s.countTail(s.seeds[:count], 0)
+		s.countTail(s.seeds.nodes[:count], 0)
 		return
 	}
-	s.levels[0].nodes, s.levels[0].lists = s.seeds, append(s.levels[0].lists[:0], span{0, int32(count)})
+	s.seeds.lists = append(s.seeds.lists[:0], span{0, int32(count)})
 	s.descend(0, all)
 }
 
@@ -69,9 +77,12 @@ func (s *sweep) run(c *colour, firstLane int, table simd.Table) {
 func (s *sweep) descend(depth int, from waypoint) {
 	for _, index := range from.next {
 		next := s.route.levels[depth+1][index]
-		if row := (next.rows ^ from.rows).innermost(); depth+1 == s.leafDepth() {
+		switch row := (next.rows ^ from.rows).innermost(); s.leafDepth() - depth {
+		case 1:
 			s.finish(depth, row, next)
-		} else {
+		case 2:
+			s.watch.take(branches, func() { s.fill(depth, row, next) })
+		default:
 			s.fill(depth, row, next)
 		}
 	}
@@ -79,14 +90,8 @@ func (s *sweep) descend(depth int, from waypoint) {
 
 // fill makes the next level and searches on from it, in parts if it is large.
 func (s *sweep) fill(depth, row int, next waypoint) {
-	if s.watch != nil && depth+2+tailRows == s.gridRows[0].size() {
-		if !s.watch.branches.due() {
-			return
-		}
-		defer s.watch.standIn(s.watch.branches, s.watch.now())
-	}
-	colSets, out := s.lattice.levels[depth+1], &s.levels[depth+1]
-	limit := nodesPerList * max(len(colSets), 256)
+	colSets, out := s.lattice.levels[depth+1], s.level(depth+1)
+	limit := s.budget.levelSize(s.leafDepth() - depth - 1)
 	for index := 0; index < len(colSets) && !s.stop.stopped(); {
 		out.nodes, out.lists = out.nodes[:0], append(out.lists[:0], make([]span, len(colSets))...)
 		for ; index < len(colSets) && len(out.nodes) < limit; index++ {
@@ -101,7 +106,7 @@ func (s *sweep) fill(depth, row int, next waypoint) {
 // finish makes each list of the last level and counts it at once, while it is in cache.
 func (s *sweep) finish(depth, row int, next waypoint) {
 	s.aimTail(next)
-	out := &s.levels[depth+1]
+	out := s.level(depth + 1)
 	for index, cols := range s.lattice.levels[depth+1] {
 		if index%listsBetweenStops == 0 && s.stop.stopped() {
 			return
@@ -116,7 +121,7 @@ func (s *sweep) finish(depth, row int, next waypoint) {
 // gather adds to the next level the list of a column set: for each of its columns,
 // the nodes of the set without it that can take a queen there in the given row.
 func (s *sweep) gather(depth, row int, cols uint16) span {
-	in, out := &s.levels[depth], &s.levels[depth+1]
+	in, out := s.level(depth), s.level(depth+1)
 	s.sources = s.sources[:0]
 	room := simd.Block
 	for rest := cols; rest != 0; rest &= rest - 1 {
@@ -142,20 +147,20 @@ func (s *sweep) aimTail(leaf waypoint) {
 	for _, index := range leaf.next {
 		used |= s.gridRows[index] ^ leaf.rows
 	}
-	s.tail, s.pairs = s.tail[:0], s.pairs[:0]
+	rows, pairs := s.tail.Rows[:0], s.tail.Pairs[:0]
 	for rest := uint16(used); rest != 0; rest &= rest - 1 {
-		s.tail = append(s.tail, s.rows[bits.TrailingZeros16(rest)])
+		rows = append(rows, s.rows[bits.TrailingZeros16(rest)])
 	}
-	goals := s.table.Entries() / len(s.gridRows)
 	for _, index := range leaf.next {
 		last := s.gridRows[index] ^ leaf.rows
 		inner := set(1) << last.innermost()
-		s.pairs = append(s.pairs, simd.NewRowPair(s.tail, (used&(inner-1)).size(), (used&((last^inner)-1)).size(), index*goals))
+		pairs = append(pairs, simd.NewRowPair(rows, (used&(inner-1)).size(), (used&((last^inner)-1)).size()))
 	}
+	s.tail = simd.Tail{Table: s.table.From(leaf.next[0]), Diagonals: 2 * s.diagonals, Rows: rows, Pairs: pairs}
 }
 
 func (s *sweep) countTail(nodes []uint64, index int) {
 	l := &s.lattice
 	cols := l.levels[s.leafDepth()][index]
-	s.tally.Add(s.table, nodes, 2*s.diagonals, s.tail, s.pairs, l.unused(cols), l.pairs[l.ends[index]:l.ends[index+1]])
+	s.tally.Add(&s.tail, nodes, l.unused(cols), l.pairs[l.ends[index]:l.ends[index+1]])
 }

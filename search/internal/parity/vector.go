@@ -6,29 +6,46 @@ import (
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
-// Up to this size a unit has so few nodes for each set of columns that it pays to
-// put 32 units side by side. Above it, 4 fill the vectors and use less cache.
-const largestNarrowBoard = 24
+// mostLanes is how many units to put side by side. The smaller a board, the fewer
+// nodes a unit has for each set of columns, and the more it pays.
+func mostLanes(n int) int {
+	switch {
+	case n <= 25:
+		return simd.Lanes16
+	case n <= 31:
+		return simd.Lanes32
+	}
+	return simd.Lanes64 // a node has only two bits left for a tag
+}
 
 // vectorKernel tabulates each colour for the whole tile, sharing the search
 // between its units, and multiplies the tables.
 type vectorKernel struct {
 	sweep   sweep
 	colours [2]colour
-	narrow  tables[uint16]
-	wide    tables[uint64]
+	tables  tables
 	plain   *plainKernel
 }
 
+// budget bounds a kernel's memory. More of it keeps lists long enough to fill
+// vectors, and tiles whole.
+type budget struct{ levelNodes, blackBytes int }
+
+var usualBudget = budget{levelNodes: 2 << 20, blackBytes: 112 << 20}
+
+// levelSize is how many nodes a level holds before it is searched on, by its height
+// above the leaves.
+func (b budget) levelSize(height int) int { return b.levelNodes >> min(height-1, 4) }
+
 // newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
-func newVectorKernel() *vectorKernel {
-	const busyLevels = 8
+func newVectorKernel(b budget) *vectorKernel {
+	const busyLevels, spareNodes, whiteBytes = 6, 1 << 18, 16 << 20
 	k := new(vectorKernel)
-	for depth := 1; depth <= busyLevels; depth++ {
-		k.sweep.levels[depth].nodes = reserve[uint64](k, 16)
+	k.sweep.budget = b
+	for height := 1; height <= busyLevels; height++ {
+		k.sweep.levels[height].nodes = reserve(k, b.levelSize(height)+spareNodes)
 	}
-	k.narrow = tables[uint16]{reserve[uint16](k, 10), reserve[uint16](k, 4)}
-	k.wide = tables[uint64]{reserve[uint64](k, 28), reserve[uint64](k, 4)}
+	k.tables = tables{black: reserve(k, b.blackBytes/8), white: reserve(k, whiteBytes/8)}
 	return k
 }
 
@@ -46,95 +63,33 @@ func (k *vectorKernel) count(t tile, stop stopper) uint128 {
 		return k.plain.count(t, stop)
 	}
 	k.sweep.stop = stop
-	for shade := range k.colours {
-		k.colours[shade].prepare(t, shade)
-	}
-	if t.board.n <= largestNarrowBoard {
-		if total, exact := k.narrow.count(k, t, multiplyNarrow); exact {
+	return k.countInLanes(t, mostLanes(t.board.n))
+}
+
+// countInLanes starts again with fewer lanes, and so wider counts, if a count is too large.
+func (k *vectorKernel) countInLanes(t tile, lanes int) uint128 {
+	if lanes >= simd.Lanes16 {
+		if total, exact := countWith(k, t, crossSum16); exact {
 			return total
 		}
 	}
-	total, _ := k.wide.count(k, t, multiplyWide)
+	if lanes >= simd.Lanes32 {
+		if total, exact := countWith(k, t, crossSum32); exact {
+			return total
+		}
+	}
+	total, _ := countWith(k, t, crossSum64)
 	return total
 }
 
-// tables hold placement counts, as [row set][Co][lane]. Black has a table for each
-// group of Re, with a lane for each; white is made a group of Ro at a time.
-type tables[C simd.Counter] struct{ black, white []C }
-
-// block is the counts of up to lanes x lanes units, indexed by row set. Black's
-// row sets are white's lanes, and the other way round.
-type block[C simd.Counter] struct {
-	tile
-	black, white []C
-}
-
-func (ts *tables[C]) count(k *vectorKernel, t tile, multiply func(block[C]) (uint128, bool)) (total uint128, exact bool) {
-	lanes := simd.Lanes[C]()
-	rowSet := len(t.oddCols) * lanes
-	blackTable, whiteTable := len(t.oddRows)*rowSet, len(t.evenRows)*rowSet
-	spare := lanes * rowSet // a block is read whole, even at the edge of a tile
-	ts.black = zeroed(ts.black, (len(t.evenRows)+lanes-1)/lanes*blackTable+spare)
-	for re := 0; re < len(t.evenRows); re += lanes {
-		k.sweep.run(&k.colours[black], re, simd.NewTable(ts.black[re/lanes*blackTable:][:blackTable]))
+// prepare readies both colours, and returns the tile with its row sets in the
+// order of their tables' entries.
+func (k *vectorKernel) prepare(t tile) tile {
+	b := t.board
+	t.oddRows = k.colours[black].route.build(t.oddRows)
+	t.evenRows = b.complements(even, k.colours[white].route.build(b.complements(even, t.evenRows)))
+	for shade := range k.colours {
+		k.colours[shade].prepare(t, shade)
 	}
-	for ro := 0; ro < len(t.oddRows); ro += lanes {
-		ts.white = zeroed(ts.white, (len(t.evenRows)+lanes-1)/lanes*spare)
-		k.sweep.run(&k.colours[white], ro, simd.NewTable(ts.white[:whiteTable]))
-		for re := 0; re < len(t.evenRows) && !k.sweep.stop.stopped(); re += lanes {
-			b := block[C]{tile: t, black: ts.black[re/lanes*blackTable+ro*rowSet:], white: ts.white[re*rowSet:]}
-			b.evenRows, b.oddRows = t.evenRows[re:min(re+lanes, len(t.evenRows))], t.oddRows[ro:min(ro+lanes, len(t.oddRows))]
-			sum, exact := multiply(b)
-			if !exact {
-				return total, false
-			}
-			total = total.plus(sum)
-		}
-	}
-	return total, true
-}
-
-func zeroed[T simd.Counter | int32](buffer []T, size int) []T {
-	if cap(buffer) < size {
-		return make([]T, size)
-	}
-	clear(buffer[:size])
-	return buffer[:size]
-}
-
-func multiplyWide(b block[uint64]) (total uint128, exact bool) {
-	const lanes = simd.WideLanes
-	rowSet := len(b.oddCols) * lanes
-	weights := make([]uint64, len(b.oddCols))
-	for co, oddCols := range b.oddCols {
-		weights[co] = b.rule.colWeight(b.evenCols, oddCols)
-	}
-	for re, evenRows := range b.evenRows {
-		for ro, oddRows := range b.oddRows {
-			var unit uint128
-			for co, weight := range weights {
-				unit = unit.plus(product(b.black[ro*rowSet+co*lanes+re], b.white[re*rowSet+co*lanes+ro]).times(weight))
-			}
-			total = total.plus(unit.times(b.rule.unitWeight(b.evenCols, evenRows, oddRows)))
-		}
-	}
-	return total, true
-}
-
-func multiplyNarrow(b block[uint16]) (total uint128, exact bool) {
-	const lanes = simd.NarrowLanes
-	var weights simd.Weights
-	for ro, oddRows := range b.oddRows {
-		for re, evenRows := range b.evenRows {
-			weights[ro][re] = uint16(b.rule.unitWeight(b.evenCols, evenRows, oddRows))
-		}
-	}
-	for co, oddCols := range b.oddCols {
-		sum, exact := simd.CrossSum(b.black[co*lanes:], b.white[co*lanes:], len(b.oddCols)*lanes, &weights)
-		if !exact {
-			return total, false
-		}
-		total = total.plus(product(sum, b.rule.colWeight(b.evenCols, oddCols)))
-	}
-	return total, true
+	return t
 }

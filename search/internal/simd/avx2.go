@@ -12,5 +12,19 @@ func Name() string {
 	return ""
 }
 
-// narrowSlot undoes the order in which turn and countNarrow leave the lanes.
-func narrowSlot(lane int) int { return lane%8*4 + lane/8%2*2 + lane/16 }
+// Only the low half of each byte stands for slots, since VPSHUFB counts four bits at a time.
+const (
+	chunkSlots = 128
+	slotBits   = 0x0F0F0F0F
+)
+
+// firstSlot undoes the order in which turn and the counts leave the lanes.
+func firstSlot(lane, lanes int) int {
+	switch lanes {
+	case Lanes16:
+		return lane%2*16 + lane/2%2*8 + lane/4%2*4 + lane/8%2*2 + lane/16
+	case Lanes32:
+		return lane%2*4 + lane/2
+	}
+	return lane
+}

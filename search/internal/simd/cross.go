@@ -4,13 +4,14 @@ package simd
 const crossLimit = 1 << 12
 
 // Weights has a factor from 0 to 8 for each product of a CrossSum.
-type Weights [NarrowLanes][NarrowLanes]uint16
+type Weights [Lanes16][Lanes16]uint16
 
-// CrossSum multiplies a square of narrow counts by the transpose of another: it
-// sums weights[i][j] * a[i*stride+j] * b[j*stride+i]. It is not exact if any count
-// is 4096 or more.
-func CrossSum(a, b []uint16, stride int, weights *Weights) (sum uint64, exact bool) {
-	size := (NarrowLanes-1)*stride + NarrowLanes
-	sum, bitsSeen := crossSum(a[:size:len(a)], b[:size:len(b)], stride, weights)
+// Square is a 16-bit count for every two lanes.
+type Square [Lanes16 * Lanes16]uint16
+
+// CrossSum multiplies a square by the transpose of another: it sums
+// weights[i][j] * a[32*i+j] * b[32*j+i]. It is not exact if any count is 4096 or more.
+func CrossSum(a, b *Square, weights *Weights) (sum uint64, exact bool) {
+	sum, bitsSeen := crossSum(a, b, weights)
 	return sum, bitsSeen < crossLimit
 }

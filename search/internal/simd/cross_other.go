@@ -2,15 +2,11 @@
 
 package simd
 
-func crossSum(a, b []uint16, stride int, weights *Weights) (sum uint64, bitsSeen uint16) {
-	var turned [NarrowLanes][NarrowLanes]uint16
-	for j := range turned {
-		turned[j] = [NarrowLanes]uint16(b[j*stride:])
-	}
-	for i := range weights {
-		for j, count := range (*[NarrowLanes]uint16)(a[i*stride:]) {
-			bitsSeen |= count | turned[j][i]
-			sum += uint64(weights[i][j]) * uint64(count) * uint64(turned[j][i])
+func crossSum(a, b *Square, weights *Weights) (sum uint64, bitsSeen uint16) {
+	for i := range Lanes16 {
+		for j := range Lanes16 {
+			x, y := a[i*Lanes16+j], b[j*Lanes16+i]
+			sum, bitsSeen = sum+uint64(weights[i][j])*uint64(x)*uint64(y), bitsSeen|x|y
 		}
 	}
 	return sum, bitsSeen

@@ -5,5 +5,10 @@ package simd
 // Name is the kernel that this processor runs. Every arm64 processor has NEON.
 func Name() string { return "neon" }
 
-// narrowSlot is the lane itself, because turn keeps the lanes in order.
-func narrowSlot(lane int) int { return lane }
+const (
+	chunkSlots = 256
+	slotBits   = 0xFFFFFFFF
+)
+
+// firstSlot is the lane itself, because turn keeps the lanes in order.
+func firstSlot(lane, _ int) int { return lane }

@@ -9,7 +9,7 @@ package simd
 
 // Block is the number of nodes that Gather reads at a time. A list must be
 // followed by zero nodes up to a multiple of it.
-const Block = 8
+const Block = 16
 
 // Source is a list of nodes, nodes[Start:End], and the diagonals of a cell.
 type Source struct {

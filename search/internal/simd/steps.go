@@ -7,14 +7,15 @@ package simd
 //go:noescape
 func gather(out, nodes *uint64, sources []Source) int
 
-// dealNarrow and dealWide put each node in the first empty slot of its lane, and
-// return how many chunks that takes.
+// dealMany and dealFew put nodes in the first empty slots of their lanes, and return
+// the depth of the fullest lane. dealMany is for 32 lanes. dealFew is for 4 or 8,
+// and stops early once a lane is 128 deep or a little more.
 //
 //go:noescape
-func dealNarrow(slots *uint64, nodes []uint64) int
+func dealMany(slots *uint64, nodes []uint64) (depth int)
 
 //go:noescape
-func dealWide(slots *uint64, nodes []uint64) int
+func dealFew(slots *uint64, nodes []uint64, tagBits int) (depth, dealt int)
 
 // turn transposes a chunk into the first 64 vectors of work, one for each bit of a
 // node's lowest bytes, and empties the chunk.
@@ -22,16 +23,23 @@ func dealWide(slots *uint64, nodes []uint64) int
 //go:noescape
 func turn(work *byte, chunk *uint64, bytes int)
 
-// freeCells combines the diagonals' vectors into one for each of the rows' cells in cols.
+// freeCells combines the diagonals' vectors into one for each of the rows' cells in cols,
+// a row's cells side by side.
 //
 //go:noescape
 func freeCells(cells, diagonals *byte, rows []Row, cols uint64)
 
-// countNarrow and countWide add to a table, for every two rows and two columns that
-// are not as far apart, the slots in which two opposite corners are free.
+// count16, count32 and count64 add to a table, for every two rows and two columns
+// that are not as far apart, the slots in which two opposite corners are free.
 //
 //go:noescape
-func countNarrow(table *uint16, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+func count16(table *uint16, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
 
 //go:noescape
-func countWide(table *uint64, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+func count32(table *uint32, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+
+//go:noescape
+func count64(table *uint64, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+
+//go:noescape
+func prefetch(start *byte, bytes int)

@@ -4,71 +4,39 @@
 
 #include "textflag.h"
 
-DATA pack<>+0(SB)/8, $0x0000000100000000
-DATA pack<>+8(SB)/8, $0x0000000100000000
-DATA pack<>+16(SB)/8, $0x0000000100000000
 DATA pack<>+24(SB)/8, $0x0000000100000000
-DATA pack<>+32(SB)/8, $0x0000000100000000
-DATA pack<>+40(SB)/8, $0x0000000100000000
-DATA pack<>+48(SB)/8, $0x0000000100000000
-DATA pack<>+56(SB)/8, $0x0000000100000000
-DATA pack<>+64(SB)/8, $0x0000000300000002
-DATA pack<>+72(SB)/8, $0x0000000100000000
-DATA pack<>+80(SB)/8, $0x0000000100000000
-DATA pack<>+88(SB)/8, $0x0000000100000000
-DATA pack<>+96(SB)/8, $0x0000000100000000
-DATA pack<>+104(SB)/8, $0x0000000300000002
-DATA pack<>+112(SB)/8, $0x0000000100000000
+DATA pack<>+96(SB)/8, $0x0000000300000002
 DATA pack<>+120(SB)/8, $0x0000000100000000
-DATA pack<>+128(SB)/8, $0x0000000500000004
-DATA pack<>+136(SB)/8, $0x0000000100000000
-DATA pack<>+144(SB)/8, $0x0000000100000000
-DATA pack<>+152(SB)/8, $0x0000000100000000
-DATA pack<>+160(SB)/8, $0x0000000100000000
-DATA pack<>+168(SB)/8, $0x0000000500000004
-DATA pack<>+176(SB)/8, $0x0000000100000000
-DATA pack<>+184(SB)/8, $0x0000000100000000
-DATA pack<>+192(SB)/8, $0x0000000300000002
-DATA pack<>+200(SB)/8, $0x0000000500000004
-DATA pack<>+208(SB)/8, $0x0000000100000000
-DATA pack<>+216(SB)/8, $0x0000000100000000
-DATA pack<>+224(SB)/8, $0x0000000100000000
-DATA pack<>+232(SB)/8, $0x0000000300000002
-DATA pack<>+240(SB)/8, $0x0000000500000004
-DATA pack<>+248(SB)/8, $0x0000000100000000
-DATA pack<>+256(SB)/8, $0x0000000700000006
-DATA pack<>+264(SB)/8, $0x0000000100000000
-DATA pack<>+272(SB)/8, $0x0000000100000000
-DATA pack<>+280(SB)/8, $0x0000000100000000
-DATA pack<>+288(SB)/8, $0x0000000100000000
-DATA pack<>+296(SB)/8, $0x0000000700000006
-DATA pack<>+304(SB)/8, $0x0000000100000000
-DATA pack<>+312(SB)/8, $0x0000000100000000
-DATA pack<>+320(SB)/8, $0x0000000300000002
-DATA pack<>+328(SB)/8, $0x0000000700000006
-DATA pack<>+336(SB)/8, $0x0000000100000000
-DATA pack<>+344(SB)/8, $0x0000000100000000
-DATA pack<>+352(SB)/8, $0x0000000100000000
-DATA pack<>+360(SB)/8, $0x0000000300000002
-DATA pack<>+368(SB)/8, $0x0000000700000006
-DATA pack<>+376(SB)/8, $0x0000000100000000
+DATA pack<>+128(SB)/8, $0x0000000300000002
 DATA pack<>+384(SB)/8, $0x0000000500000004
-DATA pack<>+392(SB)/8, $0x0000000700000006
-DATA pack<>+400(SB)/8, $0x0000000100000000
 DATA pack<>+408(SB)/8, $0x0000000100000000
-DATA pack<>+416(SB)/8, $0x0000000100000000
-DATA pack<>+424(SB)/8, $0x0000000500000004
-DATA pack<>+432(SB)/8, $0x0000000700000006
-DATA pack<>+440(SB)/8, $0x0000000100000000
-DATA pack<>+448(SB)/8, $0x0000000300000002
-DATA pack<>+456(SB)/8, $0x0000000500000004
-DATA pack<>+464(SB)/8, $0x0000000700000006
-DATA pack<>+472(SB)/8, $0x0000000100000000
-DATA pack<>+480(SB)/8, $0x0000000100000000
-DATA pack<>+488(SB)/8, $0x0000000300000002
-DATA pack<>+496(SB)/8, $0x0000000500000004
-DATA pack<>+504(SB)/8, $0x0000000700000006
-GLOBL pack<>(SB), RODATA|NOPTR, $512
+DATA pack<>+416(SB)/8, $0x0000000500000004
+DATA pack<>+480(SB)/8, $0x0000000300000002
+DATA pack<>+488(SB)/8, $0x0000000500000004
+DATA pack<>+504(SB)/8, $0x0000000100000000
+DATA pack<>+512(SB)/8, $0x0000000300000002
+DATA pack<>+520(SB)/8, $0x0000000500000004
+DATA pack<>+1536(SB)/8, $0x0000000700000006
+DATA pack<>+1560(SB)/8, $0x0000000100000000
+DATA pack<>+1568(SB)/8, $0x0000000700000006
+DATA pack<>+1632(SB)/8, $0x0000000300000002
+DATA pack<>+1640(SB)/8, $0x0000000700000006
+DATA pack<>+1656(SB)/8, $0x0000000100000000
+DATA pack<>+1664(SB)/8, $0x0000000300000002
+DATA pack<>+1672(SB)/8, $0x0000000700000006
+DATA pack<>+1920(SB)/8, $0x0000000500000004
+DATA pack<>+1928(SB)/8, $0x0000000700000006
+DATA pack<>+1944(SB)/8, $0x0000000100000000
+DATA pack<>+1952(SB)/8, $0x0000000500000004
+DATA pack<>+1960(SB)/8, $0x0000000700000006
+DATA pack<>+2016(SB)/8, $0x0000000300000002
+DATA pack<>+2024(SB)/8, $0x0000000500000004
+DATA pack<>+2032(SB)/8, $0x0000000700000006
+DATA pack<>+2040(SB)/8, $0x0000000100000000
+DATA pack<>+2048(SB)/8, $0x0000000300000002
+DATA pack<>+2056(SB)/8, $0x0000000500000004
+DATA pack<>+2064(SB)/8, $0x0000000700000006
+GLOBL pack<>(SB), RODATA|NOPTR, $2072
 
 // func gather(out *uint64, nodes *uint64, sources []struct{Start int32; End int32; Cell uint64}) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
@@ -79,6 +47,7 @@ TEXT ·gather(SB), NOSPLIT, $0-48
 	MOVQ   sources_len+24(FP), SI
 	IMUL3Q $0x10, SI, SI
 	ADDQ   BX, SI
+	VPXOR  Y0, Y0, Y0
 	XORQ   DI, DI
 	LEAQ   pack<>+0(SB), AX
 
@@ -87,7 +56,7 @@ source:
 	MOVL         4(BX), R9
 	LEAQ         (DX)(R8*8), R8
 	LEAQ         (DX)(R9*8), R9
-	VPBROADCASTQ 8(BX), Y0
+	VPBROADCASTQ 8(BX), Y1
 	LEAQ         16(BX), R10
 	CMPQ         R10, SI
 	CMOVQEQ      BX, R10
@@ -97,120 +66,248 @@ source:
 
 block:
 	PREFETCHT0 (R8)(R10*1)
-	VPAND      (R8), Y0, Y2
-	VPXOR      (R8), Y0, Y1
-	VPCMPEQQ   Y2, Y0, Y2
-	VMOVMSKPD  Y2, R11
-	SHLL       $0x05, R11
-	VMOVDQU    (AX)(R11*1), Y2
-	VPERMD     Y1, Y2, Y1
-	VMOVDQU    Y1, (CX)(DI*8)
+	VPXOR      (R8), Y1, Y2
+	VPAND      Y2, Y1, Y3
+	VPCMPEQQ   Y3, Y0, Y3
+	VPXOR      32(R8), Y1, Y4
+	VPAND      Y4, Y1, Y5
+	VPCMPEQQ   Y5, Y0, Y5
+	PREFETCHT0 64(R8)(R10*1)
+	VPXOR      64(R8), Y1, Y6
+	VPAND      Y6, Y1, Y7
+	VPCMPEQQ   Y7, Y0, Y7
+	VPXOR      96(R8), Y1, Y8
+	VPAND      Y8, Y1, Y9
+	VPCMPEQQ   Y9, Y0, Y9
+	VMOVMSKPS  Y3, R11
+	VMOVDQU    (AX)(R11*8), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVMSKPS  Y5, R12
+	VMOVDQU    (AX)(R12*8), Y3
+	VPERMD     Y4, Y3, Y4
+	VMOVMSKPS  Y7, R13
+	VMOVDQU    (AX)(R13*8), Y3
+	VPERMD     Y6, Y3, Y6
+	VMOVMSKPS  Y9, R14
+	VMOVDQU    (AX)(R14*8), Y3
+	VPERMD     Y8, Y3, Y8
+	VMOVDQU    Y2, (CX)(DI*4)
 	POPCNTL    R11, R11
 	ADDQ       R11, DI
-	VPAND      32(R8), Y0, Y2
-	VPXOR      32(R8), Y0, Y1
-	VPCMPEQQ   Y2, Y0, Y2
-	VMOVMSKPD  Y2, R11
-	SHLL       $0x05, R11
-	VMOVDQU    (AX)(R11*1), Y2
-	VPERMD     Y1, Y2, Y1
-	VMOVDQU    Y1, (CX)(DI*8)
-	POPCNTL    R11, R11
-	ADDQ       R11, DI
-	ADDQ       $0x00000040, R8
+	VMOVDQU    Y4, (CX)(DI*4)
+	POPCNTL    R12, R12
+	ADDQ       R12, DI
+	VMOVDQU    Y6, (CX)(DI*4)
+	POPCNTL    R13, R13
+	ADDQ       R13, DI
+	VMOVDQU    Y8, (CX)(DI*4)
+	POPCNTL    R14, R14
+	ADDQ       R14, DI
+	ADDQ       $0x00000080, R8
 	CMPQ       R8, R9
 	JB         block
 	ADDQ       $0x00000010, BX
 	CMPQ       BX, SI
 	JB         source
-	VPXOR      Y0, Y0, Y0
-	VMOVDQU    Y0, (CX)(DI*8)
-	VMOVDQU    Y0, 32(CX)(DI*8)
+	VMOVDQU    Y0, (CX)(DI*4)
+	VMOVDQU    Y0, 32(CX)(DI*4)
+	VMOVDQU    Y0, 64(CX)(DI*4)
+	VMOVDQU    Y0, 96(CX)(DI*4)
+	SHRQ       $0x01, DI
 	MOVQ       DI, ret+40(FP)
 	VZEROUPPER
 	RET
 
-// func dealNarrow(slots *uint64, nodes []uint64) int
-// Requires: AVX, AVX2, CMOV
-TEXT ·dealNarrow(SB), $16512-40
+DATA firstSlots<>+0(SB)/4, $0x00000000
+DATA firstSlots<>+4(SB)/4, $0x00000001
+DATA firstSlots<>+8(SB)/4, $0x00000002
+DATA firstSlots<>+12(SB)/4, $0x00000003
+DATA firstSlots<>+16(SB)/4, $0x00000004
+DATA firstSlots<>+20(SB)/4, $0x00000005
+DATA firstSlots<>+24(SB)/4, $0x00000006
+DATA firstSlots<>+28(SB)/4, $0x00000007
+DATA firstSlots<>+32(SB)/4, $0x00000008
+DATA firstSlots<>+36(SB)/4, $0x00000009
+DATA firstSlots<>+40(SB)/4, $0x0000000a
+DATA firstSlots<>+44(SB)/4, $0x0000000b
+DATA firstSlots<>+48(SB)/4, $0x0000000c
+DATA firstSlots<>+52(SB)/4, $0x0000000d
+DATA firstSlots<>+56(SB)/4, $0x0000000e
+DATA firstSlots<>+60(SB)/4, $0x0000000f
+DATA firstSlots<>+64(SB)/4, $0x00000010
+DATA firstSlots<>+68(SB)/4, $0x00000011
+DATA firstSlots<>+72(SB)/4, $0x00000012
+DATA firstSlots<>+76(SB)/4, $0x00000013
+DATA firstSlots<>+80(SB)/4, $0x00000014
+DATA firstSlots<>+84(SB)/4, $0x00000015
+DATA firstSlots<>+88(SB)/4, $0x00000016
+DATA firstSlots<>+92(SB)/4, $0x00000017
+DATA firstSlots<>+96(SB)/4, $0x00000018
+DATA firstSlots<>+100(SB)/4, $0x00000019
+DATA firstSlots<>+104(SB)/4, $0x0000001a
+DATA firstSlots<>+108(SB)/4, $0x0000001b
+DATA firstSlots<>+112(SB)/4, $0x0000001c
+DATA firstSlots<>+116(SB)/4, $0x0000001d
+DATA firstSlots<>+120(SB)/4, $0x0000001e
+DATA firstSlots<>+124(SB)/4, $0x0000001f
+GLOBL firstSlots<>(SB), RODATA|NOPTR, $128
+
+// func dealMany(slots *uint64, nodes []uint64) (depth int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·dealMany(SB), NOSPLIT, $128-40
 	MOVQ    slots+0(FP), AX
 	MOVQ    nodes_base+8(FP), CX
 	MOVQ    nodes_len+16(FP), DX
-	VPXOR   Y0, Y0, Y0
-	LEAQ    (SP), BX
-	LEAQ    128(SP), SI
-	VMOVDQU Y0, (BX)
-	VMOVDQU Y0, 32(BX)
-	VMOVDQU Y0, 64(BX)
-	VMOVDQU Y0, 96(BX)
-	XORQ    DI, DI
+	IMUL3Q  $0x08, DX, DX
+	ADDQ    CX, DX
+	VMOVDQU firstSlots<>+0(SB), Y0
+	VMOVDQU Y0, (SP)
+	VMOVDQU firstSlots<>+32(SB), Y0
+	VMOVDQU Y0, 32(SP)
+	VMOVDQU firstSlots<>+64(SB), Y0
+	VMOVDQU Y0, 64(SP)
+	VMOVDQU firstSlots<>+96(SB), Y0
+	VMOVDQU Y0, 96(SP)
 
-find:
-	MOVQ (CX)(DI*8), R10
-	SHRQ $0x3b, R10
-	MOVL (BX)(R10*4), R9
-	LEAL (R9)(R10*1), R8
-	MOVL R8, (SI)(DI*4)
-	ADDL $0x20, R9
-	MOVL R9, (BX)(R10*4)
-	ADDQ $0x00000001, DI
-	CMPQ DI, DX
-	JB   find
-	XORQ BX, BX
-
-fill:
-	MOVL    -4(SI)(DX*4), DI
-	MOVQ    -8(CX)(DX*8), R8
-	MOVQ    R8, (AX)(DI*8)
-	CMPQ    DI, BX
-	CMOVQCC DI, BX
-	DECQ    DX
-	JNZ     fill
-	SHRQ    $0x08, BX
-	INCQ    BX
-	MOVQ    BX, ret+32(FP)
+nodes:
+	MOVQ         (CX), BX
+	MOVQ         8(CX), SI
+	MOVQ         16(CX), DI
+	MOVQ         24(CX), R8
+	RORXQ        $0x3b, BX, R9
+	ANDL         $0x1f, R9
+	MOVL         (SP)(R9*4), R11
+	LEAL         32(R11), R10
+	MOVL         R10, (SP)(R9*4)
+	RORXQ        $0x3b, SI, R9
+	ANDL         $0x1f, R9
+	MOVL         (SP)(R9*4), R12
+	LEAL         32(R12), R10
+	MOVL         R10, (SP)(R9*4)
+	RORXQ        $0x3b, DI, R9
+	ANDL         $0x1f, R9
+	MOVL         (SP)(R9*4), R13
+	LEAL         32(R13), R10
+	MOVL         R10, (SP)(R9*4)
+	RORXQ        $0x3b, R8, R9
+	ANDL         $0x1f, R9
+	MOVL         (SP)(R9*4), R14
+	LEAL         32(R14), R10
+	MOVL         R10, (SP)(R9*4)
+	MOVQ         BX, (AX)(R11*8)
+	MOVQ         SI, (AX)(R12*8)
+	MOVQ         DI, (AX)(R13*8)
+	MOVQ         R8, (AX)(R14*8)
+	ADDQ         $0x00000020, CX
+	CMPQ         CX, DX
+	JB           nodes
+	SUBQ         DX, CX
+	SHLQ         $0x02, CX
+	SUBL         CX, (SP)
+	VPXOR        Y0, Y0, Y0
+	VPMAXUD      (SP), Y0, Y0
+	VPMAXUD      32(SP), Y0, Y0
+	VPMAXUD      64(SP), Y0, Y0
+	VPMAXUD      96(SP), Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLDQ      $0x04, X0, X1
+	VPMAXUD      X1, X0, X0
+	VMOVQ        X0, AX
+	SHRL         $0x05, AX
+	MOVQ         AX, depth+32(FP)
 	VZEROUPPER
 	RET
 
-// func dealWide(slots *uint64, nodes []uint64) int
-// Requires: BMI2, CMOV
-TEXT ·dealWide(SB), NOSPLIT, $0-40
+// func dealFew(slots *uint64, nodes []uint64, tagBits int) (depth int, dealt int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·dealFew(SB), NOSPLIT, $8-56
 	MOVQ   slots+0(FP), AX
-	MOVQ   nodes_base+8(FP), CX
-	MOVQ   nodes_len+16(FP), DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   CX, DX
-	MOVQ   $0x0003000200010000, BX
-	MOVQ   $0x00000004, SI
+	MOVQ   tagBits+32(FP), CX
+	MOVQ   nodes_base+8(FP), DX
+	MOVQ   nodes_len+16(FP), BX
+	IMUL3Q $0x08, BX, BX
+	ADDQ   DX, BX
+	MOVQ   $0x8080808080808080, DI
+	MOVQ   DI, (SP)
+	MOVQ   $0x00000001, DI
+	MOVQ   $0x0000003d, R8
+	SUBQ   CX, R8
+	ADDQ   $0x03, CX
+	XORL   SI, SI
 
-node:
-	MOVQ    (CX), DI
-	RORXQ   $0x3a, DI, R8
-	ANDL    $0x30, R8
-	SHRXQ   R8, BX, R9
-	MOVWLZX R9, R9
-	MOVQ    DI, (AX)(R9*8)
-	SHLXQ   R8, SI, DI
-	ADDQ    DI, BX
-	ADDQ    $0x00000008, CX
-	CMPQ    CX, DX
-	JB      node
-	MOVWLZX BX, AX
-	SHRQ    $0x10, BX
-	MOVWLZX BX, R9
-	CMPQ    R9, AX
-	CMOVQHI R9, AX
-	SHRQ    $0x10, BX
-	MOVWLZX BX, R9
-	CMPQ    R9, AX
-	CMOVQHI R9, AX
-	SHRQ    $0x10, BX
-	MOVWLZX BX, R9
-	CMPQ    R9, AX
-	CMOVQHI R9, AX
-	ADDQ    $0x000000fc, AX
-	SHRQ    $0x08, AX
-	MOVQ    AX, ret+32(FP)
+nodes:
+	MOVQ    (DX), R9
+	MOVQ    8(DX), R10
+	MOVQ    16(DX), R11
+	MOVQ    24(DX), R12
+	SHRXQ   R8, R9, R13
+	ANDL    $0x38, R13
+	SHRXQ   R13, SI, R14
+	MOVBLZX R14, R14
+	SHLXQ   CX, R14, R14
+	ADDQ    R13, R14
+	MOVQ    R9, (AX)(R14*1)
+	SHLXQ   R13, DI, R13
+	ADDQ    R13, SI
+	SHRXQ   R8, R10, R9
+	ANDL    $0x38, R9
+	SHRXQ   R9, SI, R13
+	MOVBLZX R13, R13
+	SHLXQ   CX, R13, R13
+	ADDQ    R9, R13
+	MOVQ    R10, (AX)(R13*1)
+	SHLXQ   R9, DI, R9
+	ADDQ    R9, SI
+	SHRXQ   R8, R11, R9
+	ANDL    $0x38, R9
+	SHRXQ   R9, SI, R10
+	MOVBLZX R10, R10
+	SHLXQ   CX, R10, R10
+	ADDQ    R9, R10
+	MOVQ    R11, (AX)(R10*1)
+	SHLXQ   R9, DI, R9
+	ADDQ    R9, SI
+	SHRXQ   R8, R12, R9
+	ANDL    $0x38, R9
+	SHRXQ   R9, SI, R10
+	MOVBLZX R10, R10
+	SHLXQ   CX, R10, R10
+	ADDQ    R9, R10
+	MOVQ    R12, (AX)(R10*1)
+	SHLXQ   R9, DI, R9
+	ADDQ    R9, SI
+	ADDQ    $0x20, DX
+	CMPQ    DX, BX
+	JAE     all
+	TESTQ   SI, (SP)
+	JZ      nodes
+	MOVQ    DX, BX
+
+all:
+	SUBQ         BX, DX
+	SHRQ         $0x03, DX
+	SUBQ         DX, SI
+	MOVQ         nodes_base+8(FP), AX
+	SUBQ         AX, BX
+	SHRQ         $0x03, BX
+	MOVQ         BX, dealt+48(FP)
+	VMOVQ        SI, X0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMAXUB      X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPMAXUB      X1, X0, X0
+	VPSRLDQ      $0x04, X0, X1
+	VPMAXUB      X1, X0, X0
+	VPSRLDQ      $0x02, X0, X1
+	VPMAXUB      X1, X0, X0
+	VPSRLDQ      $0x01, X0, X1
+	VPMAXUB      X1, X0, X0
+	VMOVQ        X0, AX
+	MOVBLZX      AL, AX
+	MOVQ         AX, depth+40(FP)
 	RET
 
 // func turn(work *byte, chunk *uint64, bytes int)
@@ -220,16 +317,16 @@ TEXT ·turn(SB), NOSPLIT, $0-24
 	MOVQ  chunk+8(FP), CX
 	VPXOR Y0, Y0, Y0
 	LEAQ  2048(AX), BX
-	LEAQ  2048(CX), DX
+	LEAQ  1024(CX), DX
 
 bytes:
 	VMOVDQU      (CX), Y1
-	VMOVDQU      32(CX), Y2
+	VMOVDQU      128(CX), Y2
 	VMOVDQU      64(CX), Y3
-	VMOVDQU      96(CX), Y4
-	VMOVDQU      128(CX), Y5
+	VMOVDQU      192(CX), Y4
+	VMOVDQU      32(CX), Y5
 	VMOVDQU      160(CX), Y6
-	VMOVDQU      192(CX), Y7
+	VMOVDQU      96(CX), Y7
 	VMOVDQU      224(CX), Y8
 	VMOVDQU      Y0, (CX)
 	VMOVDQU      Y0, 32(CX)
@@ -272,13 +369,13 @@ bytes:
 	VPUNPCKLQDQ  Y8, Y5, Y2
 	VPUNPCKHQDQ  Y8, Y5, Y8
 	VMOVDQU      Y4, (BX)
-	VMOVDQU      Y7, 256(BX)
-	VMOVDQU      Y6, 1024(BX)
-	VMOVDQU      Y1, 1280(BX)
-	VMOVDQU      Y9, 512(BX)
-	VMOVDQU      Y3, 768(BX)
-	VMOVDQU      Y2, 1536(BX)
-	VMOVDQU      Y8, 1792(BX)
+	VMOVDQU      Y7, 128(BX)
+	VMOVDQU      Y6, 512(BX)
+	VMOVDQU      Y1, 640(BX)
+	VMOVDQU      Y9, 256(BX)
+	VMOVDQU      Y3, 384(BX)
+	VMOVDQU      Y2, 768(BX)
+	VMOVDQU      Y8, 896(BX)
 	ADDQ         $0x20, BX
 	ADDQ         $0x00000100, CX
 	CMPQ         CX, DX
@@ -286,114 +383,63 @@ bytes:
 	MOVQ         bytes+16(FP), DX
 	SHLQ         $0x08, DX
 	ADDQ         AX, DX
-	VPBROADCASTD swap1<>+0(SB), Y0
-	VPBROADCASTD swap2<>+0(SB), Y1
-	VPBROADCASTD swap4<>+0(SB), Y2
+	LEAQ         2048(AX), BX
+	VPBROADCASTD swapOnes<>+0(SB), Y0
+	VPBROADCASTD swapTwos<>+0(SB), Y1
 
 bits:
-	LEAQ    2048(AX), BX
-	VMOVDQU (BX), Y3
-	VMOVDQU 32(BX), Y4
-	VMOVDQU 64(BX), Y5
-	VMOVDQU 96(BX), Y6
-	VMOVDQU 128(BX), Y7
-	VMOVDQU 160(BX), Y8
-	VMOVDQU 192(BX), Y9
-	VMOVDQU 224(BX), Y10
-	VPSRLW  $0x01, Y3, Y11
-	VPXOR   Y4, Y11, Y11
-	VPAND   Y0, Y11, Y11
-	VPXOR   Y11, Y4, Y4
-	VPSLLW  $0x01, Y11, Y11
-	VPXOR   Y11, Y3, Y3
-	VPSRLW  $0x01, Y5, Y11
-	VPXOR   Y6, Y11, Y11
-	VPAND   Y0, Y11, Y11
-	VPXOR   Y11, Y6, Y6
-	VPSLLW  $0x01, Y11, Y11
-	VPXOR   Y11, Y5, Y5
-	VPSRLW  $0x01, Y7, Y11
-	VPXOR   Y8, Y11, Y11
-	VPAND   Y0, Y11, Y11
-	VPXOR   Y11, Y8, Y8
-	VPSLLW  $0x01, Y11, Y11
-	VPXOR   Y11, Y7, Y7
-	VPSRLW  $0x01, Y9, Y11
-	VPXOR   Y10, Y11, Y11
-	VPAND   Y0, Y11, Y11
-	VPXOR   Y11, Y10, Y10
-	VPSLLW  $0x01, Y11, Y11
-	VPXOR   Y11, Y9, Y9
-	VPSRLW  $0x02, Y3, Y11
-	VPXOR   Y5, Y11, Y11
-	VPAND   Y1, Y11, Y11
-	VPXOR   Y11, Y5, Y5
-	VPSLLW  $0x02, Y11, Y11
-	VPXOR   Y11, Y3, Y3
-	VPSRLW  $0x02, Y4, Y11
-	VPXOR   Y6, Y11, Y11
-	VPAND   Y1, Y11, Y11
-	VPXOR   Y11, Y6, Y6
-	VPSLLW  $0x02, Y11, Y11
-	VPXOR   Y11, Y4, Y4
-	VPSRLW  $0x02, Y7, Y11
-	VPXOR   Y9, Y11, Y11
-	VPAND   Y1, Y11, Y11
-	VPXOR   Y11, Y9, Y9
-	VPSLLW  $0x02, Y11, Y11
-	VPXOR   Y11, Y7, Y7
-	VPSRLW  $0x02, Y8, Y11
-	VPXOR   Y10, Y11, Y11
-	VPAND   Y1, Y11, Y11
-	VPXOR   Y11, Y10, Y10
-	VPSLLW  $0x02, Y11, Y11
-	VPXOR   Y11, Y8, Y8
-	VPSRLW  $0x04, Y3, Y11
-	VPXOR   Y7, Y11, Y11
-	VPAND   Y2, Y11, Y11
-	VPXOR   Y11, Y7, Y7
-	VPSLLW  $0x04, Y11, Y11
-	VPXOR   Y11, Y3, Y3
-	VPSRLW  $0x04, Y4, Y11
-	VPXOR   Y8, Y11, Y11
-	VPAND   Y2, Y11, Y11
-	VPXOR   Y11, Y8, Y8
-	VPSLLW  $0x04, Y11, Y11
-	VPXOR   Y11, Y4, Y4
-	VPSRLW  $0x04, Y5, Y11
-	VPXOR   Y9, Y11, Y11
-	VPAND   Y2, Y11, Y11
-	VPXOR   Y11, Y9, Y9
-	VPSLLW  $0x04, Y11, Y11
-	VPXOR   Y11, Y5, Y5
-	VPSRLW  $0x04, Y6, Y11
-	VPXOR   Y10, Y11, Y11
-	VPAND   Y2, Y11, Y11
-	VPXOR   Y11, Y10, Y10
-	VPSLLW  $0x04, Y11, Y11
-	VPXOR   Y11, Y6, Y6
-	VMOVDQU Y3, (AX)
-	VMOVDQU Y4, 32(AX)
-	VMOVDQU Y5, 64(AX)
-	VMOVDQU Y6, 96(AX)
-	VMOVDQU Y7, 128(AX)
-	VMOVDQU Y8, 160(AX)
-	VMOVDQU Y9, 192(AX)
-	VMOVDQU Y10, 224(AX)
+	VMOVDQU (BX), Y2
+	VMOVDQU 32(BX), Y3
+	VMOVDQU 64(BX), Y4
+	VMOVDQU 96(BX), Y5
+	VPSRLW  $0x01, Y2, Y6
+	VPXOR   Y3, Y6, Y6
+	VPAND   Y0, Y6, Y6
+	VPXOR   Y6, Y3, Y3
+	VPSLLW  $0x01, Y6, Y6
+	VPXOR   Y6, Y2, Y2
+	VPSRLW  $0x01, Y4, Y6
+	VPXOR   Y5, Y6, Y6
+	VPAND   Y0, Y6, Y6
+	VPXOR   Y6, Y5, Y5
+	VPSLLW  $0x01, Y6, Y6
+	VPXOR   Y6, Y4, Y4
+	VPSRLW  $0x02, Y2, Y6
+	VPXOR   Y4, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPXOR   Y6, Y4, Y4
+	VPSLLW  $0x02, Y6, Y6
+	VPXOR   Y6, Y2, Y2
+	VPSRLW  $0x02, Y3, Y6
+	VPXOR   Y5, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPXOR   Y6, Y5, Y5
+	VPSLLW  $0x02, Y6, Y6
+	VPXOR   Y6, Y3, Y3
+	VMOVDQU Y2, (AX)
+	VPSRLW  $0x04, Y2, Y2
+	VMOVDQU Y2, 128(AX)
+	VMOVDQU Y3, 32(AX)
+	VPSRLW  $0x04, Y3, Y3
+	VMOVDQU Y3, 160(AX)
+	VMOVDQU Y4, 64(AX)
+	VPSRLW  $0x04, Y4, Y4
+	VMOVDQU Y4, 192(AX)
+	VMOVDQU Y5, 96(AX)
+	VPSRLW  $0x04, Y5, Y5
+	VMOVDQU Y5, 224(AX)
+	ADDQ    $0x00000080, BX
 	ADDQ    $0x00000100, AX
 	CMPQ    AX, DX
 	JB      bits
 	VZEROUPPER
 	RET
 
-DATA swap1<>+0(SB)/4, $0x55555555
-GLOBL swap1<>(SB), RODATA|NOPTR, $4
+DATA swapOnes<>+0(SB)/4, $0x55555555
+GLOBL swapOnes<>(SB), RODATA|NOPTR, $4
 
-DATA swap2<>+0(SB)/4, $0x33333333
-GLOBL swap2<>(SB), RODATA|NOPTR, $4
-
-DATA swap4<>+0(SB)/4, $0x0f0f0f0f
-GLOBL swap4<>(SB), RODATA|NOPTR, $4
+DATA swapTwos<>+0(SB)/4, $0x33333333
+GLOBL swapTwos<>(SB), RODATA|NOPTR, $4
 
 // func freeCells(cells *byte, diagonals *byte, rows []struct{}, cols uint64)
 // Requires: AVX, AVX2, BMI
@@ -407,274 +453,2111 @@ TEXT ·freeCells(SB), NOSPLIT, $0-48
 	ADDQ   BX, SI
 
 row:
-	MOVQ (BX), DI
-	MOVQ 8(BX), R8
-	ADDQ CX, DI
-	ADDQ CX, R8
-	MOVQ DX, R9
-
-cell:
+	MOVQ         (BX), DI
+	MOVQ         8(BX), R8
+	ADDQ         CX, DI
+	ADDQ         CX, R8
+	MOVQ         DX, R9
 	TZCNTQ       R9, R10
 	VPBROADCASTD 16(BX)(R10*4), Y0
-	SHLQ         $0x05, R10
+	SHLL         $0x05, R10
 	VPAND        (DI)(R10*1), Y0, Y0
 	VPAND        (R8)(R10*1), Y0, Y0
-	VMOVDQU      Y0, (AX)(R10*1)
+	VMOVDQU      Y0, (AX)
 	BLSRQ        R9, R9
-	JNZ          cell
-	ADDQ         $0x00000200, AX
-	ADDQ         $0x00000050, BX
-	CMPQ         BX, SI
-	JB           row
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 32(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 64(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 96(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 128(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 160(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 192(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 224(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 256(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 288(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 320(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 352(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 384(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 416(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 448(AX)
+	BLSRQ        R9, R9
+	JZ           done
+	TZCNTQ       R9, R10
+	VPBROADCASTD 16(BX)(R10*4), Y0
+	SHLL         $0x05, R10
+	VPAND        (DI)(R10*1), Y0, Y0
+	VPAND        (R8)(R10*1), Y0, Y0
+	VMOVDQU      Y0, 480(AX)
+	BLSRQ        R9, R9
+	JZ           done
+
+done:
+	ADDQ $0x00000200, AX
+	ADDQ $0x00000050, BX
+	CMPQ BX, SI
+	JB   row
 	VZEROUPPER
 	RET
 
-// func countNarrow(table *uint16, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
-// Requires: AVX, AVX2
-TEXT ·countNarrow(SB), NOSPLIT, $16-72
-	VBROADCASTI128 countNarrowBits<>+0(SB), Y0
-	VPBROADCASTD   countNarrowNibble<>+0(SB), Y1
-	VPXOR          Y2, Y2, Y2
-	MOVQ           rowPairs_base+24(FP), AX
-	MOVQ           rowPairs_len+32(FP), CX
-	IMUL3Q         $0x10, CX, CX
+DATA count16Bits<>+0(SB)/1, $0x00
+DATA count16Bits<>+1(SB)/1, $0x01
+DATA count16Bits<>+2(SB)/1, $0x01
+DATA count16Bits<>+3(SB)/1, $0x02
+DATA count16Bits<>+4(SB)/1, $0x01
+DATA count16Bits<>+5(SB)/1, $0x02
+DATA count16Bits<>+6(SB)/1, $0x02
+DATA count16Bits<>+7(SB)/1, $0x03
+DATA count16Bits<>+8(SB)/1, $0x01
+DATA count16Bits<>+9(SB)/1, $0x02
+DATA count16Bits<>+10(SB)/1, $0x02
+DATA count16Bits<>+11(SB)/1, $0x03
+DATA count16Bits<>+12(SB)/1, $0x02
+DATA count16Bits<>+13(SB)/1, $0x03
+DATA count16Bits<>+14(SB)/1, $0x03
+DATA count16Bits<>+15(SB)/1, $0x04
+GLOBL count16Bits<>(SB), RODATA|NOPTR, $16
+
+// func count16(table *uint16, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·count16(SB), NOSPLIT, $40-80
+	VPXOR          Y1, Y1, Y1
+	VBROADCASTI128 count16Bits<>+0(SB), Y0
+	MOVQ           lineBytes+8(FP), AX
+	MOVQ           AX, (SP)
+	MOVQ           cells+16(FP), AX
+	MOVQ           AX, 8(SP)
+	MOVQ           rowPairs_base+32(FP), AX
+	MOVQ           rowPairs_len+40(FP), CX
+	IMUL3Q         $0x08, CX, CX
 	ADDQ           AX, CX
-	MOVQ           CX, (SP)
-	MOVQ           colPairs_base+48(FP), CX
-	MOVQ           colPairs_len+56(FP), DX
+	SUBQ           CX, AX
+	MOVQ           AX, 16(SP)
+	MOVQ           table+0(FP), DX
+	NEGQ           AX
+	LEAQ           (DX)(AX*8), DX
+	MOVQ           DX, 24(SP)
+	MOVQ           colPairs_base+56(FP), AX
+	MOVQ           colPairs_len+64(FP), DX
 	IMUL3Q         $0x08, DX, DX
-	ADDQ           CX, DX
-	MOVQ           DX, 8(SP)
-	MOVQ           chunks+16(FP), CX
-	IMUL3Q         $0x00002040, CX, CX
+	ADDQ           AX, DX
+	MOVQ           colPairs_cap+72(FP), BX
+	LEAQ           -8(AX)(BX*8), BX
+	MOVQ           BX, 32(SP)
+	MOVQ           chunks+24(FP), BX
+	CMPQ           BX, $0x01
+	JEQ            columns1
+	CMPQ           BX, $0x02
+	JEQ            columns2
+	CMPQ           BX, $0x03
+	JEQ            columns3
+	CMPQ           BX, $0x04
+	JEQ            columns4
+	CMPQ           BX, $0x05
+	JEQ            columns5
+	CMPQ           BX, $0x06
+	JEQ            columns6
+	CMPQ           BX, $0x07
+	JEQ            columns7
 
-rows:
-	MOVQ cells+8(FP), DX
-	MOVQ cells+8(FP), BX
-	MOVQ table+0(FP), SI
-	MOVL (AX), R8
-	ADDQ R8, DX
-	MOVL 4(AX), R8
-	ADDQ R8, BX
-	MOVL 8(AX), DI
-	MOVL 12(AX), R8
-	SHLQ $0x06, R8
-	ADDQ R8, SI
-	MOVQ colPairs_base+48(FP), R9
+columns8:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
 
-columns:
-	VPXOR   Y3, Y3, Y3
-	CMPW    4(R9), DI
-	JEQ     attacking
-	MOVWLZX (R9), R8
-	MOVWLZX 2(R9), R10
-	LEAQ    (R8)(CX*1), R11
+rows8:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking8
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    49536(BX)(R11*1), Y2
+	VPAND      49536(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    49536(SI)(R11*1), Y3
+	VPAND      49536(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    57792(BX)(R11*1), Y2
+	VPAND      57792(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    57792(SI)(R11*1), Y3
+	VPAND      57792(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
 
-chunk:
-	VMOVDQU    (DX)(R8*1), Y4
-	VPAND      (BX)(R10*1), Y4, Y4
-	VPSRLW     $0x04, Y4, Y5
-	VPAND      Y1, Y4, Y4
-	VPSHUFB    Y4, Y0, Y4
-	VPAND      Y1, Y5, Y5
-	VPSHUFB    Y5, Y0, Y5
-	VPADDB     Y5, Y4, Y4
-	VPADDB     Y4, Y3, Y3
-	VMOVDQU    (DX)(R10*1), Y4
-	VPAND      (BX)(R8*1), Y4, Y4
-	VPSRLW     $0x04, Y4, Y5
-	VPAND      Y1, Y4, Y4
-	VPSHUFB    Y4, Y0, Y4
-	VPAND      Y1, Y5, Y5
-	VPSHUFB    Y5, Y0, Y5
-	VPADDB     Y5, Y4, Y4
-	VPADDB     Y4, Y3, Y3
-	ADDQ       $0x00002040, R10
-	ADDQ       $0x00002040, R8
-	CMPQ       R8, R11
-	JB         chunk
-	MOVWLZX    6(R9), R8
-	SHLQ       $0x06, R8
-	VPUNPCKLBW Y2, Y3, Y4
-	VPADDUSW   (SI)(R8*1), Y4, Y4
-	VMOVDQU    Y4, (SI)(R8*1)
-	VPUNPCKHBW Y2, Y3, Y3
-	VPADDUSW   32(SI)(R8*1), Y3, Y3
-	VMOVDQU    Y3, 32(SI)(R8*1)
-
-attacking:
-	ADDQ $0x08, R9
-	CMPQ R9, 8(SP)
-	JB   columns
-	ADDQ $0x10, AX
-	CMPQ AX, (SP)
-	JB   rows
+attacking8:
+	ADDQ $0x08, R8
+	JNZ  rows8
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns8
 	VZEROUPPER
 	RET
 
-DATA countNarrowBits<>+0(SB)/1, $0x00
-DATA countNarrowBits<>+1(SB)/1, $0x01
-DATA countNarrowBits<>+2(SB)/1, $0x01
-DATA countNarrowBits<>+3(SB)/1, $0x02
-DATA countNarrowBits<>+4(SB)/1, $0x01
-DATA countNarrowBits<>+5(SB)/1, $0x02
-DATA countNarrowBits<>+6(SB)/1, $0x02
-DATA countNarrowBits<>+7(SB)/1, $0x03
-DATA countNarrowBits<>+8(SB)/1, $0x01
-DATA countNarrowBits<>+9(SB)/1, $0x02
-DATA countNarrowBits<>+10(SB)/1, $0x02
-DATA countNarrowBits<>+11(SB)/1, $0x03
-DATA countNarrowBits<>+12(SB)/1, $0x02
-DATA countNarrowBits<>+13(SB)/1, $0x03
-DATA countNarrowBits<>+14(SB)/1, $0x03
-DATA countNarrowBits<>+15(SB)/1, $0x04
-GLOBL countNarrowBits<>(SB), RODATA|NOPTR, $16
+columns7:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
 
-DATA countNarrowNibble<>+0(SB)/4, $0x0f0f0f0f
-GLOBL countNarrowNibble<>(SB), RODATA|NOPTR, $4
+rows7:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking7
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    49536(BX)(R11*1), Y2
+	VPAND      49536(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    49536(SI)(R11*1), Y3
+	VPAND      49536(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
 
-// func countWide(table *uint64, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
-// Requires: AVX, AVX2
-TEXT ·countWide(SB), NOSPLIT, $16-72
-	VBROADCASTI128 countWideBits<>+0(SB), Y0
-	VPBROADCASTD   countWideNibble<>+0(SB), Y1
-	VPXOR          Y2, Y2, Y2
-	MOVQ           rowPairs_base+24(FP), AX
-	MOVQ           rowPairs_len+32(FP), CX
-	IMUL3Q         $0x10, CX, CX
+attacking7:
+	ADDQ $0x08, R8
+	JNZ  rows7
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns7
+	VZEROUPPER
+	RET
+
+columns6:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows6:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking6
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking6:
+	ADDQ $0x08, R8
+	JNZ  rows6
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns6
+	VZEROUPPER
+	RET
+
+columns5:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows5:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking5
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking5:
+	ADDQ $0x08, R8
+	JNZ  rows5
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns5
+	VZEROUPPER
+	RET
+
+columns4:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows4:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking4
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking4:
+	ADDQ $0x08, R8
+	JNZ  rows4
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns4
+	VZEROUPPER
+	RET
+
+columns3:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows3:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking3
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking3:
+	ADDQ $0x08, R8
+	JNZ  rows3
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns3
+	VZEROUPPER
+	RET
+
+columns2:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows2:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking2
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking2:
+	ADDQ $0x08, R8
+	JNZ  rows2
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns2
+	VZEROUPPER
+	RET
+
+columns1:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows1:
+	PREFETCHT0 (R10)(R8*8)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking1
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPUNPCKLBW Y1, Y3, Y2
+	VPADDUSW   (R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, (R9)(R8*8)
+	VPUNPCKHBW Y1, Y3, Y2
+	VPADDUSW   32(R9)(R8*8), Y2, Y2
+	VMOVDQU    Y2, 32(R9)(R8*8)
+
+attacking1:
+	ADDQ $0x08, R8
+	JNZ  rows1
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns1
+	VZEROUPPER
+	RET
+
+DATA count32Bits<>+0(SB)/1, $0x00
+DATA count32Bits<>+1(SB)/1, $0x01
+DATA count32Bits<>+2(SB)/1, $0x01
+DATA count32Bits<>+3(SB)/1, $0x02
+DATA count32Bits<>+4(SB)/1, $0x01
+DATA count32Bits<>+5(SB)/1, $0x02
+DATA count32Bits<>+6(SB)/1, $0x02
+DATA count32Bits<>+7(SB)/1, $0x03
+DATA count32Bits<>+8(SB)/1, $0x01
+DATA count32Bits<>+9(SB)/1, $0x02
+DATA count32Bits<>+10(SB)/1, $0x02
+DATA count32Bits<>+11(SB)/1, $0x03
+DATA count32Bits<>+12(SB)/1, $0x02
+DATA count32Bits<>+13(SB)/1, $0x03
+DATA count32Bits<>+14(SB)/1, $0x03
+DATA count32Bits<>+15(SB)/1, $0x04
+GLOBL count32Bits<>(SB), RODATA|NOPTR, $16
+
+// func count32(table *uint32, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·count32(SB), NOSPLIT, $40-80
+	VPBROADCASTD   byteOnes<>+0(SB), Y1
+	VPBROADCASTD   wordOnes<>+0(SB), Y2
+	VPBROADCASTD   full32<>+0(SB), Y3
+	VBROADCASTI128 count32Bits<>+0(SB), Y0
+	MOVQ           lineBytes+8(FP), AX
+	MOVQ           AX, (SP)
+	MOVQ           cells+16(FP), AX
+	MOVQ           AX, 8(SP)
+	MOVQ           rowPairs_base+32(FP), AX
+	MOVQ           rowPairs_len+40(FP), CX
+	IMUL3Q         $0x08, CX, CX
 	ADDQ           AX, CX
-	MOVQ           CX, (SP)
-	MOVQ           colPairs_base+48(FP), CX
-	MOVQ           colPairs_len+56(FP), DX
+	SUBQ           CX, AX
+	MOVQ           AX, 16(SP)
+	MOVQ           table+0(FP), DX
+	NEGQ           AX
+	LEAQ           (DX)(AX*4), DX
+	MOVQ           DX, 24(SP)
+	MOVQ           colPairs_base+56(FP), AX
+	MOVQ           colPairs_len+64(FP), DX
 	IMUL3Q         $0x08, DX, DX
-	ADDQ           CX, DX
-	MOVQ           DX, 8(SP)
-	MOVQ           chunks+16(FP), CX
-	IMUL3Q         $0x00002040, CX, CX
+	ADDQ           AX, DX
+	MOVQ           colPairs_cap+72(FP), BX
+	LEAQ           -8(AX)(BX*8), BX
+	MOVQ           BX, 32(SP)
+	MOVQ           chunks+24(FP), BX
+	CMPQ           BX, $0x01
+	JEQ            columns1
+	CMPQ           BX, $0x02
+	JEQ            columns2
+	CMPQ           BX, $0x03
+	JEQ            columns3
+	CMPQ           BX, $0x04
+	JEQ            columns4
+	CMPQ           BX, $0x05
+	JEQ            columns5
+	CMPQ           BX, $0x06
+	JEQ            columns6
+	CMPQ           BX, $0x07
+	JEQ            columns7
 
-rows:
-	MOVQ cells+8(FP), DX
-	MOVQ cells+8(FP), BX
-	MOVQ table+0(FP), SI
-	MOVL (AX), R8
-	ADDQ R8, DX
-	MOVL 4(AX), R8
-	ADDQ R8, BX
-	MOVL 8(AX), DI
-	MOVL 12(AX), R8
-	SHLQ $0x05, R8
-	ADDQ R8, SI
-	MOVQ colPairs_base+48(FP), R9
+columns8:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
 
-columns:
-	VPXOR   Y3, Y3, Y3
-	CMPW    4(R9), DI
-	JEQ     attacking
-	MOVWLZX (R9), R8
-	MOVWLZX 2(R9), R10
-	LEAQ    (R8)(CX*1), R11
+rows8:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking8
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    24768(BX)(R11*1), Y4
+	VPAND      24768(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    24768(SI)(R11*1), Y5
+	VPAND      24768(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    33024(BX)(R11*1), Y4
+	VPAND      33024(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    33024(SI)(R11*1), Y5
+	VPAND      33024(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    41280(BX)(R11*1), Y4
+	VPAND      41280(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    41280(SI)(R11*1), Y5
+	VPAND      41280(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    49536(BX)(R11*1), Y4
+	VPAND      49536(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    49536(SI)(R11*1), Y5
+	VPAND      49536(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    57792(BX)(R11*1), Y4
+	VPAND      57792(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    57792(SI)(R11*1), Y5
+	VPAND      57792(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
 
-chunk:
-	VMOVDQU (DX)(R8*1), Y4
-	VPAND   (BX)(R10*1), Y4, Y4
-	VPSRLW  $0x04, Y4, Y5
-	VPAND   Y1, Y4, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPAND   Y1, Y5, Y5
-	VPSHUFB Y5, Y0, Y5
-	VPADDB  Y5, Y4, Y4
-	VPADDB  Y4, Y3, Y3
-	VMOVDQU (DX)(R10*1), Y4
-	VPAND   (BX)(R8*1), Y4, Y4
-	VPSRLW  $0x04, Y4, Y5
-	VPAND   Y1, Y4, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPAND   Y1, Y5, Y5
-	VPSHUFB Y5, Y0, Y5
-	VPADDB  Y5, Y4, Y4
-	VPADDB  Y4, Y3, Y3
-	ADDQ    $0x00002040, R10
-	ADDQ    $0x00002040, R8
-	CMPQ    R8, R11
-	JB      chunk
-	MOVWLZX 6(R9), R8
-	SHLQ    $0x05, R8
-	VPSADBW Y2, Y3, Y3
-	VPADDQ  (SI)(R8*1), Y3, Y3
-	VMOVDQU Y3, (SI)(R8*1)
-
-attacking:
-	ADDQ $0x08, R9
-	CMPQ R9, 8(SP)
-	JB   columns
-	ADDQ $0x10, AX
-	CMPQ AX, (SP)
-	JB   rows
+attacking8:
+	ADDQ $0x08, R8
+	JNZ  rows8
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns8
 	VZEROUPPER
 	RET
 
-DATA countWideBits<>+0(SB)/1, $0x00
-DATA countWideBits<>+1(SB)/1, $0x01
-DATA countWideBits<>+2(SB)/1, $0x01
-DATA countWideBits<>+3(SB)/1, $0x02
-DATA countWideBits<>+4(SB)/1, $0x01
-DATA countWideBits<>+5(SB)/1, $0x02
-DATA countWideBits<>+6(SB)/1, $0x02
-DATA countWideBits<>+7(SB)/1, $0x03
-DATA countWideBits<>+8(SB)/1, $0x01
-DATA countWideBits<>+9(SB)/1, $0x02
-DATA countWideBits<>+10(SB)/1, $0x02
-DATA countWideBits<>+11(SB)/1, $0x03
-DATA countWideBits<>+12(SB)/1, $0x02
-DATA countWideBits<>+13(SB)/1, $0x03
-DATA countWideBits<>+14(SB)/1, $0x03
-DATA countWideBits<>+15(SB)/1, $0x04
-GLOBL countWideBits<>(SB), RODATA|NOPTR, $16
+columns7:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
 
-DATA countWideNibble<>+0(SB)/4, $0x0f0f0f0f
-GLOBL countWideNibble<>(SB), RODATA|NOPTR, $4
+rows7:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking7
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    24768(BX)(R11*1), Y4
+	VPAND      24768(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    24768(SI)(R11*1), Y5
+	VPAND      24768(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    33024(BX)(R11*1), Y4
+	VPAND      33024(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    33024(SI)(R11*1), Y5
+	VPAND      33024(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    41280(BX)(R11*1), Y4
+	VPAND      41280(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    41280(SI)(R11*1), Y5
+	VPAND      41280(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    49536(BX)(R11*1), Y4
+	VPAND      49536(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    49536(SI)(R11*1), Y5
+	VPAND      49536(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
 
-// func crossSum(a []uint16, b []uint16, stride int, weights *byte) (sum uint64, bitsSeen uint16)
+attacking7:
+	ADDQ $0x08, R8
+	JNZ  rows7
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns7
+	VZEROUPPER
+	RET
+
+columns6:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows6:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking6
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    24768(BX)(R11*1), Y4
+	VPAND      24768(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    24768(SI)(R11*1), Y5
+	VPAND      24768(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    33024(BX)(R11*1), Y4
+	VPAND      33024(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    33024(SI)(R11*1), Y5
+	VPAND      33024(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    41280(BX)(R11*1), Y4
+	VPAND      41280(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    41280(SI)(R11*1), Y5
+	VPAND      41280(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking6:
+	ADDQ $0x08, R8
+	JNZ  rows6
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns6
+	VZEROUPPER
+	RET
+
+columns5:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows5:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking5
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    24768(BX)(R11*1), Y4
+	VPAND      24768(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    24768(SI)(R11*1), Y5
+	VPAND      24768(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    33024(BX)(R11*1), Y4
+	VPAND      33024(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    33024(SI)(R11*1), Y5
+	VPAND      33024(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking5:
+	ADDQ $0x08, R8
+	JNZ  rows5
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns5
+	VZEROUPPER
+	RET
+
+columns4:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows4:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking4
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    24768(BX)(R11*1), Y4
+	VPAND      24768(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    24768(SI)(R11*1), Y5
+	VPAND      24768(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking4:
+	ADDQ $0x08, R8
+	JNZ  rows4
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns4
+	VZEROUPPER
+	RET
+
+columns3:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows3:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking3
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    16512(BX)(R11*1), Y4
+	VPAND      16512(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    16512(SI)(R11*1), Y5
+	VPAND      16512(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking3:
+	ADDQ $0x08, R8
+	JNZ  rows3
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns3
+	VZEROUPPER
+	RET
+
+columns2:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows2:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking2
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VMOVDQU    8256(BX)(R11*1), Y4
+	VPAND      8256(SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    8256(SI)(R11*1), Y5
+	VPAND      8256(BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking2:
+	ADDQ $0x08, R8
+	JNZ  rows2
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns2
+	VZEROUPPER
+	RET
+
+columns1:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows1:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking1
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y4
+	VPAND      (SI)(R12*1), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    (SI)(R11*1), Y5
+	VPAND      (BX)(R12*1), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y4, Y5, Y5
+	VPMADDUBSW Y1, Y5, Y5
+	VPMADDWD   Y2, Y5, Y5
+	VPADDD     (R9)(R8*4), Y5, Y5
+	VPMINUD    Y3, Y5, Y5
+	VMOVDQU    Y5, (R9)(R8*4)
+
+attacking1:
+	ADDQ $0x08, R8
+	JNZ  rows1
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns1
+	VZEROUPPER
+	RET
+
+DATA byteOnes<>+0(SB)/4, $0x01010101
+GLOBL byteOnes<>(SB), RODATA|NOPTR, $4
+
+DATA wordOnes<>+0(SB)/4, $0x00010001
+GLOBL wordOnes<>(SB), RODATA|NOPTR, $4
+
+DATA full32<>+0(SB)/4, $0x80000000
+GLOBL full32<>(SB), RODATA|NOPTR, $4
+
+DATA count64Bits<>+0(SB)/1, $0x00
+DATA count64Bits<>+1(SB)/1, $0x01
+DATA count64Bits<>+2(SB)/1, $0x01
+DATA count64Bits<>+3(SB)/1, $0x02
+DATA count64Bits<>+4(SB)/1, $0x01
+DATA count64Bits<>+5(SB)/1, $0x02
+DATA count64Bits<>+6(SB)/1, $0x02
+DATA count64Bits<>+7(SB)/1, $0x03
+DATA count64Bits<>+8(SB)/1, $0x01
+DATA count64Bits<>+9(SB)/1, $0x02
+DATA count64Bits<>+10(SB)/1, $0x02
+DATA count64Bits<>+11(SB)/1, $0x03
+DATA count64Bits<>+12(SB)/1, $0x02
+DATA count64Bits<>+13(SB)/1, $0x03
+DATA count64Bits<>+14(SB)/1, $0x03
+DATA count64Bits<>+15(SB)/1, $0x04
+GLOBL count64Bits<>(SB), RODATA|NOPTR, $16
+
+// func count64(table *uint64, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·count64(SB), NOSPLIT, $40-80
+	VPXOR          Y1, Y1, Y1
+	VBROADCASTI128 count64Bits<>+0(SB), Y0
+	MOVQ           lineBytes+8(FP), AX
+	MOVQ           AX, (SP)
+	MOVQ           cells+16(FP), AX
+	MOVQ           AX, 8(SP)
+	MOVQ           rowPairs_base+32(FP), AX
+	MOVQ           rowPairs_len+40(FP), CX
+	IMUL3Q         $0x08, CX, CX
+	ADDQ           AX, CX
+	SUBQ           CX, AX
+	MOVQ           AX, 16(SP)
+	MOVQ           table+0(FP), DX
+	NEGQ           AX
+	LEAQ           (DX)(AX*4), DX
+	MOVQ           DX, 24(SP)
+	MOVQ           colPairs_base+56(FP), AX
+	MOVQ           colPairs_len+64(FP), DX
+	IMUL3Q         $0x08, DX, DX
+	ADDQ           AX, DX
+	MOVQ           colPairs_cap+72(FP), BX
+	LEAQ           -8(AX)(BX*8), BX
+	MOVQ           BX, 32(SP)
+	MOVQ           chunks+24(FP), BX
+	CMPQ           BX, $0x01
+	JEQ            columns1
+	CMPQ           BX, $0x02
+	JEQ            columns2
+	CMPQ           BX, $0x03
+	JEQ            columns3
+	CMPQ           BX, $0x04
+	JEQ            columns4
+	CMPQ           BX, $0x05
+	JEQ            columns5
+	CMPQ           BX, $0x06
+	JEQ            columns6
+	CMPQ           BX, $0x07
+	JEQ            columns7
+
+columns8:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows8:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking8
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    49536(BX)(R11*1), Y2
+	VPAND      49536(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    49536(SI)(R11*1), Y3
+	VPAND      49536(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    57792(BX)(R11*1), Y2
+	VPAND      57792(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    57792(SI)(R11*1), Y3
+	VPAND      57792(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking8:
+	ADDQ $0x08, R8
+	JNZ  rows8
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns8
+	VZEROUPPER
+	RET
+
+columns7:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows7:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking7
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    49536(BX)(R11*1), Y2
+	VPAND      49536(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    49536(SI)(R11*1), Y3
+	VPAND      49536(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking7:
+	ADDQ $0x08, R8
+	JNZ  rows7
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns7
+	VZEROUPPER
+	RET
+
+columns6:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows6:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking6
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    41280(BX)(R11*1), Y2
+	VPAND      41280(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    41280(SI)(R11*1), Y3
+	VPAND      41280(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking6:
+	ADDQ $0x08, R8
+	JNZ  rows6
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns6
+	VZEROUPPER
+	RET
+
+columns5:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows5:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking5
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    33024(BX)(R11*1), Y2
+	VPAND      33024(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    33024(SI)(R11*1), Y3
+	VPAND      33024(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking5:
+	ADDQ $0x08, R8
+	JNZ  rows5
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns5
+	VZEROUPPER
+	RET
+
+columns4:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows4:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking4
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    24768(BX)(R11*1), Y2
+	VPAND      24768(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    24768(SI)(R11*1), Y3
+	VPAND      24768(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking4:
+	ADDQ $0x08, R8
+	JNZ  rows4
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns4
+	VZEROUPPER
+	RET
+
+columns3:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows3:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking3
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    16512(BX)(R11*1), Y2
+	VPAND      16512(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    16512(SI)(R11*1), Y3
+	VPAND      16512(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking3:
+	ADDQ $0x08, R8
+	JNZ  rows3
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns3
+	VZEROUPPER
+	RET
+
+columns2:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows2:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking2
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VMOVDQU    8256(BX)(R11*1), Y2
+	VPAND      8256(SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VPADDB     Y3, Y2, Y2
+	VMOVDQU    8256(SI)(R11*1), Y3
+	VPAND      8256(BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking2:
+	ADDQ $0x08, R8
+	JNZ  rows2
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns2
+	VZEROUPPER
+	RET
+
+columns1:
+	MOVWLZX (AX), BX
+	ADDQ    8(SP), BX
+	MOVWLZX 2(AX), SI
+	ADDQ    8(SP), SI
+	MOVWLZX 4(AX), DI
+	LEAQ    32(AX), R8
+	CMPQ    R8, 32(SP)
+	CMOVQHI 32(SP), R8
+	MOVWLZX 6(AX), R9
+	IMULQ   (SP), R9
+	ADDQ    24(SP), R9
+	MOVWLZX 6(R8), R10
+	IMULQ   (SP), R10
+	ADDQ    24(SP), R10
+	MOVQ    16(SP), R8
+
+rows1:
+	PREFETCHT0 (R10)(R8*4)
+	CMPW       4(CX)(R8*1), DI
+	JEQ        attacking1
+	MOVWLZX    (CX)(R8*1), R11
+	MOVWLZX    2(CX)(R8*1), R12
+	VMOVDQU    (BX)(R11*1), Y2
+	VPAND      (SI)(R12*1), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    (SI)(R11*1), Y3
+	VPAND      (BX)(R12*1), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPADDB     Y2, Y3, Y3
+	VPSADBW    Y1, Y3, Y3
+	VPADDQ     (R9)(R8*4), Y3, Y3
+	VMOVDQU    Y3, (R9)(R8*4)
+
+attacking1:
+	ADDQ $0x08, R8
+	JNZ  rows1
+	ADDQ $0x00000008, AX
+	CMPQ AX, DX
+	JB   columns1
+	VZEROUPPER
+	RET
+
+// func crossSum(a *byte, b *byte, weights *byte) (sum uint64, bitsSeen uint16)
 // Requires: AVX, AVX2
-TEXT ·crossSum(SB), NOSPLIT, $0-74
-	MOVQ   a_base+0(FP), AX
-	MOVQ   b_base+24(FP), CX
-	MOVQ   stride+48(FP), DX
-	MOVQ   weights+56(FP), BX
-	SHLQ   $0x01, DX
-	IMUL3Q $0x08, DX, DI
-	LEAQ   64(CX), SI
-	VPXOR  Y0, Y0, Y0
-	VPXOR  Y1, Y1, Y1
-	VPXOR  Y2, Y2, Y2
+TEXT ·crossSum(SB), NOSPLIT, $0-34
+	MOVQ  a+0(FP), AX
+	MOVQ  b+8(FP), CX
+	MOVQ  weights+16(FP), DX
+	LEAQ  64(CX), BX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
 
 block:
-	MOVQ           CX, R8
-	VBROADCASTI128 (R8), Y3
-	VINSERTI128    $0x01, (R8)(DI*1), Y3, Y3
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y4
-	VINSERTI128    $0x01, (R8)(DI*1), Y4, Y4
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y5
-	VINSERTI128    $0x01, (R8)(DI*1), Y5, Y5
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y6
-	VINSERTI128    $0x01, (R8)(DI*1), Y6, Y6
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y7
-	VINSERTI128    $0x01, (R8)(DI*1), Y7, Y7
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y8
-	VINSERTI128    $0x01, (R8)(DI*1), Y8, Y8
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y9
-	VINSERTI128    $0x01, (R8)(DI*1), Y9, Y9
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y10
-	VINSERTI128    $0x01, (R8)(DI*1), Y10, Y10
-	ADDQ           DX, R8
-	ADDQ           DI, R8
+	VBROADCASTI128 (CX), Y3
+	VINSERTI128    $0x01, 512(CX), Y3, Y3
+	VBROADCASTI128 64(CX), Y4
+	VINSERTI128    $0x01, 576(CX), Y4, Y4
+	VBROADCASTI128 128(CX), Y5
+	VINSERTI128    $0x01, 640(CX), Y5, Y5
+	VBROADCASTI128 192(CX), Y6
+	VINSERTI128    $0x01, 704(CX), Y6, Y6
+	VBROADCASTI128 256(CX), Y7
+	VINSERTI128    $0x01, 768(CX), Y7, Y7
+	VBROADCASTI128 320(CX), Y8
+	VINSERTI128    $0x01, 832(CX), Y8, Y8
+	VBROADCASTI128 384(CX), Y9
+	VINSERTI128    $0x01, 896(CX), Y9, Y9
+	VBROADCASTI128 448(CX), Y10
+	VINSERTI128    $0x01, 960(CX), Y10, Y10
 	VPUNPCKLWD     Y4, Y3, Y11
 	VPUNPCKHWD     Y4, Y3, Y4
 	VPUNPCKLWD     Y6, Y5, Y3
@@ -700,92 +2583,74 @@ block:
 	VPUNPCKLQDQ    Y10, Y6, Y3
 	VPUNPCKHQDQ    Y10, Y6, Y10
 	VPXOR          Y6, Y6, Y6
-	MOVQ           AX, R9
-	VMOVDQU        (R9), Y12
+	VMOVDQU        (AX), Y12
 	VPOR           Y12, Y1, Y1
 	VPOR           Y8, Y1, Y1
-	VPMULLW        (BX), Y12, Y12
+	VPMULLW        (DX), Y12, Y12
 	VPMADDWD       Y8, Y12, Y12
 	VPADDD         Y12, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y8
+	VMOVDQU        64(AX), Y8
 	VPOR           Y8, Y1, Y1
 	VPOR           Y4, Y1, Y1
-	VPMULLW        64(BX), Y8, Y8
+	VPMULLW        64(DX), Y8, Y8
 	VPMADDWD       Y4, Y8, Y8
 	VPADDD         Y8, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y4
+	VMOVDQU        128(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y11, Y1, Y1
-	VPMULLW        128(BX), Y4, Y4
+	VPMULLW        128(DX), Y4, Y4
 	VPMADDWD       Y11, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y4
+	VMOVDQU        192(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y7, Y1, Y1
-	VPMULLW        192(BX), Y4, Y4
+	VPMULLW        192(DX), Y4, Y4
 	VPMADDWD       Y7, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y4
+	VMOVDQU        256(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y9, Y1, Y1
-	VPMULLW        256(BX), Y4, Y4
+	VPMULLW        256(DX), Y4, Y4
 	VPMADDWD       Y9, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y4
+	VMOVDQU        320(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y5, Y1, Y1
-	VPMULLW        320(BX), Y4, Y4
+	VPMULLW        320(DX), Y4, Y4
 	VPMADDWD       Y5, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y4
+	VMOVDQU        384(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y3, Y1, Y1
-	VPMULLW        384(BX), Y4, Y4
+	VPMULLW        384(DX), Y4, Y4
 	VPMADDWD       Y3, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R9
-	VMOVDQU        (R9), Y3
+	VMOVDQU        448(AX), Y3
 	VPOR           Y3, Y1, Y1
 	VPOR           Y10, Y1, Y1
-	VPMULLW        448(BX), Y3, Y3
+	VPMULLW        448(DX), Y3, Y3
 	VPMADDWD       Y10, Y3, Y3
 	VPADDD         Y3, Y6, Y6
-	ADDQ           DX, R9
 	VPUNPCKLDQ     Y2, Y6, Y3
 	VPADDQ         Y3, Y0, Y0
 	VPUNPCKHDQ     Y2, Y6, Y3
 	VPADDQ         Y3, Y0, Y0
-	VBROADCASTI128 (R8), Y3
-	VINSERTI128    $0x01, (R8)(DI*1), Y3, Y3
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y4
-	VINSERTI128    $0x01, (R8)(DI*1), Y4, Y4
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y5
-	VINSERTI128    $0x01, (R8)(DI*1), Y5, Y5
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y6
-	VINSERTI128    $0x01, (R8)(DI*1), Y6, Y6
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y7
-	VINSERTI128    $0x01, (R8)(DI*1), Y7, Y7
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y8
-	VINSERTI128    $0x01, (R8)(DI*1), Y8, Y8
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y9
-	VINSERTI128    $0x01, (R8)(DI*1), Y9, Y9
-	ADDQ           DX, R8
-	VBROADCASTI128 (R8), Y10
-	VINSERTI128    $0x01, (R8)(DI*1), Y10, Y10
-	ADDQ           DX, R8
-	ADDQ           DI, R8
+	VBROADCASTI128 1024(CX), Y3
+	VINSERTI128    $0x01, 1536(CX), Y3, Y3
+	VBROADCASTI128 1088(CX), Y4
+	VINSERTI128    $0x01, 1600(CX), Y4, Y4
+	VBROADCASTI128 1152(CX), Y5
+	VINSERTI128    $0x01, 1664(CX), Y5, Y5
+	VBROADCASTI128 1216(CX), Y6
+	VINSERTI128    $0x01, 1728(CX), Y6, Y6
+	VBROADCASTI128 1280(CX), Y7
+	VINSERTI128    $0x01, 1792(CX), Y7, Y7
+	VBROADCASTI128 1344(CX), Y8
+	VINSERTI128    $0x01, 1856(CX), Y8, Y8
+	VBROADCASTI128 1408(CX), Y9
+	VINSERTI128    $0x01, 1920(CX), Y9, Y9
+	VBROADCASTI128 1472(CX), Y10
+	VINSERTI128    $0x01, 1984(CX), Y10, Y10
 	VPUNPCKLWD     Y4, Y3, Y11
 	VPUNPCKHWD     Y4, Y3, Y4
 	VPUNPCKLWD     Y6, Y5, Y3
@@ -811,78 +2676,69 @@ block:
 	VPUNPCKLQDQ    Y10, Y6, Y3
 	VPUNPCKHQDQ    Y10, Y6, Y10
 	VPXOR          Y6, Y6, Y6
-	MOVQ           AX, R8
-	VMOVDQU        32(R8), Y12
+	VMOVDQU        32(AX), Y12
 	VPOR           Y12, Y1, Y1
 	VPOR           Y8, Y1, Y1
-	VPMULLW        32(BX), Y12, Y12
+	VPMULLW        32(DX), Y12, Y12
 	VPMADDWD       Y8, Y12, Y12
 	VPADDD         Y12, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y8
+	VMOVDQU        96(AX), Y8
 	VPOR           Y8, Y1, Y1
 	VPOR           Y4, Y1, Y1
-	VPMULLW        96(BX), Y8, Y8
+	VPMULLW        96(DX), Y8, Y8
 	VPMADDWD       Y4, Y8, Y8
 	VPADDD         Y8, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y4
+	VMOVDQU        160(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y11, Y1, Y1
-	VPMULLW        160(BX), Y4, Y4
+	VPMULLW        160(DX), Y4, Y4
 	VPMADDWD       Y11, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y4
+	VMOVDQU        224(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y7, Y1, Y1
-	VPMULLW        224(BX), Y4, Y4
+	VPMULLW        224(DX), Y4, Y4
 	VPMADDWD       Y7, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y4
+	VMOVDQU        288(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y9, Y1, Y1
-	VPMULLW        288(BX), Y4, Y4
+	VPMULLW        288(DX), Y4, Y4
 	VPMADDWD       Y9, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y4
+	VMOVDQU        352(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y5, Y1, Y1
-	VPMULLW        352(BX), Y4, Y4
+	VPMULLW        352(DX), Y4, Y4
 	VPMADDWD       Y5, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y4
+	VMOVDQU        416(AX), Y4
 	VPOR           Y4, Y1, Y1
 	VPOR           Y3, Y1, Y1
-	VPMULLW        416(BX), Y4, Y4
+	VPMULLW        416(DX), Y4, Y4
 	VPMADDWD       Y3, Y4, Y4
 	VPADDD         Y4, Y6, Y6
-	ADDQ           DX, R8
-	VMOVDQU        32(R8), Y3
+	VMOVDQU        480(AX), Y3
 	VPOR           Y3, Y1, Y1
 	VPOR           Y10, Y1, Y1
-	VPMULLW        480(BX), Y3, Y3
+	VPMULLW        480(DX), Y3, Y3
 	VPMADDWD       Y10, Y3, Y3
 	VPADDD         Y3, Y6, Y6
-	ADDQ           DX, R8
 	VPUNPCKLDQ     Y2, Y6, Y3
 	VPADDQ         Y3, Y0, Y0
 	VPUNPCKHDQ     Y2, Y6, Y3
 	VPADDQ         Y3, Y0, Y0
-	ADDQ           DI, AX
-	ADDQ           $0x00000200, BX
+	ADDQ           $0x00000200, AX
+	ADDQ           $0x00000200, DX
 	ADDQ           $0x00000010, CX
-	CMPQ           CX, SI
+	CMPQ           CX, BX
 	JB             block
 	VEXTRACTI128   $0x01, Y0, X2
 	VPADDQ         X2, X0, X0
 	VPSRLDQ        $0x08, X0, X2
 	VPADDQ         X2, X0, X0
 	VMOVQ          X0, AX
-	MOVQ           AX, sum+64(FP)
+	MOVQ           AX, sum+24(FP)
 	VEXTRACTI128   $0x01, Y1, X0
 	VPOR           X0, X1, X1
 	VPSRLDQ        $0x08, X1, X0
@@ -892,6 +2748,20 @@ block:
 	VPSRLDQ        $0x02, X1, X0
 	VPOR           X0, X1, X1
 	VMOVQ          X1, AX
-	MOVW           AX, bitsSeen+72(FP)
+	MOVW           AX, bitsSeen+32(FP)
 	VZEROUPPER
+	RET
+
+// func prefetch(start *byte, bytes int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), AX
+	MOVQ bytes+8(FP), CX
+	ADDQ AX, CX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $0x00000040, AX
+	CMPQ       AX, CX
+	JB         line
 	RET

@@ -2,13 +2,24 @@
 
 // The NEON steps that steps.go declares, in ARMv8.0 instructions. A vector takes
 // two registers. Bit k of its byte j stands for slot 32k+j of a chunk, so byte j
-// belongs to narrow lane j, and to wide lane j mod 4.
+// belongs to lane j, modulo the number of lanes.
 
 #include "go_asm.h"
 #include "textflag.h"
 
 // The size of eight vectors, which hold one byte of each of a chunk's nodes.
 #define GROUP (8*const_vectorBytes)
+
+// This stands before every function, where vet does not check it against the wrong one.
+#define LOAD_COUNT_ARGUMENTS \
+	MOVD table+0(FP), R0;          \
+	MOVD lineBytes+8(FP), R1;      \
+	MOVD cells+16(FP), R2;         \
+	MOVD chunks+24(FP), R3;        \
+	MOVD rowPairs_base+32(FP), R4; \
+	MOVD rowPairs_len+40(FP), R5;  \
+	MOVD colPairs_base+56(FP), R6; \
+	MOVD colPairs_len+64(FP), R7
 
 // KEEP stores a node with the cell R5 taken, and counts it in R6 if the cell was free.
 #define KEEP(node) \
@@ -48,18 +59,19 @@ nodes:
 	SUBS $1, R3
 	BNE  source
 
-	ADD  R6<<3, R0
-	STP  (ZR, ZR), (R0)
-	STP  (ZR, ZR), 16(R0)
-	STP  (ZR, ZR), 32(R0)
-	STP  (ZR, ZR), 48(R0)
-	MOVD R6, ret+40(FP)
+	ADD   R6<<3, R0
+	VEOR  V0.B16, V0.B16, V0.B16
+	FSTPQ (F0, F0), (R0)
+	FSTPQ (F0, F0), 32(R0)
+	FSTPQ (F0, F0), 64(R0)
+	FSTPQ (F0, F0), 96(R0)
+	MOVD  R6, ret+40(FP)
 	RET
 
 // Each lane's depth, times the number of lanes, is kept on the stack.
 //
-// func dealNarrow(slots *uint64, nodes []uint64) int
-TEXT ·dealNarrow(SB), NOSPLIT, $128-40
+// func dealMany(slots *uint64, nodes []uint64) (depth int)
+TEXT ·dealMany(SB), NOSPLIT, $128-40
 	MOVD slots+0(FP), R0
 	MOVD nodes_base+8(FP), R1
 	MOVD nodes_len+16(FP), R2
@@ -78,46 +90,52 @@ node:
 	MOVWU  (R3)(R6<<2), R7
 	ADD    R6, R7, R8             // slot
 	MOVD   R5, (R0)(R8<<3)
-	ADD    $const_NarrowLanes, R7
+	ADD    $const_Lanes16, R7
 	MOVW   R7, (R3)(R6<<2)
 	CMP    R4, R7
 	CSEL   HI, R7, R4, R4
 	SUBS   $1, R2
 	BNE    node
 
-	ADD  $(const_chunkSlots-1), R4
-	LSR  $8, R4
-	MOVD R4, ret+32(FP)
+	LSR  $5, R4
+	MOVD R4, depth+32(FP)
 	RET
 
-// The four lanes' next slots are kept in R3, 16 bits each.
+// The lanes' depths are kept in R3, a byte each.
 //
-// func dealWide(slots *uint64, nodes []uint64) int
-TEXT ·dealWide(SB), NOSPLIT, $0-40
+// func dealFew(slots *uint64, nodes []uint64, tagBits int) (depth, dealt int)
+TEXT ·dealFew(SB), NOSPLIT, $0-56
 	MOVD slots+0(FP), R0
 	MOVD nodes_base+8(FP), R1
 	MOVD nodes_len+16(FP), R2
-	MOVD $0x0003000200010000, R3
-	MOVD ZR, R4                  // the highest slot filled
-	MOVD $const_WideLanes, R9
+	MOVD tagBits+32(FP), R10
+	NEG  R10, R11             // modulo 64, the tag's place
+	MOVD ZR, R3
+	MOVD ZR, R4               // the greatest depth
+	MOVD $1, R9
+	MOVD ZR, R12              // nodes dealt
 
 node:
-	MOVD.P 8(R1), R5
-	LSR    $58, R5, R6
-	AND    $0x30, R6       // 16 times the lane
-	LSR    R6, R3, R7
-	AND    $0xFFFF, R7     // slot
-	MOVD   R5, (R0)(R7<<3)
-	LSL    R6, R9, R8
-	ADD    R8, R3
-	CMP    R4, R7
-	CSEL   HI, R7, R4, R4
-	SUBS   $1, R2
-	BNE    node
+	MOVD (R1)(R12<<3), R5
+	LSR  R11, R5, R6      // lane
+	LSL  $3, R6, R8
+	LSR  R8, R3, R7
+	AND  $0xFF, R7        // depth
+	LSL  R8, R9, R8
+	ADD  R8, R3
+	CMP  R4, R7
+	CSINC LO, R4, R7, R4
+	LSL  R10, R7
+	ADD  R6, R7           // slot
+	MOVD R5, (R0)(R7<<3)
+	ADD  $1, R12
+	TBNZ $7, R4, done
+	CMP  R2, R12
+	BLO  node
 
-	LSR  $8, R4
-	ADD  $1, R4
-	MOVD R4, ret+32(FP)
+done:
+	MOVD R4, depth+40(FP)
+	MOVD R12, dealt+48(FP)
 	RET
 
 // SPLIT takes bytes i and i+4 of sixteen nodes, which alternate in a and b, and
@@ -204,6 +222,7 @@ row:
 	ADD  R1, R6
 	ADD  $Row_open, R2, R7
 	MOVD R4, R8              // the columns still to do
+	MOVD R0, R13
 
 cell:
 	RBIT  R8, R9
@@ -211,7 +230,6 @@ cell:
 	ADD   R9<<2, R7, R10
 	ADD   R9<<5, R5, R11
 	ADD   R9<<5, R6, R12
-	ADD   R9<<5, R0, R13
 	VLD1R (R10), [V4.S4]
 	VLD1  (R11), [V0.B16, V1.B16]
 	VLD1  (R12), [V2.B16, V3.B16]
@@ -219,7 +237,7 @@ cell:
 	VAND  V3.B16, V1.B16, V1.B16
 	VAND  V4.B16, V0.B16, V0.B16
 	VAND  V4.B16, V1.B16, V1.B16
-	VST1  [V0.B16, V1.B16], (R13)
+	VST1.P [V0.B16, V1.B16], 32(R13)
 	SUB   $1, R8, R9
 	ANDS  R9, R8
 	BNE   cell
@@ -233,8 +251,8 @@ cell:
 // CORNERS adds to each byte of V0 and V1 its slots in which the cells at a and b
 // are both free, and moves a and b to the next chunk.
 #define CORNERS(a, b) \
-	VLD1.P (a)(R7), [V2.B16, V3.B16]; \
-	VLD1.P (b)(R7), [V4.B16, V5.B16]; \
+	VLD1.P (a)(R23), [V2.B16, V3.B16]; \
+	VLD1.P (b)(R23), [V4.B16, V5.B16]; \
 	VAND   V4.B16, V2.B16, V2.B16;    \
 	VAND   V5.B16, V3.B16, V3.B16;    \
 	VCNT   V2.B16, V2.B16;            \
@@ -242,99 +260,115 @@ cell:
 	VADD   V2.B16, V0.B16, V0.B16;    \
 	VADD   V3.B16, V1.B16, V1.B16
 
-// COUNT is the body of countNarrow and countWide, with their arguments in R0 to R6.
-// An entry takes 2^entryShift bytes, and ADD_TO_ENTRY adds V0 and V1 to the one at R14.
-// R8 and R9 are the two rows, R10 their gap and R11 their entries; R12 is the
-// column pair, and R13 the number left.
-#define COUNT(entryShift, ADD_TO_ENTRY) \
-	MOVD  $const_chunkBytes, R7;       \
-rows:                                      \
-	MOVWU RowPair_first(R3), R8;       \
-	MOVWU RowPair_second(R3), R9;      \
-	MOVWU RowPair_gap(R3), R10;        \
-	MOVWU RowPair_entry(R3), R11;      \
-	ADD   R1, R8;                      \
-	ADD   R1, R9;                      \
-	ADD   R11<<entryShift, R0, R11;    \
-	MOVD  R5, R12;                     \
-	MOVD  R6, R13;                     \
-columns:                                   \
-	MOVHU ColumnPair_gap(R12), R14;    \
-	CMP   R10, R14;                    \
-	BEQ   attacking;                   \
-	MOVHU ColumnPair_first(R12), R14;  \
-	MOVHU ColumnPair_second(R12), R15; \
-	ADD   R14, R8, R19;                \
-	ADD   R15, R9, R20;                \
-	ADD   R15, R8, R21;                \
-	ADD   R14, R9, R22;                \
-	VMOVI $0, V0.B16;                  \
-	VMOVI $0, V1.B16;                  \
-	MOVD  R2, R15;                     \
-chunk:                                     \
-	CORNERS(R19, R20);                 \
-	CORNERS(R21, R22);                 \
-	SUBS  $1, R15;                     \
-	BNE   chunk;                       \
-	MOVHU ColumnPair_entry(R12), R14;  \
-	ADD   R14<<entryShift, R11, R14;   \
-	ADD_TO_ENTRY;                      \
-attacking:                                 \
-	ADD   $ColumnPair__size, R12;      \
-	SUBS  $1, R13;                     \
-	BNE   columns;                     \
-	ADD   $RowPair__size, R3;          \
-	SUBS  $1, R4;                      \
-	BNE   rows
+// COUNT is the body of the count steps, with their arguments in R0 to R7. An entry
+// takes entryBytes, and ADD_TO_ENTRY adds V0 and V1 to the one at R14. R8 and R9 are
+// the two columns and R10 their gap; R12 is the row pair, and R13 the number left.
+#define COUNT(entryBytes, ADD_TO_ENTRY) \
+	MOVD  $const_chunkBytes, R23;     \
+columns:                                  \
+	MOVHU ColumnPair_first(R6), R8;   \
+	MOVHU ColumnPair_second(R6), R9;  \
+	MOVHU ColumnPair_gap(R6), R10;    \
+	MOVHU ColumnPair_line(R6), R14;   \
+	ADD   R2, R8;                     \
+	ADD   R2, R9;                     \
+	MADD  R1, R0, R14, R14;           \
+	MOVD  R4, R12;                    \
+	MOVD  R5, R13;                    \
+rows:                                     \
+	MOVHU RowPair_gap(R12), R11;      \
+	CMP   R10, R11;                   \
+	BEQ   attacking;                  \
+	MOVHU RowPair_first(R12), R11;    \
+	MOVHU RowPair_second(R12), R15;   \
+	ADD   R11, R8, R19;               \
+	ADD   R15, R9, R20;               \
+	ADD   R15, R8, R21;               \
+	ADD   R11, R9, R22;               \
+	VMOVI $0, V0.B16;                 \
+	VMOVI $0, V1.B16;                 \
+	MOVD  R3, R15;                    \
+chunk:                                    \
+	CORNERS(R19, R20);                \
+	CORNERS(R21, R22);                \
+	SUBS  $1, R15;                    \
+	BNE   chunk;                      \
+	ADD_TO_ENTRY;                     \
+attacking:                                \
+	ADD   $entryBytes, R14;           \
+	ADD   $RowPair__size, R12;        \
+	SUBS  $1, R13;                    \
+	BNE   rows;                       \
+	ADD   $ColumnPair__size, R6;      \
+	SUBS  $1, R7;                     \
+	BNE   columns
 
-// UQADD Vd.8H, Vd.8H, Vm.8H is the saturating addition, which Go's assembler lacks.
-#define UQADD(m, d) WORD $(0x6E600C00 | m<<16 | d<<5 | d)
+// UQADD Vd, Vd, Vm is the saturating addition, which Go's assembler lacks.
+#define UQADD_H8(m, d) WORD $(0x6E600C00 | m<<16 | d<<5 | d)
+#define UQADD_S4(m, d) WORD $(0x6EA00C00 | m<<16 | d<<5 | d)
 
-#define ADD_NARROW \
+#define ADD16 \
 	VLD1   (R14), [V16.H8, V17.H8, V18.H8, V19.H8]; \
 	VUXTL  V0.B8, V2.H8;                            \
 	VUXTL2 V0.B16, V3.H8;                           \
 	VUXTL  V1.B8, V4.H8;                            \
 	VUXTL2 V1.B16, V5.H8;                           \
-	UQADD(2, 16);                                   \
-	UQADD(3, 17);                                   \
-	UQADD(4, 18);                                   \
-	UQADD(5, 19);                                   \
+	UQADD_H8(2, 16);                                \
+	UQADD_H8(3, 17);                                \
+	UQADD_H8(4, 18);                                \
+	UQADD_H8(5, 19);                                \
 	VST1   [V16.H8, V17.H8, V18.H8, V19.H8], (R14)
 
-// ADD_WIDE folds the 32 bytes to 8 halfwords and then to 4 words, one for each lane.
-#define ADD_WIDE \
+// FOLD sums the 32 bytes into 8 halfwords, and widens the first 4 of those into V3.
+#define FOLD \
+	VUXTL   V0.B8, V2.H8;         \
+	VUADDW2 V0.B16, V2.H8, V2.H8; \
+	VUADDW  V1.B8, V2.H8, V2.H8;  \
+	VUADDW2 V1.B16, V2.H8, V2.H8; \
+	VUXTL   V2.H4, V3.S4
+
+#define ADD32 \
+	VLD1   (R14), [V16.S4, V17.S4]; \
+	FOLD;                           \
+	VUXTL2 V2.H8, V4.S4;            \
+	UQADD_S4(3, 16);                \
+	UQADD_S4(4, 17);                \
+	VST1   [V16.S4, V17.S4], (R14)
+
+#define ADD64 \
 	VLD1    (R14), [V16.D2, V17.D2]; \
-	VUXTL   V0.B8, V2.H8;            \
-	VUADDW2 V0.B16, V2.H8, V2.H8;    \
-	VUADDW  V1.B8, V2.H8, V2.H8;     \
-	VUADDW2 V1.B16, V2.H8, V2.H8;    \
-	VUXTL   V2.H4, V3.S4;            \
+	FOLD;                            \
 	VUADDW2 V2.H8, V3.S4, V3.S4;     \
 	VUADDW  V3.S2, V16.D2, V16.D2;   \
 	VUADDW2 V3.S4, V17.D2, V17.D2;   \
 	VST1    [V16.D2, V17.D2], (R14)
 
-// func countNarrow(table *uint16, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
-TEXT ·countNarrow(SB), NOSPLIT, $0-72
-	MOVD table+0(FP), R0
-	MOVD cells+8(FP), R1
-	MOVD chunks+16(FP), R2
-	MOVD rowPairs_base+24(FP), R3
-	MOVD rowPairs_len+32(FP), R4
-	MOVD colPairs_base+48(FP), R5
-	MOVD colPairs_len+56(FP), R6
-	COUNT(6, ADD_NARROW)
+// func count16(table *uint16, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+TEXT ·count16(SB), NOSPLIT, $0-80
+	LOAD_COUNT_ARGUMENTS
+	COUNT(64, ADD16)
 	RET
 
-// func countWide(table *uint64, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
-TEXT ·countWide(SB), NOSPLIT, $0-72
-	MOVD table+0(FP), R0
-	MOVD cells+8(FP), R1
-	MOVD chunks+16(FP), R2
-	MOVD rowPairs_base+24(FP), R3
-	MOVD rowPairs_len+32(FP), R4
-	MOVD colPairs_base+48(FP), R5
-	MOVD colPairs_len+56(FP), R6
-	COUNT(5, ADD_WIDE)
+// func count32(table *uint32, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+TEXT ·count32(SB), NOSPLIT, $0-80
+	LOAD_COUNT_ARGUMENTS
+	COUNT(32, ADD32)
+	RET
+
+// func count64(table *uint64, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+TEXT ·count64(SB), NOSPLIT, $0-80
+	LOAD_COUNT_ARGUMENTS
+	COUNT(32, ADD64)
+	RET
+
+// func prefetch(start *byte, bytes int)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVD start+0(FP), R0
+	MOVD bytes+8(FP), R1
+
+line:
+	PRFM (R0), PLDL1KEEP
+	ADD  $64, R0
+	SUBS $64, R1
+	BGT  line
 	RET

@@ -112,13 +112,13 @@ func (r *rig[C]) scattered(count int) []int {
 	return lanes
 }
 
-// check adds a node in each of the given lanes, and returns the highest count. It
-// uses only the odd entries, so a stray write lands on one that must not change.
+// check adds a node in each of the given lanes, and returns the highest count. It uses only
+// the odd lines and their inner entries, so a stray write lands on one that must not change.
 func (r *rig[C]) check(g grid, free density, lanes []int) C {
 	r.Helper()
-	rowEntries := 2 * len(g.colPairs)
-	got := slices.Repeat([]C{r.start}, (len(g.rowPairs)*rowEntries+1)*Lanes[C]())
-	want, table := slices.Clone(got), NewTable(got)
+	lineEntries := len(g.rowPairs) + 2
+	got := slices.Repeat([]C{r.start}, (2*len(g.colPairs)+1)*lineEntries*Lanes[C]())
+	want, table := slices.Clone(got), NewTable(got, lineEntries)
 
 	var nodes []uint64
 	for _, lane := range lanes {
@@ -126,7 +126,7 @@ func (r *rig[C]) check(g grid, free density, lanes []int) C {
 		nodes = append(nodes, node|table.Tag(lane))
 		for i, rows := range g.rowPairs {
 			for j, cols := range g.colPairs {
-				count := &want[(i*rowEntries+2*j+1)*Lanes[C]()+lane]
+				count := &want[((2*j+1)*lineEntries+1+i)*Lanes[C]()+lane]
 				for _, corners := range [][2]int{cols, {cols[1], cols[0]}} {
 					if g.fits(node, rows, corners) && *count != ^C(0) {
 						*count++
@@ -136,25 +136,27 @@ func (r *rig[C]) check(g grid, free density, lanes []int) C {
 		}
 	}
 
-	var rows []Row
+	tail := Tail{Table: table.From(1), Diagonals: g.diagonals()}
 	for row, open := range g.open {
-		rows = append(rows, NewRow(g.rising(row), g.falling(row), open))
+		tail.Rows = append(tail.Rows, NewRow(g.rising(row), g.falling(row), open))
 	}
-	var rowPairs []RowPair
-	for i, pair := range g.rowPairs {
-		rowPairs = append(rowPairs, NewRowPair(rows, pair[0], pair[1], i*rowEntries))
+	for _, pair := range g.rowPairs {
+		tail.Pairs = append(tail.Pairs, NewRowPair(tail.Rows, pair[0], pair[1]))
 	}
 	var cols uint16
+	for _, pair := range g.colPairs {
+		cols |= 1<<pair[0] | 1<<pair[1]
+	}
 	var colPairs []ColumnPair
 	for j, pair := range g.colPairs {
-		cols |= 1<<pair[0] | 1<<pair[1]
-		colPairs = append(colPairs, NewColumnPair(pair[0], pair[1], 2*j+1))
+		colPairs = append(colPairs, NewColumnPair(cols, pair[0], pair[1], 2*j+1))
 	}
+	nodes = append(nodes, make([]uint64, -len(nodes)&(Block-1))...)[:len(nodes)]
 	before, tally := slices.Clone(nodes), Tally{&r.memory.scratch}
-	tally.Add(table, nodes, g.diagonals(), rows, rowPairs, cols, colPairs)
+	tally.Add(&tail, nodes, cols, colPairs)
 
 	for i := range want {
-		if got[i] != want[i] {
+		if got[i] != want[i] && (Lanes[C]() != Lanes32 || uint64(min(got[i], want[i])) < Full32) {
 			r.Fatalf("%d nodes on %v: entry %d, lane %d is %d, want %d", len(nodes), g, i/Lanes[C](), i%Lanes[C](), got[i], want[i])
 		}
 	}
@@ -172,8 +174,9 @@ func boundaries(step, last int) (lengths []int) {
 	return lengths
 }
 
-func TestTallyNarrow(t *testing.T) { testTally[uint16](t, 15) } // the tags leave 59 bits
-func TestTallyWide(t *testing.T)   { testTally[uint64](t, 16) }
+func TestTally16(t *testing.T) { testTally[uint16](t, 15) } // the tags leave 59 bits
+func TestTally32(t *testing.T) { testTally[uint32](t, 15) } // and here 61
+func TestTally64(t *testing.T) { testTally[uint64](t, 16) }
 
 func testTally[C Counter](t *testing.T, largestSide int) {
 	depth := chunkSlots / Lanes[C]()
@@ -199,7 +202,7 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 		}
 	})
 	run("one lane", func(r *rig[C]) {
-		for _, length := range boundaries(depth, (2*chunksAtOnce+1)*depth) {
+		for _, length := range append(boundaries(depth, (2*chunksAtOnce+1)*depth), 127, 128, 129, 131, 132, 133, 255, 256, 257) {
 			r.check(small, mostlyFree, inLane(r.anyLane(), length))
 		}
 		for _, length := range boundaries(nodesAtOnce, 2*nodesAtOnce) {
@@ -243,7 +246,7 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 	})
 }
 
-func TestNarrowCountsStickAtTheirHighestValue(t *testing.T) {
+func Test16BitCountsStickAtTheirHighestValue(t *testing.T) {
 	r := newRig[uint16](t)
 	for _, r.start = range []uint16{math.MaxInt16 - 50, math.MaxUint16 - 300, math.MaxUint16 - 1, math.MaxUint16} {
 		r.check(openGrid(3, 4), mostlyFree, r.scattered(nodesAtOnce))
@@ -255,11 +258,20 @@ func TestNarrowCountsStickAtTheirHighestValue(t *testing.T) {
 	}
 }
 
-func TestWideCountsCarry(t *testing.T) {
+func Test32BitCountsNeverWrap(t *testing.T) {
+	r := newRig[uint32](t)
+	for _, r.start = range []uint32{1<<16 - 100, Full32 - 2001, Full32 - 100, Full32} {
+		if got := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes32)); got < min(r.start+2000, Full32) {
+			t.Errorf("from %d, counted up to %d", r.start, got)
+		}
+	}
+}
+
+func Test64BitCountsCarry(t *testing.T) {
 	r := newRig[uint64](t)
 	for _, bit := range []int{8, 16, 31, 32, 48, 63} {
 		r.start = 1<<bit - 100
-		if got, want := r.check(openGrid(2, 3), allFree, r.inTurn(1000*WideLanes)), r.start+2000; got != want {
+		if got, want := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes64)), r.start+2000; got != want {
 			t.Errorf("counted up to %d, want %d", got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -8,92 +9,150 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// bitCounts gives a vector that VPSHUFB can use to count the bits of a nibble.
-func bitCounts(name string) VecVirtual {
-	table, vector := GLOBL(name, RODATA|NOPTR), YMM()
+const (
+	pairBytes = 8 // of a RowPair or a ColumnPair
+	// The table outgrows the near caches, so its lines are fetched this many column pairs early.
+	pairsAhead = 4
+)
+
+// An adder updates an entry from a count in each byte.
+type adder func(entry Mem, counts VecVirtual)
+
+// counter is the registers of a count step. The row pairs are indexed from their
+// end, and so are the entries of a line.
+type counter struct {
+	colPair, colPairsEnd, rowPairsEnd Register
+	firstRowPair, lastColPair         Mem
+	table, lineBytes, cells           Mem
+	bitsOf                            VecVirtual
+	entryScale                        uint8
+	add                               adder
+}
+
+// count writes the step for counts of one width, with a loop for each number of chunks.
+func count(width, entryBytes int, prepare func() adder) {
+	name := fmt.Sprintf("count%d", width)
+	nibbleBits := GLOBL(name+"Bits", RODATA|NOPTR)
 	for nibble := range 16 {
 		DATA(nibble, U8(bits.OnesCount(uint(nibble))))
 	}
-	VBROADCASTI128(table, vector)
-	return vector
+	TEXT(name, NOSPLIT, fmt.Sprintf("func(table *uint%d, lineBytes int, cells *byte, chunks int, rowPairs, colPairs []struct{})", width))
+	c := counter{bitsOf: YMM(), entryScale: uint8(entryBytes / pairBytes), add: prepare()}
+	VBROADCASTI128(nibbleBits, c.bitsOf)
+	c.lineBytes, c.cells = onStack(argument("lineBytes")), onStack(argument("cells"))
+
+	rowPair, rowPairsEnd := sliceArgument("rowPairs", pairBytes)
+	SUBQ(rowPairsEnd, rowPair)
+	c.firstRowPair, c.rowPairsEnd = onStack(rowPair), rowPairsEnd
+	table := argument("table")
+	NEGQ(rowPair)
+	LEAQ(indexed(table, rowPair, c.entryScale), table)
+	c.table = onStack(table)
+
+	// The pairs beyond the slice's length, if any, are the likeliest to come next.
+	c.colPair, c.colPairsEnd = sliceArgument("colPairs", pairBytes)
+	last := Load(Param("colPairs").Cap(), GP64())
+	LEAQ(indexed(c.colPair, last, pairBytes).Offset(-pairBytes), last)
+	c.lastColPair = onStack(last)
+
+	chunks := argument("chunks")
+	for count := 1; count < chunksAtOnce; count++ {
+		CMPQ(chunks, U8(count))
+		JEQ(LabelRef(fmt.Sprintf("columns%d", count)))
+	}
+	for count := chunksAtOnce; count > 0; count-- {
+		c.loops(count)
+	}
 }
 
-// count writes a step whose entries take 2^entryShift bytes, and which add updates
-// from a count for each eight slots.
-func count(name, counter string, entryShift int, add func(entry Mem, counts, zero VecVirtual)) {
-	TEXT(name, NOSPLIT, "func(table *"+counter+", cells *byte, chunks int, rowPairs, colPairs []struct{})")
-	bitsOf, lowNibble, zero := bitCounts(name+"Bits"), everyByte(name+"Nibble", 0x0F), zeroVector()
-	rowPairsEnd, colPairsEnd := AllocLocal(8), AllocLocal(8)
-	rowPair, end := sliceArgument("rowPairs", 16)
-	MOVQ(end, rowPairsEnd)
-	_, end = sliceArgument("colPairs", 8)
-	MOVQ(end, colPairsEnd)
-	span := argument("chunks")
-	IMUL3Q(U32(chunkBytes), span, span)
+func onStack(value Register) Mem {
+	local := AllocLocal(8)
+	MOVQ(value, local)
+	return local
+}
 
-	Label("rows")
-	upper, lower, entries := argument("cells"), argument("cells"), argument("table")
-	gap, field := GP32(), GP64()
-	MOVL(at(rowPair, 0), field.As32())
-	ADDQ(field, upper)
-	MOVL(at(rowPair, 4), field.As32())
-	ADDQ(field, lower)
-	MOVL(at(rowPair, 8), gap)
-	MOVL(at(rowPair, 12), field.As32())
-	SHLQ(U8(entryShift), field)
-	ADDQ(field, entries)
-	colPair := Load(Param("colPairs").Base(), GP64())
+// line gives the end of the entries for a column pair.
+func (c counter) line(colPair Register) Register {
+	end := GP64()
+	MOVWLZX(at(colPair, 6), end.As32())
+	IMULQ(c.lineBytes, end)
+	ADDQ(c.table, end)
+	return end
+}
 
-	Label("columns")
-	left, right, stop, counts := GP64(), GP64(), GP64(), zeroVector()
-	CMPW(at(colPair, 4), gap.As16())
-	JEQ(LabelRef("attacking"))
-	MOVWLZX(at(colPair, 0), left.As32())
-	MOVWLZX(at(colPair, 2), right.As32())
-	LEAQ(indexed(left, span, 1), stop)
-
-	Label("chunk")
-	for _, corners := range [][2]Register{{left, right}, {right, left}} {
-		low, high := YMM(), YMM()
-		VMOVDQU(indexed(upper, corners[0], 1), low)
-		VPAND(indexed(lower, corners[1], 1), low, low)
-		VPSRLW(U8(4), low, high)
-		for _, nibbles := range []VecVirtual{low, high} {
-			VPAND(lowNibble, nibbles, nibbles)
-			VPSHUFB(nibbles, bitsOf, nibbles)
-		}
-		VPADDB(high, low, low)
-		VPADDB(low, counts, counts)
+func (c counter) loops(chunks int) {
+	label := func(name string) string { return fmt.Sprintf("%s%d", name, chunks) }
+	Label(label("columns"))
+	left, right, gap, soon, rowPair := GP64(), GP64(), GP64(), GP64(), GP64()
+	for field, column := range []GPVirtual{left, right} {
+		MOVWLZX(at(c.colPair, 2*field), column.As32())
+		ADDQ(c.cells, column)
 	}
-	ADDQ(U32(chunkBytes), right)
-	next("chunk", left, stop, chunkBytes)
+	MOVWLZX(at(c.colPair, 4), gap.As32())
+	LEAQ(at(c.colPair, pairsAhead*pairBytes), soon)
+	CMPQ(soon, c.lastColPair)
+	CMOVQHI(c.lastColPair, soon)
+	entries, entriesSoon := c.line(c.colPair), c.line(soon)
+	MOVQ(c.firstRowPair, rowPair)
 
-	MOVWLZX(at(colPair, 6), field.As32())
-	SHLQ(U8(entryShift), field)
-	add(indexed(entries, field, 1), counts, zero)
+	Label(label("rows"))
+	upper, lower, pair := GP64(), GP64(), indexed(c.rowPairsEnd, rowPair, 1)
+	PREFETCHT0(indexed(entriesSoon, rowPair, c.entryScale))
+	CMPW(pair.Offset(4), gap.As16())
+	JEQ(LabelRef(label("attacking")))
+	MOVWLZX(pair, upper.As32())
+	MOVWLZX(pair.Offset(2), lower.As32())
+	var counts VecVirtual
+	for chunk := range chunks {
+		for _, corners := range [][2]Register{{left, right}, {right, left}} {
+			both := YMM()
+			VMOVDQU(indexed(corners[0], upper, 1).Offset(chunk*chunkBytes), both)
+			VPAND(indexed(corners[1], lower, 1).Offset(chunk*chunkBytes), both, both)
+			VPSHUFB(both, c.bitsOf, both)
+			if counts != nil {
+				VPADDB(counts, both, both)
+			}
+			counts = both
+		}
+	}
+	c.add(indexed(entries, rowPair, c.entryScale), counts)
 
-	Label("attacking")
-	ADDQ(U8(8), colPair)
-	CMPQ(colPair, colPairsEnd)
-	JB(LabelRef("columns"))
-	ADDQ(U8(16), rowPair)
-	CMPQ(rowPair, rowPairsEnd)
-	JB(LabelRef("rows"))
+	Label(label("attacking"))
+	ADDQ(U8(pairBytes), rowPair)
+	JNZ(LabelRef(label("rows")))
+	next(label("columns"), c.colPair, c.colPairsEnd, pairBytes)
 	VZEROUPPER()
 	RET()
 }
 
-func addNarrow(entry Mem, counts, zero VecVirtual) {
-	for half, widen := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
-		sum := YMM()
-		widen(zero, counts, sum)
-		VPADDUSW(entry.Offset(half*vectorBytes), sum, sum)
-		VMOVDQU(sum, entry.Offset(half*vectorBytes))
+func add16() adder {
+	zero := zeroVector()
+	return func(entry Mem, counts VecVirtual) {
+		for half, widen := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
+			sum := YMM()
+			widen(zero, counts, sum)
+			VPADDUSW(entry.Offset(half*vectorBytes), sum, sum)
+			VMOVDQU(sum, entry.Offset(half*vectorBytes))
+		}
 	}
 }
 
-func addWide(entry Mem, counts, zero VecVirtual) {
-	VPSADBW(zero, counts, counts)
-	VPADDQ(entry, counts, counts)
-	VMOVDQU(counts, entry)
+func add32() adder {
+	bytes, words, full := everyWord("byteOnes", 0x01010101), everyWord("wordOnes", 0x00010001), everyWord("full32", full32)
+	return func(entry Mem, counts VecVirtual) {
+		VPMADDUBSW(bytes, counts, counts)
+		VPMADDWD(words, counts, counts)
+		VPADDD(entry, counts, counts)
+		VPMINUD(full, counts, counts)
+		VMOVDQU(counts, entry)
+	}
+}
+
+func add64() adder {
+	zero := zeroVector()
+	return func(entry Mem, counts VecVirtual) {
+		VPSADBW(zero, counts, counts)
+		VPADDQ(entry, counts, counts)
+		VMOVDQU(counts, entry)
+	}
 }

@@ -8,41 +8,33 @@ import (
 
 // crossSum takes a in blocks of 8 rows by 16 lanes, and turns the same block of b to match.
 func crossSum() {
-	TEXT("crossSum", NOSPLIT, "func(a, b []uint16, stride int, weights *byte) (sum uint64, bitsSeen uint16)")
-	a, b := Load(Param("a").Base(), GP64()), Load(Param("b").Base(), GP64())
-	stride, weights, end, eightRows := argument("stride"), argument("weights"), GP64(), GP64()
-	SHLQ(U8(1), stride)
-	IMUL3Q(U8(8), stride, eightRows)
+	const stride = 2 * vectorBytes
+	TEXT("crossSum", NOSPLIT, "func(a, b, weights *byte) (sum uint64, bitsSeen uint16)")
+	a, b, weights, end := argument("a"), argument("b"), argument("weights"), GP64()
 	LEAQ(at(b, 64), end)
 	total, seen, zero := zeroVector(), zeroVector(), zeroVector()
 
 	Label("block")
-	rowOfB := GP64()
-	MOVQ(b, rowOfB)
 	for half := range 2 {
 		var v [8]VecVirtual
 		for j := range v {
 			v[j] = YMM()
-			VBROADCASTI128(at(rowOfB, 0), v[j])
-			VINSERTI128(U8(1), indexed(rowOfB, eightRows, 1), v[j], v[j])
-			ADDQ(stride, rowOfB)
+			VBROADCASTI128(at(b, (16*half+j)*stride), v[j])
+			VINSERTI128(U8(1), at(b, (16*half+8+j)*stride), v[j], v[j])
 		}
-		ADDQ(eightRows, rowOfB)
-		interleave(&v, 1, VPUNPCKLWD, VPUNPCKHWD)
-		interleave(&v, 2, VPUNPCKLDQ, VPUNPCKHDQ)
-		interleave(&v, 4, VPUNPCKLQDQ, VPUNPCKHQDQ)
+		interleave(v[:], 1, VPUNPCKLWD, VPUNPCKHWD)
+		interleave(v[:], 2, VPUNPCKLDQ, VPUNPCKHDQ)
+		interleave(v[:], 4, VPUNPCKLQDQ, VPUNPCKHQDQ)
 
-		rowOfA, sum := GP64(), zeroVector()
-		MOVQ(a, rowOfA)
+		sum := zeroVector()
 		for i, turned := range []int{0, 4, 2, 6, 1, 5, 3, 7} {
 			counts := YMM()
-			VMOVDQU(at(rowOfA, half*vectorBytes), counts)
+			VMOVDQU(at(a, i*stride+half*vectorBytes), counts)
 			VPOR(counts, seen, seen)
 			VPOR(v[turned], seen, seen)
 			VPMULLW(at(weights, (2*i+half)*vectorBytes), counts, counts)
 			VPMADDWD(v[turned], counts, counts)
 			VPADDD(counts, sum, sum)
-			ADDQ(stride, rowOfA)
 		}
 		for _, widen := range []func(...Op){VPUNPCKLDQ, VPUNPCKHDQ} {
 			wide := YMM()
@@ -50,7 +42,7 @@ func crossSum() {
 			VPADDQ(wide, total, total)
 		}
 	}
-	ADDQ(eightRows, a)
+	ADDQ(U32(8*stride), a)
 	ADDQ(U32(16*vectorBytes), weights)
 	next("block", b, end, 16)
 
@@ -71,4 +63,14 @@ func fold(v VecVirtual, elementBytes int, combine func(...Op)) GPVirtual {
 	}
 	VMOVQ(v.AsX(), lowest)
 	return lowest
+}
+
+func prefetch() {
+	TEXT("prefetch", NOSPLIT, "func(start *byte, bytes int)")
+	line, end := argument("start"), argument("bytes")
+	ADDQ(line, end)
+	Label("line")
+	PREFETCHT0(at(line, 0))
+	next("line", line, end, 64)
+	RET()
 }

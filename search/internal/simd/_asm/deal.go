@@ -3,82 +3,114 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
 )
 
-// dealNarrow keeps each lane's depth in memory. It finds all the slots before it
-// fills any, since a store to a late address would hold up the next depth's load.
-func dealNarrow() {
-	TEXT("dealNarrow", 0, "func(slots *uint64, nodes []uint64) int")
-	slots, nodes, count := argument("slots"), Load(Param("nodes").Base(), GP64()), Load(Param("nodes").Len(), GP64())
-	depths, places, zero := GP64(), GP64(), zeroVector()
-	LEAQ(AllocLocal(4*vectorBytes), depths)
-	LEAQ(AllocLocal(4*nodesAtOnce), places)
-	for i := range 4 {
-		VMOVDQU(zero, at(depths, i*vectorBytes))
+// Nodes are dealt this many at a time, all loaded before any is stored, since a
+// store to a late address holds up the loads after it.
+const together = 4
+
+func loadNodes(node Register) (values [together]GPVirtual) {
+	for i := range values {
+		values[i] = GP64()
+		MOVQ(at(node, 8*i), values[i])
 	}
-	index, value, depth, deepest := GP64(), GP64(), GP64(), GP64()
-	XORQ(index, index)
+	return values
+}
 
-	Label("find")
-	lane := GP64()
-	MOVQ(indexed(nodes, index, 8), lane)
-	SHRQ(U8(59), lane)
-	MOVL(indexed(depths, lane, 4), depth.As32())
-	LEAL(indexed(depth, lane, 1), value.As32())
-	MOVL(value.As32(), indexed(places, index, 4))
-	ADDL(U8(32), depth.As32())
-	MOVL(depth.As32(), indexed(depths, lane, 4))
-	next("find", index, count, 1)
+// dealMany keeps each lane's next slot on the stack.
+func dealMany() {
+	const lanes = 32
+	firstSlots := GLOBL("firstSlots", RODATA|NOPTR)
+	for lane := range lanes {
+		DATA(4*lane, U32(lane))
+	}
+	TEXT("dealMany", NOSPLIT, "func(slots *uint64, nodes []uint64) (depth int)")
+	slots := argument("slots")
+	node, end := sliceArgument("nodes", 8)
+	cursors, vector := AllocLocal(4*lanes), YMM()
+	for offset := 0; offset < 4*lanes; offset += vectorBytes {
+		VMOVDQU(firstSlots.Offset(offset), vector)
+		VMOVDQU(vector, cursors.Offset(offset))
+	}
 
-	XORQ(deepest, deepest)
-	Label("fill")
-	slot := GP64()
-	MOVL(indexed(places, count, 4).Offset(-4), slot.As32())
-	MOVQ(indexed(nodes, count, 8).Offset(-8), value)
-	MOVQ(value, indexed(slots, slot, 8))
-	CMPQ(slot, deepest)
-	CMOVQCC(slot, deepest)
-	DECQ(count)
-	JNZ(LabelRef("fill"))
+	Label("nodes")
+	values, places := loadNodes(node), [together]GPVirtual{}
+	for i, value := range values {
+		lane, following := GP64(), GP32()
+		places[i] = GP64()
+		RORXQ(U8(59), value, lane)
+		ANDL(U8(lanes-1), lane.As32())
+		MOVL(cursors.Idx(lane, 4), places[i].As32())
+		LEAL(at(places[i], lanes), following)
+		MOVL(following, cursors.Idx(lane, 4))
+	}
+	for i, value := range values {
+		MOVQ(value, indexed(slots, places[i], 8))
+	}
+	next("nodes", node, end, 8*together)
 
-	SHRQ(U8(8), deepest)
-	INCQ(deepest)
-	Store(deepest, ReturnIndex(0))
+	// The zeros after the list went to lane 0, and need no room.
+	SUBQ(end, node)
+	SHLQ(U8(2), node)
+	SUBL(node.(GPVirtual).As32(), cursors)
+	highest := zeroVector()
+	for offset := 0; offset < 4*lanes; offset += vectorBytes {
+		VPMAXUD(cursors.Offset(offset), highest, highest)
+	}
+	depth := fold(highest, 4, VPMAXUD)
+	SHRL(U8(5), depth.As32())
+	Store(depth, Return("depth"))
 	VZEROUPPER()
 	RET()
 }
 
-// dealWide keeps the four lanes' next slots in one register, 16 bits each.
-func dealWide() {
-	TEXT("dealWide", NOSPLIT, "func(slots *uint64, nodes []uint64) int")
-	slots := argument("slots")
+// dealFew keeps the lanes' depths in one register, a byte each.
+func dealFew() {
+	TEXT("dealFew", NOSPLIT, "func(slots *uint64, nodes []uint64, tagBits int) (depth, dealt int)")
+	slots, depthShift := argument("slots"), argument("tagBits")
 	node, end := sliceArgument("nodes", 8)
-	cursors, step := GP64(), GP64()
-	MOVQ(U64(0x0003_0002_0001_0000), cursors)
-	MOVQ(U32(4), step)
+	depths, one, full, laneShift := GP64(), GP64(), AllocLocal(8), GP64()
+	MOVQ(U64(0x8080808080808080), one)
+	MOVQ(one, full)
+	MOVQ(U32(1), one)
+	MOVQ(U32(64-3), laneShift)
+	SUBQ(depthShift, laneShift)
+	ADDQ(U8(3), depthShift)
+	XORL(depths.As32(), depths.As32())
 
-	Label("node")
-	value, shift, slot, advance := GP64(), GP64(), GP64(), GP64()
-	MOVQ(at(node, 0), value)
-	RORXQ(U8(58), value, shift)
-	ANDL(U8(0x30), shift.As32())
-	SHRXQ(shift, cursors, slot)
-	MOVWLZX(slot.As16(), slot.As32())
-	MOVQ(value, indexed(slots, slot, 8))
-	SHLXQ(shift, step, advance)
-	ADDQ(advance, cursors)
-	next("node", node, end, 8)
-
-	deepest := GP64()
-	MOVWLZX(cursors.As16(), deepest.As32())
-	for range 3 {
-		SHRQ(U8(16), cursors)
-		MOVWLZX(cursors.As16(), slot.As32())
-		CMPQ(slot, deepest)
-		CMOVQHI(slot, deepest)
+	Label("nodes")
+	for _, value := range loadNodes(node) {
+		lane, slot := GP64(), GP64() // both times 8
+		SHRXQ(laneShift, value, lane)
+		ANDL(U8(0x38), lane.As32())
+		SHRXQ(lane, depths, slot)
+		MOVBLZX(slot.As8(), slot.As32())
+		SHLXQ(depthShift, slot, slot)
+		ADDQ(lane, slot)
+		MOVQ(value, indexed(slots, slot, 1))
+		SHLXQ(lane, one, lane)
+		ADDQ(lane, depths)
 	}
-	ADDQ(U32(252), deepest)
-	SHRQ(U8(8), deepest)
-	Store(deepest, ReturnIndex(0))
+	ADDQ(U8(8*together), node)
+	CMPQ(node, end)
+	JAE(LabelRef("all"))
+	TESTQ(depths, full)
+	JZ(LabelRef("nodes"))
+	MOVQ(node, end)
+
+	// The zeros after the list went to lane 0, and need no room.
+	Label("all")
+	SUBQ(end, node)
+	SHRQ(U8(3), node)
+	SUBQ(node, depths)
+	SUBQ(Load(Param("nodes").Base(), GP64()), end)
+	SHRQ(U8(3), end)
+	Store(end, Return("dealt"))
+	bytes := YMM()
+	VMOVQ(depths, bytes.AsX())
+	depth := fold(bytes, 1, VPMAXUB)
+	MOVBLZX(depth.As8(), depth.As32())
+	Store(depth, Return("depth"))
 	RET()
 }

@@ -3,21 +3,32 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
 )
 
-// packTable has, for each set of four nodes, the permutation that moves them to the front.
+const block = 16 // nodes, as in ../simd.go
+
+// packTable has, for each set of four nodes, the permutation that moves them to the
+// front. A set has two bits for each node, and its permutation starts at 8 times that
+// number: entries overlap, but only in the places of nodes that are not kept.
 func packTable() Mem {
-	table := GLOBL("pack", RODATA|NOPTR)
+	var places [256 + 3]uint64
 	for kept := range 16 {
-		var sources [4]uint64
-		for node, place := uint64(0), 0; node < 4; node++ {
+		place := 0
+		for node := range 4 {
+			place |= kept >> node & 1 * 3 << (2 * node)
+		}
+		for node := range uint64(4) {
 			if kept>>node&1 == 1 {
-				sources[place] = node
+				places[place] = 2*node | (2*node+1)<<32
 				place++
 			}
 		}
-		for place, node := range sources {
-			DATA(kept*vectorBytes+8*place, U64(2*node|(2*node+1)<<32))
+	}
+	table := GLOBL("pack", RODATA|NOPTR)
+	for place, source := range places {
+		if source != 0 {
+			DATA(8*place, U64(source))
 		}
 	}
 	return table
@@ -28,8 +39,8 @@ func gather() {
 	TEXT("gather", NOSPLIT, "func(out, nodes *uint64, sources []struct{Start, End int32; Cell uint64}) int")
 	out, nodes := argument("out"), argument("nodes")
 	source, sourcesEnd := sliceArgument("sources", 16)
-	kept := GP64()
-	XORQ(kept, kept)
+	halves, zero := GP64(), zeroVector() // two halves for each node kept
+	XORQ(halves, halves)
 	LEAQ(table, pack)
 
 	Label("source")
@@ -50,27 +61,37 @@ func gather() {
 	SUBQ(node, ahead)
 
 	Label("block")
-	PREFETCHT0(indexed(node, ahead, 1))
-	for half := range 2 {
-		children, fits, order, mask, count := YMM(), YMM(), YMM(), GP64(), GP64()
-		VPAND(at(node, half*vectorBytes), cell, fits)
-		VPXOR(at(node, half*vectorBytes), cell, children)
-		VPCMPEQQ(fits, cell, fits)
-		VMOVMSKPD(fits, mask.As32())
-		SHLL(U8(5), mask.As32())
-		VMOVDQU(indexed(pack, mask, 1), order)
-		VPERMD(children, order, children)
-		VMOVDQU(children, indexed(out, kept, 8))
-		POPCNTL(mask.As32(), count.As32())
-		ADDQ(count, kept)
+	var children, fits [block / 4]VecVirtual
+	for i := range children {
+		children[i], fits[i] = YMM(), YMM()
+		if i%2 == 0 {
+			PREFETCHT0(indexed(node, ahead, 1).Offset(i * vectorBytes))
+		}
+		VPXOR(at(node, i*vectorBytes), cell, children[i])
+		VPAND(children[i], cell, fits[i])
+		VPCMPEQQ(fits[i], zero, fits[i])
 	}
-	next("block", node, end, 2*vectorBytes)
+	var masks [block / 4]GPVirtual
+	for i := range children {
+		order := YMM()
+		masks[i] = GP64()
+		VMOVMSKPS(fits[i], masks[i].As32())
+		VMOVDQU(indexed(pack, masks[i], 8), order)
+		VPERMD(children[i], order, children[i])
+	}
+	for i, mask := range masks {
+		VMOVDQU(children[i], indexed(out, halves, 4))
+		POPCNTL(mask.As32(), mask.As32())
+		ADDQ(mask, halves)
+	}
+	next("block", node, end, 8*block)
 	next("source", source, sourcesEnd, 16)
 
-	zero := zeroVector()
-	VMOVDQU(zero, indexed(out, kept, 8))
-	VMOVDQU(zero, indexed(out, kept, 8).Offset(vectorBytes))
-	Store(kept, ReturnIndex(0))
+	for offset := 0; offset < 8*block; offset += vectorBytes {
+		VMOVDQU(zero, indexed(out, halves, 4).Offset(offset))
+	}
+	SHRQ(U8(1), halves)
+	Store(halves, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }

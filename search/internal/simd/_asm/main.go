@@ -7,25 +7,28 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// These follow ../tally.go.
+// These follow ../tally.go and ../table.go.
 const (
-	vectorBytes = 32
-	rowBytes    = 16 * vectorBytes
-	chunkBytes  = 16*rowBytes + 64
-	nodesAtOnce = 4096
-	rowSize     = 16 + 16*4 // of a Row
+	vectorBytes  = 32
+	rowBytes     = 16 * vectorBytes
+	chunkBytes   = 16*rowBytes + 64
+	chunksAtOnce = 8
+	full32       = 1 << 31
+	rowSize      = 16 + 16*4 // of a Row
 )
 
 func main() {
 	ConstraintExpr("amd64,!purego")
 	gather()
-	dealNarrow()
-	dealWide()
+	dealMany()
+	dealFew()
 	turn()
 	freeCells()
-	count("countNarrow", "uint16", 6, addNarrow)
-	count("countWide", "uint64", 5, addWide)
+	count(16, 64, add16)
+	count(32, 32, add32)
+	count(64, 32, add64)
 	crossSum()
+	prefetch()
 	Generate()
 }
 
@@ -58,9 +61,9 @@ func zeroVector() VecVirtual {
 	return zero
 }
 
-// everyByte gives a vector with the same value in all of its bytes.
-func everyByte(name string, value uint8) VecVirtual {
+// everyWord gives a vector with the same value in all of its 32-bit words.
+func everyWord(name string, value uint32) VecVirtual {
 	vector := YMM()
-	VPBROADCASTD(ConstData(name, U32(uint32(value)*0x01010101)), vector)
+	VPBROADCASTD(ConstData(name, U32(value)), vector)
 	return vector
 }

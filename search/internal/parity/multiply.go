@@ -1,0 +1,69 @@
+package parity
+
+import "github.com/nqueens/nqueens/search/internal/simd"
+
+// The tables are too large to stay in cache, so they are fetched this many Co early.
+const linesAhead = 3
+
+// block is the counts of up to lanes x lanes units, from its first row sets on.
+// Black's row sets are white's lanes, and the other way round.
+type block[C simd.Counter] struct {
+	tile
+	black, white         []C
+	blackLine, whiteLine int // from one Co to the next
+}
+
+func (b block[C]) multiply(crossSum crossSum[C]) (total uint128, exact bool) {
+	var weights simd.Weights
+	for ro, oddRows := range b.oddRows {
+		for re, evenRows := range b.evenRows {
+			weights[ro][re] = uint16(b.rule.unitWeight(b.evenCols, evenRows, oddRows))
+		}
+	}
+	lanes := simd.Lanes[C]()
+	for co, oddCols := range b.oddCols {
+		if soon := co + linesAhead; soon < len(b.oddCols) {
+			simd.Prefetch(b.black[soon*b.blackLine:][:len(b.oddRows)*lanes])
+			simd.Prefetch(b.white[soon*b.whiteLine:][:len(b.evenRows)*lanes])
+		}
+		sum, exact := crossSum(b.black[co*b.blackLine:], b.white[co*b.whiteLine:], &weights)
+		if !exact {
+			return total, false
+		}
+		total = total.plus(sum.times(b.rule.colWeight(b.evenCols, oddCols)))
+	}
+	return total, true
+}
+
+// A crossSum multiplies a square of counts by the transpose of another, and sums the
+// weighted products. It is not exact if a count is too large for its width.
+type crossSum[C simd.Counter] func(a, b []C, weights *simd.Weights) (sum uint128, exact bool)
+
+func crossSum16(a, b []uint16, weights *simd.Weights) (uint128, bool) {
+	sum, exact := simd.CrossSum((*simd.Square)(a), (*simd.Square)(b), weights)
+	return uint128{low: sum}, exact
+}
+
+func crossSum32(a, b []uint32, weights *simd.Weights) (uint128, bool) {
+	const lanes, limit = simd.Lanes32, 1 << 27 // 64 products below 8 * limit² fit in 63 bits
+	var sum uint64
+	var bitsSeen uint32
+	first, second := (*[lanes * lanes]uint32)(a), (*[lanes * lanes]uint32)(b)
+	for i := range lanes {
+		for j := range lanes {
+			x, y := first[i*lanes+j], second[j*lanes+i]
+			sum, bitsSeen = sum+uint64(weights[i][j])*uint64(x)*uint64(y), bitsSeen|x|y
+		}
+	}
+	return uint128{low: sum}, bitsSeen < limit
+}
+
+func crossSum64(a, b []uint64, weights *simd.Weights) (sum uint128, exact bool) {
+	const lanes = simd.Lanes64
+	for i := range lanes {
+		for j := range lanes {
+			sum = sum.plus(product(a[i*lanes+j], b[j*lanes+i]).times(uint64(weights[i][j])))
+		}
+	}
+	return sum, true
+}

@@ -1,0 +1,65 @@
+package simd
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// Counter is the type of a table's counts. The smaller it is, the more lanes an
+// entry has.
+type Counter interface{ uint16 | uint32 | uint64 }
+
+// A 16-bit count sticks at its highest value, and a 32-bit one never falls back
+// below Full32, so neither overflows unseen.
+const (
+	Lanes16 = 32
+	Lanes32 = 8
+	Lanes64 = 4
+
+	Full32 = 1 << 31
+)
+
+// Lanes is the number of counts in each entry of a table.
+func Lanes[C Counter]() int {
+	switch unsafe.Sizeof(C(0)) {
+	case 2:
+		return Lanes16
+	case 4:
+		return Lanes32
+	}
+	return Lanes64
+}
+
+// Table is lines of entries, each entry with a count for every lane.
+type Table struct {
+	counts      unsafe.Pointer
+	lanes       int
+	entryBytes  int
+	lineEntries int
+}
+
+// NewTable views counts as a table.
+func NewTable[C Counter](counts []C, lineEntries int) Table {
+	return Table{unsafe.Pointer(&counts[0]), Lanes[C](), Lanes[C]() * int(unsafe.Sizeof(C(0))), lineEntries}
+}
+
+// From is the table without the first entries of each line.
+func (t Table) From(entry int) Table {
+	t.counts = unsafe.Add(t.counts, entry*t.entryBytes)
+	return t
+}
+
+// Lanes is the number of counts in each entry.
+func (t Table) Lanes() int { return t.lanes }
+
+// Tag is the highest bits of a node in the given lane: 5, 3 or 2 of them.
+func (t Table) Tag(lane int) uint64 {
+	return uint64(firstSlot(lane, t.lanes)) << (64 - t.tagBits())
+}
+
+func (t Table) tagBits() int { return bits.TrailingZeros(uint(t.lanes)) }
+
+// Prefetch asks for counts to be brought into cache. There must be some.
+func Prefetch[C Counter](counts []C) {
+	prefetch((*byte)(unsafe.Pointer(&counts[0])), len(counts)*int(unsafe.Sizeof(C(0))))
+}

@@ -13,7 +13,7 @@ import (
 	"github.com/nqueens/nqueens/worker"
 )
 
-var ratioSize = flag.Int("n", 20, "board size for BenchmarkTwoWorkersAgainstEmbedded")
+var ratioSize = flag.Int("size", 20, "board size for BenchmarkTwoWorkersAgainstEmbedded")
 
 var defaultHeartbeat = []string{"--heartbeat", worker.DefaultHeartbeat.String()}
 

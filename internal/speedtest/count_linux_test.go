@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	size  = flag.String("n", "20", "board size")
+	size  = flag.String("size", "20", "board size")
 	other = flag.String("other", "", "for BenchmarkAgainst, another solver's one-thread command for that size")
 )
 

@@ -6,8 +6,8 @@ import (
 )
 
 // The guesses here steer sampling and the order of work, and never change a count.
-// Their constants come from
-// least-squares fits to random pieces for n = 21 to 28, and hardly vary with n.
+// Their constants come from least-squares fits to random pieces for n = 21 to 28, and
+// hardly vary with n.
 
 // balance says where a set's lines lie, with the board running from -1 to 1.
 type balance struct {

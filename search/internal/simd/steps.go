@@ -9,7 +9,7 @@ func gather(out, nodes *uint64, sources []Source) int
 
 // dealMany and dealFew put nodes in the first empty slots of their lanes, and return
 // the depth of the fullest lane. dealMany is for 32 lanes. dealFew is for 4 or 8,
-// and stops early once a lane is 128 deep or a little more.
+// and stops early rather than let a lane grow deeper than 128.
 //
 //go:noescape
 func dealMany(slots *uint64, nodes []uint64) (depth int)

@@ -236,7 +236,10 @@ TEXT ·dealFew(SB), NOSPLIT, $8-56
 	MOVQ   $0x0000003d, R8
 	SUBQ   CX, R8
 	ADDQ   $0x03, CX
-	XORL   SI, SI
+	MOVQ   $0x0303030303030303, SI
+	MOVQ   $0x00000003, R9
+	SHLXQ  CX, R9, R9
+	SUBQ   R9, AX
 
 nodes:
 	MOVQ    (DX), R9
@@ -307,6 +310,7 @@ all:
 	VPMAXUB      X1, X0, X0
 	VMOVQ        X0, AX
 	MOVBLZX      AL, AX
+	SUBQ         $0x03, AX
 	MOVQ         AX, depth+40(FP)
 	RET
 

@@ -79,12 +79,7 @@ func (t *Tally) Add(tail *Tail, nodes []uint64, cols uint16, colPairs []ColumnPa
 	table := &tail.Table
 	lineBytes := table.lineEntries * table.entryBytes
 	for len(nodes) > 0 {
-		depth, dealt := 0, min(len(nodes), nodesAtOnce)
-		if table.lanes == Lanes16 {
-			depth = dealMany(&t.slots[0], nodes[:dealt])
-		} else {
-			depth, dealt = dealFew(&t.slots[0], nodes, table.tagBits())
-		}
+		depth, dealt := t.deal(nodes, table)
 		nodes = nodes[dealt:]
 		chunks := (depth*table.lanes + chunkSlots - 1) / chunkSlots
 		for first := 0; first < chunks; first += chunksAtOnce {
@@ -103,4 +98,13 @@ func (t *Tally) Add(tail *Tail, nodes []uint64, cols uint16, colPairs []ColumnPa
 			}
 		}
 	}
+}
+
+// deal puts the first nodes in slots, and returns the depth of the fullest lane.
+func (t *Tally) deal(nodes []uint64, table *Table) (depth, dealt int) {
+	if table.lanes != Lanes16 {
+		return dealFew(&t.slots[0], nodes, table.tagBits())
+	}
+	dealt = min(len(nodes), nodesAtOnce)
+	return dealMany(&t.slots[0], nodes[:dealt]), dealt
 }

@@ -202,7 +202,7 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 		}
 	})
 	run("one lane", func(r *rig[C]) {
-		for _, length := range append(boundaries(depth, (2*chunksAtOnce+1)*depth), 127, 128, 129, 131, 132, 133, 255, 256, 257) {
+		for _, length := range append(boundaries(depth, (2*chunksAtOnce+1)*depth), 123, 124, 125, 126, 127, 128, 129, 255, 256, 257) {
 			r.check(small, mostlyFree, inLane(r.anyLane(), length))
 		}
 		for _, length := range boundaries(nodesAtOnce, 2*nodesAtOnce) {

@@ -65,8 +65,10 @@ func dealMany() {
 	RET()
 }
 
-// dealFew keeps the lanes' depths in one register, a byte each.
+// dealFew keeps the lanes' depths in one register, a byte each. They start above zero,
+// so that the top bit of one is set when a further round could take it past 128.
 func dealFew() {
+	const start = together - 1
 	TEXT("dealFew", NOSPLIT, "func(slots *uint64, nodes []uint64, tagBits int) (depth, dealt int)")
 	slots, depthShift := argument("slots"), argument("tagBits")
 	node, end := sliceArgument("nodes", 8)
@@ -77,7 +79,11 @@ func dealFew() {
 	MOVQ(U32(64-3), laneShift)
 	SUBQ(depthShift, laneShift)
 	ADDQ(U8(3), depthShift)
-	XORL(depths.As32(), depths.As32())
+	MOVQ(U64(start*0x0101010101010101), depths)
+	skipped := GP64()
+	MOVQ(U32(start), skipped)
+	SHLXQ(depthShift, skipped, skipped)
+	SUBQ(skipped, slots)
 
 	Label("nodes")
 	for _, value := range loadNodes(node) {
@@ -111,6 +117,7 @@ func dealFew() {
 	VMOVQ(depths, bytes.AsX())
 	depth := fold(bytes, 1, VPMAXUB)
 	MOVBLZX(depth.As8(), depth.As32())
+	SUBQ(U8(start), depth)
 	Store(depth, Return("depth"))
 	RET()
 }

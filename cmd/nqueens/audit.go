@@ -128,21 +128,21 @@ func expandPatterns(args []string) (names []string) {
 }
 
 func newAuditReport(ledger *export.Ledger, total *big.Int, recounted int64) auditReport {
-	report := auditReport{
+	result := auditReport{
 		OK: total != nil, TasksDone: ledger.Tasks, Repeats: ledger.Repeats, Recounted: recounted, CPUSeconds: reportedCPUSeconds(ledger),
 		Findings: append([]export.Finding{}, ledger.Findings.Listed...), FindingsOmitted: ledger.Findings.Omitted,
 	}
 	if plan := ledger.Plan; plan != nil {
-		report.Spec, report.Fingerprint, report.Tasks = new(plan.Spec()), plan.Fingerprint(), plan.Tasks()
-		report.Problem = plan.Spec().String()
-		if published, known := search.Published(report.Spec.Problem); known {
-			report.Published = published.String()
+		result.Spec, result.Fingerprint, result.Tasks = new(plan.Spec()), plan.Fingerprint(), plan.Tasks()
+		result.Problem = plan.Spec().String()
+		if published, known := search.Published(result.Spec.Problem); known {
+			result.Published = published.String()
 		}
 	}
 	if total != nil {
-		report.Count = total.String()
+		result.Count = total.String()
 	}
-	return report
+	return result
 }
 
 func reportedCPUSeconds(ledger *export.Ledger) float64 {
@@ -153,33 +153,33 @@ func reportedCPUSeconds(ledger *export.Ledger) float64 {
 	return report.Round(sum)
 }
 
-func printAudit(cmd *cobra.Command, ledger *export.Ledger, report auditReport, asJSON bool) error {
+func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, asJSON bool) error {
 	notes := cmd.ErrOrStderr()
 	printFindings(notes, ledger.Findings)
-	if report.OK {
+	if result.OK {
 		fmt.Fprintf(notes, "The files cover every task of %s.\n", export.Describe(ledger.Plan))
-		if report.Repeats > 0 {
-			fmt.Fprintf(notes, "Left out %s.\n", quantity(report.Repeats, "exact repeat"))
+		if result.Repeats > 0 {
+			fmt.Fprintf(notes, "Left out %s.\n", report.Quantity(result.Repeats, "exact repeat"))
 		}
-		if report.Recounted > 0 {
-			fmt.Fprintf(notes, "Recounted %s; all agree.\n", quantity(report.Recounted, "task"))
+		if result.Recounted > 0 {
+			fmt.Fprintf(notes, "Recounted %s; all agree.\n", report.Quantity(result.Recounted, "task"))
 		}
-		if report.DoubleCheck {
+		if result.DoubleCheck {
 			fmt.Fprintln(notes, "Both passes of the double check agree.")
 		}
-		if report.Published != "" {
-			fmt.Fprintf(notes, "The result agrees with the published value (OEIS %s).\n", report.Kind.Sequence())
+		if result.Published != "" {
+			fmt.Fprintf(notes, "The result agrees with the published value (OEIS %s).\n", result.Kind.Sequence())
 		}
-	} else if report.Recounted > 0 {
-		fmt.Fprintf(notes, "Recounted %s.\n", quantity(report.Recounted, "task"))
+	} else if result.Recounted > 0 {
+		fmt.Fprintf(notes, "Recounted %s.\n", report.Quantity(result.Recounted, "task"))
 	}
 	var err error
 	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else if report.OK {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), report.Count)
+		err = printJSON(cmd.OutOrStdout(), result)
+	} else if result.OK {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Count)
 	}
-	if err == nil && !report.OK {
+	if err == nil && !result.OK {
 		return errReported
 	}
 	return err

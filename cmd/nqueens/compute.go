@@ -68,6 +68,21 @@ func (f *computeFlags) config() (worker.Config, error) {
 	return config, nil
 }
 
+// withPlan makes the body of a command that works here on the problem whose size is its argument.
+func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Command, *search.Plan, worker.Config) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		plan, err := problem.plan(args[0])
+		if err != nil {
+			return err
+		}
+		config, err := compute.config()
+		if err != nil {
+			return err
+		}
+		return body(cmd, plan, config)
+	}
+}
+
 // cleanLabel checks a name that the user gives to a run or a host.
 func cleanLabel(flag, label string) (string, error) {
 	label = strings.TrimSpace(label)
@@ -96,7 +111,7 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 		return run, err
 	}
 	if distrusted, err := local.IsDistrusted(ctx, st, w); err == nil && distrusted {
-		fmt.Fprintf(stderr, "Host %s is distrusted, but the subtotals of a count started here are accepted.\n", printable(w.Host()))
+		fmt.Fprintf(stderr, "Host %s is distrusted, but the subtotals of a count started here are accepted.\n", report.Printable(w.Host()))
 	}
 	if run, err = st.Resume(ctx, run.ID, store.Local); err != nil {
 		return run, err
@@ -104,7 +119,7 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 	left := float64(run.Tasks()-run.Progress.TasksDone) * run.TaskSeconds(plan) / float64(config.Threads)
 	if left > time.Hour.Seconds() {
 		fmt.Fprintf(stderr, "Run %d will take roughly %s on %s. Ctrl-C is safe: the same command goes on from there.\n",
-			run.ID, formatSeconds(left), quantity(int64(config.Threads), "thread"))
+			run.ID, report.FormatSeconds(left), report.Quantity(int64(config.Threads), "thread"))
 	}
 
 	run, err = local.Count(ctx, st, w, run, func(run store.Run) {
@@ -115,8 +130,8 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 	bar.clear()
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return run, interruptedError{fmt.Sprintf("run %d has %d of %d tasks saved; go on with the same command, or nqueens resume %d",
-			run.ID, run.Progress.TasksDone, run.Tasks(), run.ID)}
+		return run, interruptedError{fmt.Sprintf("run %d has %d of %s saved; go on with the same command, or nqueens resume %d",
+			run.ID, run.Progress.TasksDone, report.Quantity(run.Tasks(), "task"), run.ID)}
 	case errors.Is(err, store.ErrNoRun):
 		return run, fmt.Errorf("run %d was deleted", run.ID)
 	case err != nil:
@@ -131,7 +146,7 @@ func computeRun(cmd *cobra.Command, st *store.Store, run store.Run, config worke
 func endedShort(run store.Run) error {
 	switch run.State {
 	case store.Failed:
-		return fmt.Errorf("run %d failed: %s", run.ID, printable(run.Failure))
+		return fmt.Errorf("run %d failed: %s", run.ID, report.Printable(run.Failure))
 	case store.Paused, store.Cancelled:
 		return fmt.Errorf("run %d was %s; go on with nqueens resume %d", run.ID, run.State, run.ID)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -52,7 +53,7 @@ func newDeleteCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
 			if work := run.Progress.CPUSeconds; work > time.Hour.Seconds() && !force {
-				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, formatSeconds(work))
+				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
 			}
 			err := st.Delete(cmd.Context(), run.ID)
 			if err == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -30,15 +31,7 @@ command goes on from there. A count that had finished is counted afresh.`,
   nqueens count 20 --shard 3/8 > shard-3.jsonl`,
 		Args:              oneArgument(aBoardSize),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := problem.plan(args[0])
-			if err != nil {
-				return err
-			}
-			config, err := compute.config()
-			if err != nil {
-				return err
-			}
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config worker.Config) error {
 			shard, err := shardFlag(cmd, shardText)
 			if err != nil {
 				return err
@@ -59,7 +52,7 @@ command goes on from there. A count that had finished is counted afresh.`,
 				return err
 			}
 			return printResult(cmd, st, run, asJSON)
-		},
+		}),
 	}
 	problem.register(cmd)
 	compute.register(cmd)
@@ -80,7 +73,7 @@ func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, config wo
 		}
 		if run.Fingerprint != plan.Fingerprint() {
 			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
-				quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
+				report.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
 		}
 	}
 	return computeRun(cmd, st, run, config)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const longestEstimateSeconds = 86400
@@ -50,15 +51,7 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
   nqueens estimate 26 --queens a1 --json`,
 		Args:              oneArgument(aBoardSize),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := problem.plan(args[0])
-			if err != nil {
-				return err
-			}
-			config, err := compute.config()
-			if err != nil {
-				return err
-			}
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config worker.Config) (err error) {
 			if inRange := seconds > 0 && seconds <= longestEstimateSeconds; !inRange {
 				return usageErrorf("--seconds must be above 0 and at most %d, not %v", longestEstimateSeconds, seconds)
 			}
@@ -83,7 +76,7 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
 				return printJSON(cmd.OutOrStdout(), result)
 			}
 			return result.print(cmd.OutOrStdout(), estimate)
-		},
+		}),
 	}
 	problem.register(cmd)
 	compute.registerSolving(cmd)
@@ -119,11 +112,11 @@ func mainKernel(plan *search.Plan, solver *search.Solver) search.Kernel {
 func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 	table := newTable(out)
 	question := report.Run{Problem: r.Problem, Spec: r.Spec}.Question()
-	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, quantity(r.Tasks, "task"))
+	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, report.Quantity(r.Tasks, "task"))
 	if r.Exact {
 		fmt.Fprintf(table, "count\t%s, counted exactly\n", r.Count)
 	} else {
-		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), quantity(int64(r.CountSamples), "sample"))
+		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), report.Quantity(int64(r.CountSamples), "sample"))
 		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
 			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or the other --method")
 		} else {
@@ -134,11 +127,11 @@ func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 		fmt.Fprintf(table, "published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
 	}
 	if r.Exact {
-		fmt.Fprintf(table, "CPU time\t%s\n", formatSeconds(r.CPUSeconds))
+		fmt.Fprintf(table, "CPU time\t%s\n", report.FormatSeconds(r.CPUSeconds))
 	} else {
-		fmt.Fprintf(table, "CPU time\tabout %s, from %s\n", formatSeconds(r.CPUSeconds), quantity(int64(r.TimeSamples), "sample"))
+		fmt.Fprintf(table, "CPU time\tabout %s, from %s\n", report.FormatSeconds(r.CPUSeconds), report.Quantity(int64(r.TimeSamples), "sample"))
 	}
-	fmt.Fprintf(table, "wall time\tabout %s on %s", formatSeconds(r.WallSeconds), quantity(r.Cores, "core"))
+	fmt.Fprintf(table, "wall time\tabout %s on %s", report.FormatSeconds(r.WallSeconds), report.Quantity(r.Cores, "core"))
 	if r.Cores > r.Tasks {
 		fmt.Fprintf(table, ", of which the plan can use %d; see --tasks", r.Tasks)
 	}

@@ -99,7 +99,7 @@ func importLedger(cmd *cobra.Command, st *store.Store, ledger *export.Ledger, in
 		return run, err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Imported %s into run %d (%s), which has %s done.\n",
-		quantity(added, "new subtotal"), run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
+		report.Quantity(added, "new subtotal"), run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
 	return run, nil
 }
 

@@ -58,7 +58,7 @@ func (b *progressBar) show(run report.Run) {
 	case run.State == store.Done:
 		return
 	case run.Stalled != "":
-		b.say(fmt.Sprintf("Run %d is not moving: %s.", run.ID, printable(run.Stalled)))
+		b.say(fmt.Sprintf("Run %d is not moving: %s.", run.ID, report.Printable(run.Stalled)))
 	case run.Rechecking:
 		b.say("The subtotals do not add up, so every task is being counted again.")
 	default:
@@ -83,7 +83,7 @@ func (b *progressBar) draw(done, total int64, secondsLeft float64) {
 	}
 	text := formatProgress(done, total)
 	if secondsLeft > 0 {
-		text += ", " + formatSeconds(secondsLeft) + " left"
+		text += ", " + report.FormatSeconds(secondsLeft) + " left"
 	}
 	if width := terminalWidth(b.out); width > 0 {
 		filled := int(barWidth * float64(min(done, total)) / float64(total))

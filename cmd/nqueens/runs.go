@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 )
@@ -23,6 +24,9 @@ func newRunsCommand() *cobra.Command {
 				return listNothing(cmd, err, "runs", asJSON)
 			}
 			defer st.Close()
+			if err := aggregator.ConfirmAll(cmd.Context(), st); err != nil {
+				return err
+			}
 			runs, err := report.Runs(cmd.Context(), st)
 			if err != nil {
 				return err
@@ -45,8 +49,8 @@ func newRunsCommand() *cobra.Command {
 				if run.Agrees != nil && !*run.Agrees {
 					count += " (DISAGREES with the published value)"
 				}
-				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(printable(run.Name), "-"), run.Question(),
-					run.Method, run.Mode, state, formatPercent(run.TasksDone, run.Tasks), count)
+				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(report.Printable(run.Name), "-"), run.Question(),
+					run.Method, run.Mode, state, report.FormatPercent(run.TasksDone, run.Tasks), count)
 			}
 			return table.Flush()
 		},

@@ -99,7 +99,8 @@ func countTerm(cmd *cobra.Command, st *store.Store, problem problemFlags, n int,
 	term := report.Summarize(run)
 	switch {
 	case errors.As(err, new(interruptedError)):
-		return term, interruptedError{fmt.Sprintf("term %d has %d of %d tasks saved; go on with the same command and --from %[1]d", n, term.TasksDone, term.Tasks)}
+		return term, interruptedError{fmt.Sprintf("term %d has %d of %s saved; go on with the same command and --from %[1]d",
+			n, term.TasksDone, report.Quantity(term.Tasks, "task"))}
 	case err == nil && term.Agrees != nil && !*term.Agrees:
 		return term, disagreement(run.ID, term.Count, term.Published)
 	}
@@ -115,6 +116,6 @@ func notePublishedTerms(cmd *cobra.Command, terms []report.Run) {
 	}
 	if published > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Compared %d of %s with the published values (OEIS %s); all agree.\n",
-			published, quantity(int64(len(terms)), "term"), terms[0].Kind.Sequence())
+			published, report.Quantity(int64(len(terms)), "term"), terms[0].Kind.Sequence())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -62,8 +63,8 @@ func countShard(cmd *cobra.Command, plan *search.Plan, shard store.Shard, config
 	run, err = computeRun(cmd, st, run, config)
 	if errors.As(err, new(interruptedError)) {
 		// The usual advice, nqueens resume, would look in another database.
-		return interruptedError{fmt.Sprintf("shard %d/%d has %d of %d tasks saved; go on with the same command",
-			shard.Index, shard.Count, run.Progress.TasksDone, run.Tasks())}
+		return interruptedError{fmt.Sprintf("shard %d/%d has %d of %s saved; go on with the same command",
+			shard.Index, shard.Count, run.Progress.TasksDone, report.Quantity(run.Tasks(), "task"))}
 	}
 	if err != nil {
 		return err

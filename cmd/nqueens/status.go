@@ -99,7 +99,7 @@ func followRun(ctx context.Context, st *store.Store, id int64, interval time.Dur
 func printStatus(out io.Writer, s report.Status) error {
 	table := newTable(out)
 	line := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
-	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, printable(s.Name))))
+	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, report.Printable(s.Name))))
 	line("problem", "%s", s.Question())
 	line("method", "%s, plan version %d", s.Method, s.Version)
 	if s.Mode == store.Queued {
@@ -109,7 +109,7 @@ func printStatus(out io.Writer, s report.Status) error {
 	}
 	line("state", "%s", s.State)
 	if s.Stalled != "" {
-		line("not moving", "%s", printable(s.Stalled))
+		line("not moving", "%s", report.Printable(s.Stalled))
 	}
 	if s.Rechecking {
 		line("rechecking", "the subtotals did not add up, so every task is counted again")
@@ -119,9 +119,9 @@ func printStatus(out io.Writer, s report.Status) error {
 	} else {
 		line("progress", "%s", formatProgress(s.TasksDone, s.Tasks))
 	}
-	line("CPU time", "%s", formatSeconds(s.CPUSeconds))
+	line("CPU time", "%s", report.FormatSeconds(s.CPUSeconds))
 	if s.SecondsLeft > 0 {
-		line("time left", "%s", formatSeconds(s.SecondsLeft))
+		line("time left", "%s", report.FormatSeconds(s.SecondsLeft))
 	}
 	if p := s.Projected; p != nil {
 		line("projected", "%s (95%% interval %s to %s)", p.Count, p.Low, p.High)
@@ -135,10 +135,10 @@ func printStatus(out io.Writer, s report.Status) error {
 		line("count", "%s", s.Count)
 	}
 	printSome(table, "host", s.Hosts, func(h report.Host) string {
-		return fmt.Sprintf("%s: %s, %s", printable(h.Host), quantity(h.Tasks, "task"), formatSeconds(h.CPUSeconds))
+		return fmt.Sprintf("%s: %s, %s", report.Printable(h.Host), report.Quantity(h.Tasks, "task"), report.FormatSeconds(h.CPUSeconds))
 	})
 	printSome(table, "failure", s.Failures, func(f report.Failure) string {
-		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, quantity(f.Failures, "time"), printable(f.Host), printable(f.Error))
+		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, report.Quantity(f.Failures, "time"), report.Printable(f.Host), report.Printable(f.Error))
 	})
 	printSome(table, "dispute", s.Disputes, describeDispute)
 	return table.Flush()
@@ -160,7 +160,7 @@ func describeDispute(dispute report.Dispute) string {
 	}
 	sides := make([]string, len(dispute.Answers))
 	for i, a := range dispute.Answers {
-		sides[i] = fmt.Sprintf("%s from %s (%s, %s)", a.Count, printable(a.Host), printable(string(a.Kernel)), a.Verdict)
+		sides[i] = fmt.Sprintf("%s from %s (%s, %s)", a.Count, report.Printable(a.Host), report.Printable(string(a.Kernel)), a.Verdict)
 	}
 	return fmt.Sprintf("task %d, %s: %s", dispute.Task, state, strings.Join(sides, "; "))
 }

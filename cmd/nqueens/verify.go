@@ -145,7 +145,7 @@ func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) err
 			fmt.Fprintln(out, describeDispute(dispute))
 		}
 		if result.Disagreed == 0 {
-			fmt.Fprintf(out, "Recounted %s of run %d; all agree.\n", quantity(result.Recounted, "subtotal"), result.Run)
+			fmt.Fprintf(out, "Recounted %s of run %d; all agree.\n", report.Quantity(result.Recounted, "subtotal"), result.Run)
 		}
 	}
 	if result.SameKernel > 0 {
@@ -158,5 +158,5 @@ func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) err
 	if result.Count != "" {
 		outcome = "further counts settled them, and the count is " + result.Count
 	}
-	return fmt.Errorf("%d of %s disagreed; %s", result.Disagreed, quantity(result.Recounted, "recount"), outcome)
+	return fmt.Errorf("%d of %s disagreed; %s", result.Disagreed, report.Quantity(result.Recounted, "recount"), outcome)
 }

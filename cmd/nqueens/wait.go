@@ -45,7 +45,7 @@ func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool)
 	case err != nil:
 		return err
 	case last.State != store.Done:
-		return fmt.Errorf("run %d ended without a count: %s", run.ID, printable(last.Stalled))
+		return fmt.Errorf("run %d ended without a count: %s", run.ID, report.Printable(last.Stalled))
 	}
 	return printResult(cmd, st, run, asJSON)
 }

@@ -46,7 +46,7 @@ func printWorkers(cmd *cobra.Command, st *store.Store, workers []report.Worker) 
 		return err
 	}
 	if len(distrusted) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Distrusted hosts: %s.\n", printable(strings.Join(distrusted, ", ")))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Distrusted hosts: %s.\n", report.Printable(strings.Join(distrusted, ", ")))
 	}
 	if len(workers) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no workers; start one with nqueens worker.")
@@ -55,10 +55,22 @@ func printWorkers(cmd *cobra.Command, st *store.Store, workers []report.Worker) 
 	table := newTable(cmd.OutOrStdout())
 	fmt.Fprintln(table, "HOST\tPID\tSTATE\tKERNEL\tTHREADS\tTASKS\tTASKS/S\tBUILD\tLAST SEEN")
 	for _, w := range workers {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", printable(w.Host), w.PID, w.State, printable(string(w.Kernel)),
-			w.Threads, w.TasksDone, w.Rate, printable(w.Build), formatSeconds(max(time.Since(w.LastSeen).Seconds(), 0)))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(w.Host), w.PID, w.State, report.Printable(string(w.Kernel)),
+			w.Threads, w.TasksDone, w.Rate, report.Printable(w.Build), report.FormatSeconds(max(time.Since(w.LastSeen).Seconds(), 0)))
 	}
 	return table.Flush()
+}
+
+// withHost makes the body of a command whose one argument is a host.
+func withHost(body func(cmd *cobra.Command, st *store.Store, host string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		st, err := openExistingStore(cmd)
+		if err != nil {
+			return err
+		}
+		defer st.Close()
+		return body(cmd, st, strings.TrimSpace(args[0]))
+	}
 }
 
 func newDistrustCommand() *cobra.Command {
@@ -70,13 +82,8 @@ finished runs if need be. The host's workers get no more work until it is truste
 		Example:           "  nqueens workers distrust rack3-node7",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			st, err := openExistingStore(cmd)
-			if err != nil {
-				return err
-			}
-			defer st.Close()
-			host, stderr := strings.TrimSpace(args[0]), cmd.ErrOrStderr()
+		RunE: withHost(func(cmd *cobra.Command, st *store.Store, host string) error {
+			stderr := cmd.ErrOrStderr()
 			known, err := st.KnowsHost(cmd.Context(), host)
 			if err != nil {
 				return err
@@ -90,13 +97,13 @@ finished runs if need be. The host's workers get no more work until it is truste
 				if w.Run.State != store.Done && (w.Run.Mode == store.Local || w.Run.State != store.Running) {
 					next = fmt.Sprintf("; count them again with nqueens resume %d", w.Run.ID)
 				}
-				fmt.Fprintf(stderr, "Run %d: withdrew %s%s.\n", w.Run.ID, quantity(int64(w.Answers), "subtotal"), next)
+				fmt.Fprintf(stderr, "Run %d: withdrew %s%s.\n", w.Run.ID, report.Quantity(int64(w.Answers), "subtotal"), next)
 			}
 			if err == nil {
-				fmt.Fprintf(stderr, "Host %s is distrusted; nqueens workers trust lets it work again.\n", printable(host))
+				fmt.Fprintf(stderr, "Host %s is distrusted; nqueens workers trust lets it work again.\n", report.Printable(host))
 			}
 			return err
-		},
+		}),
 	}
 }
 
@@ -107,24 +114,18 @@ func newTrustCommand() *cobra.Command {
 		Example:           "  nqueens workers trust rack3-node7",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			st, err := openExistingStore(cmd)
-			if err != nil {
-				return err
-			}
-			defer st.Close()
+		RunE: withHost(func(cmd *cobra.Command, st *store.Store, host string) error {
 			distrusted, err := st.Distrusted(cmd.Context())
 			if err != nil {
 				return err
 			}
-			host := strings.TrimSpace(args[0])
 			if !slices.Contains(distrusted, host) {
 				return fmt.Errorf("host %q is not distrusted; nqueens workers names those that are", host)
 			}
 			if err = st.SetDistrusted(cmd.Context(), host, false); err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again.\n", printable(host))
+				fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again.\n", report.Printable(host))
 			}
 			return err
-		},
+		}),
 	}
 }

@@ -60,6 +60,21 @@ func Confirm(ctx context.Context, st *store.Store, run store.Run) (store.Run, er
 	return Settle(ctx, st, run.ID)
 }
 
+// ConfirmAll does as Confirm does for every run.
+func ConfirmAll(ctx context.Context, st *store.Store) error {
+	unjudged, err := st.RunsWithInbox(ctx)
+	for _, id := range unjudged {
+		run, err := st.Run(ctx, id)
+		if err == nil {
+			_, err = Confirm(ctx, st, run)
+		}
+		if err != nil && !errors.Is(err, store.ErrNoRun) {
+			return err
+		}
+	}
+	return err
+}
+
 // Import adds answers that were computed elsewhere, all or none, and returns
 // how many were new. One that repeats a stored subtotal is skipped, and one that
 // differs starts a dispute. Give it a few thousand at a time, then call Settle.

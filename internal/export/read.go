@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -222,6 +223,6 @@ func Describe(plan *search.Plan) string {
 	if spec.DoubleCheck {
 		passes = ", double-checked"
 	}
-	return fmt.Sprintf("%s (%s%s, %d tasks, plan version %d, fingerprint %s)",
-		spec.Problem, spec.Method, passes, plan.Tasks(), spec.Version, plan.Fingerprint())
+	return fmt.Sprintf("%s (%s%s, %s, plan version %d, fingerprint %s)",
+		spec.Problem, spec.Method, passes, report.Quantity(plan.Tasks(), "task"), spec.Version, plan.Fingerprint())
 }

@@ -35,6 +35,14 @@ func FormatPercent(part, whole int64) string {
 	return fmt.Sprintf("%.1f%%", math.Floor(1000*float64(part)/float64(whole))/10)
 }
 
+// Quantity is a number with its noun, in the plural unless the number is 1.
+func Quantity(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // Printable keeps stored text from steering a terminal, reordering a line or breaking a table.
 func Printable(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {

@@ -55,7 +55,8 @@ func watchStatus(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 	const clearScreen = "\x1b[H\x1b[2J"
 	out := cmd.OutOrStdout()
 	notes := newProgressBar(cmd.ErrOrStderr())
-	return followRun(cmd.Context(), st, run.ID, watchInterval, notes, func(status report.Status) error {
+	pause := func() time.Duration { return watchInterval }
+	return followRun(cmd.Context(), st, run.ID, notes, pause, func(status report.Status) error {
 		notes.say("")
 		if asJSON {
 			return json.NewEncoder(out).Encode(status)
@@ -70,7 +71,7 @@ func watchStatus(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 }
 
 // followRun shows a run's status until it is done, cancelled or failed. It outlasts an outage of the database.
-func followRun(ctx context.Context, st *store.Store, id int64, interval time.Duration, notes *progressBar, show func(report.Status) error) error {
+func followRun(ctx context.Context, st *store.Store, id int64, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
 	const queryLimit = 15 * time.Second
 	for reachable := true; ; {
 		attempt, cancel := context.WithTimeout(ctx, queryLimit)
@@ -91,7 +92,7 @@ func followRun(ctx context.Context, st *store.Store, id int64, interval time.Dur
 		reachable = err == nil
 		select {
 		case <-ctx.Done():
-		case <-time.After(interval):
+		case <-time.After(pause()):
 		}
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
-const waitInterval = 100 * time.Millisecond
-
 func newWaitCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -32,7 +30,9 @@ func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool)
 	ctx := cmd.Context()
 	bar := newProgressBar(cmd.ErrOrStderr())
 	var last report.Status
-	err := followRun(ctx, st, run.ID, waitInterval, bar, func(status report.Status) error {
+	start := time.Now()
+	pause := func() time.Duration { return waitPause(last.SecondsLeft, time.Since(start)) }
+	err := followRun(ctx, st, run.ID, bar, pause, func(status report.Status) error {
 		if last = status; status.State == store.Running || status.State == store.Paused {
 			bar.show(status.Run)
 		}
@@ -48,4 +48,14 @@ func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool)
 		return fmt.Errorf("run %d ended without a count: %s", run.ID, report.Printable(last.Stalled))
 	}
 	return printResult(cmd, st, run, asJSON)
+}
+
+// waitPause looks often only when the end may be near, so that a long wait costs the
+// database little. secondsLeft is 0 if unknown.
+func waitPause(secondsLeft float64, waited time.Duration) time.Duration {
+	const shortest, longest = 25 * time.Millisecond, time.Second
+	if secondsLeft == 0 {
+		secondsLeft = waited.Seconds() / 2
+	}
+	return max(shortest, time.Duration(min(secondsLeft/3, longest.Seconds())*float64(time.Second)))
 }

@@ -109,7 +109,7 @@ func TestUnitsMatchBacktracking(t *testing.T) {
 	for n := 24; n <= 32; n++ {
 		density := math.Pow(23/float64(n), 2.2)
 		if testing.Short() {
-			density *= 0.9
+			density *= 0.96
 		}
 		for want := uint64(0); want == 0; {
 			open := openBoard(n, density, random)

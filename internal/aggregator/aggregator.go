@@ -65,8 +65,8 @@ func ConfirmAll(ctx context.Context, st *store.Store) error {
 	unjudged, err := st.RunsWithInbox(ctx)
 	for _, id := range unjudged {
 		run, err := st.Run(ctx, id)
-		if err == nil {
-			_, err = Confirm(ctx, st, run)
+		if err == nil && run.State == store.Done {
+			_, err = Settle(ctx, st, id)
 		}
 		if err != nil && !errors.Is(err, store.ErrNoRun) {
 			return err

@@ -1,6 +1,16 @@
 package search
 
-import "testing"
+import (
+	"flag"
+	"math/big"
+	"runtime"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/nqueens/nqueens/internal/cputime"
+)
 
 // BenchmarkWholeTasks solves the first tasks of Q(28), which are a random sample of
 // its plan, and projects the whole from them.
@@ -20,4 +30,45 @@ func BenchmarkWholeTasks(b *testing.B) {
 	scale := float64(plan.Tasks()) / float64(task)
 	b.ReportMetric(b.Elapsed().Hours()/24*scale, "core-days")
 	b.ReportMetric(sum*scale/1e18, "1e18-solutions")
+}
+
+var (
+	boardSize = flag.Int("size", 28, "for BenchmarkKernels, the board's size")
+	taskCount = flag.Int64("tasks", 0, "for BenchmarkKernels, about how many tasks the plan has")
+)
+
+// BenchmarkKernels solves a plan's first tasks with the two fastest kernels at once. It fails
+// if they differ, and reports the ratio of their CPU times. On one core, as under taskset, both
+// meet the same noise.
+func BenchmarkKernels(b *testing.B) {
+	kernels := Kernels()
+	if len(kernels) < 2 {
+		b.Skip("this machine has one kernel")
+	}
+	plan := newPlan(b, Spec{Problem: Problem{N: *boardSize}, TasksWanted: *taskCount})
+	solvers := [2]*Solver{newSolver(b, kernels[0]), newSolver(b, kernels[1])}
+	var cpu [2]time.Duration
+	for task := int64(0); b.Loop(); task = (task + 1) % plan.Tasks() {
+		var subtotals [2]*big.Int
+		var both errgroup.Group
+		for i, solver := range solvers {
+			both.Go(func() (err error) {
+				runtime.LockOSThread()
+				defer runtime.UnlockOSThread()
+				start := cputime.Thread()
+				subtotals[i], err = solver.Solve(b.Context(), plan, task)
+				cpu[i] += cputime.Thread() - start
+				return err
+			})
+		}
+		if err := both.Wait(); err != nil || subtotals[0].Cmp(subtotals[1]) != 0 {
+			b.Fatalf("task %d: %v count %v: %v", task, kernels[:2], subtotals, err)
+		}
+		b.Logf("task %d: %v", task, subtotals[0])
+	}
+	b.ReportMetric(0, "ns/op")
+	for i := range cpu {
+		b.ReportMetric(cpu[i].Seconds()/float64(b.N), string(kernels[i])+"-s")
+	}
+	b.ReportMetric(float64(cpu[1])/float64(cpu[0]), "ratio")
 }

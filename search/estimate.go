@@ -1,12 +1,15 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"math/big"
 	"math/bits"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // With fewer samples that hold a solution, their scatter cannot be judged.
@@ -30,6 +33,13 @@ func (p *Plan) Estimate(ctx context.Context, limit time.Duration, solvers ...*So
 		return Estimate{}, errors.New("an estimate needs a solver")
 	}
 	start := time.Now()
+	checks, checking := errgroup.WithContext(ctx)
+	for _, solver := range solvers {
+		checks.Go(func() error { return cmp.Or(solver.SelfCheck(checking), solver.CheckFor(checking, p)) })
+	}
+	if err := checks.Wait(); err != nil {
+		return Estimate{}, err
+	}
 	after := func(share float64) time.Time { return start.Add(time.Duration(share * float64(limit))) }
 	fits := func(cpuSeconds float64, end time.Time) bool {
 		return cpuSeconds < time.Until(end).Seconds()*float64(min(int64(len(solvers)), p.Tasks()))

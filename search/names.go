@@ -52,10 +52,11 @@ type Kernel string
 
 // The kernels.
 const (
-	Auto Kernel = "auto" // the fastest that this processor runs
-	Go   Kernel = "go"   // portable and plain
-	AVX2 Kernel = "avx2" // amd64 with AVX2 and BMI2
-	NEON Kernel = "neon" // arm64
+	Auto   Kernel = "auto"   // the fastest that this processor runs
+	Go     Kernel = "go"     // portable and plain
+	AVX2   Kernel = "avx2"   // amd64 with AVX2 and BMI2
+	AVX512 Kernel = "avx512" // amd64 with AVX-512, as from Ice Lake and Zen 4 on
+	NEON   Kernel = "neon"   // arm64
 )
 
 // ParseKind reads a kind, whatever its case and separators.
@@ -65,7 +66,9 @@ func ParseKind(text string) (Kind, error) { return parseName("kind", text, Kinds
 func ParseMethod(text string) (Method, error) { return parseName("method", text, Parity, Prefix) }
 
 // ParseKernel reads a kernel, whatever its case. The processor may still lack it.
-func ParseKernel(text string) (Kernel, error) { return parseName("kernel", text, Auto, Go, AVX2, NEON) }
+func ParseKernel(text string) (Kernel, error) {
+	return parseName("kernel", text, append([]Kernel{Auto}, AllKernels()...)...)
+}
 
 // ParseSequence reads an OEIS number such as A000170, a170 or 170, or the name of a kind.
 func ParseSequence(text string) (Kind, error) {

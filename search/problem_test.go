@@ -2,6 +2,7 @@ package search
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -47,10 +48,31 @@ func TestNamesAreReadAsTyped(t *testing.T) {
 	}
 }
 
-func TestNoProcessorRunsBothVectorKernels(t *testing.T) {
-	_, avx2 := NewSolver(AVX2)
-	_, neon := NewSolver(NEON)
-	if err := errors.Join(avx2, neon); err == nil || !strings.Contains(err.Error(), "cannot run the") {
-		t.Errorf("got %v", err)
+func TestAKernelThatCannotRunSaysWhy(t *testing.T) {
+	refused := 0
+	for _, kernel := range append(AllKernels(), "abacus") {
+		_, err := NewSolver(kernel)
+		if available := slices.Contains(Kernels(), kernel); available != (err == nil) {
+			t.Errorf("%s is available: %t, but gives %v", kernel, available, err)
+		}
+		if err != nil && strings.Contains(err.Error(), "cannot run the "+string(kernel)+" kernel: ") {
+			refused++
+		}
+	}
+	if refused != len(AllKernels())-len(Kernels())+1 || refused < 2 {
+		t.Errorf("%d kernels were refused with a reason", refused)
+	}
+}
+
+func TestOtherKernelIsTheFastestOfTheRest(t *testing.T) {
+	here := Kernels()
+	for i, kernel := range here {
+		want := here[0]
+		if i == 0 {
+			want = here[min(1, len(here)-1)]
+		}
+		if got := OtherKernel(kernel); got != want {
+			t.Errorf("beside %s: got %s, want %s", kernel, got, want)
+		}
 	}
 }

@@ -72,9 +72,15 @@ func TestPublishedIsOnlyForKnownEmptyBoards(t *testing.T) {
 }
 
 func TestSelfCheck(t *testing.T) {
-	for _, kernel := range Kernels() {
-		if err := newSolver(t, kernel).SelfCheck(t.Context()); err != nil {
-			t.Error(err)
-		}
+	for _, kernel := range AllKernels() {
+		t.Run(string(kernel), func(t *testing.T) {
+			solver, err := NewSolver(kernel)
+			if err != nil {
+				t.Skip(err)
+			}
+			if err := solver.SelfCheck(t.Context()); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -11,11 +12,31 @@ import (
 )
 
 // Kernels lists the kernels that this processor and build can run, fastest first.
-func Kernels() []Kernel {
-	if name := parity.VectorKernel(); name != "" {
-		return []Kernel{Kernel(name), Go}
+func Kernels() (available []Kernel) {
+	for _, k := range parity.Kernels {
+		if k.Unavailable() == nil {
+			available = append(available, Kernel(k.Name))
+		}
 	}
-	return []Kernel{Go}
+	return available
+}
+
+// AllKernels lists every kernel, whether or not it can run here.
+func AllKernels() (all []Kernel) {
+	for _, k := range parity.Kernels {
+		all = append(all, Kernel(k.Name))
+	}
+	return all
+}
+
+// OtherKernel is the fastest kernel here apart from the given one, or that one if it is alone.
+func OtherKernel(than Kernel) Kernel {
+	for _, kernel := range Kernels() {
+		if kernel != than {
+			return kernel
+		}
+	}
+	return than
 }
 
 // Solver computes subtotals. It keeps its working memory between tasks, so use
@@ -25,21 +46,27 @@ type Solver struct {
 	parity *parity.Solver
 }
 
-// NewSolver makes a solver, or says that the processor lacks the kernel.
+// NewSolver makes a solver, or says what the processor lacks for the kernel.
 func NewSolver(kernel Kernel) (*Solver, error) {
-	available := Kernels()
 	if kernel == Auto || kernel == "" {
-		kernel = available[0]
+		kernel = Kernels()[0]
 	}
-	if !slices.Contains(available, kernel) {
-		return nil, fmt.Errorf("this processor or build cannot run the %s kernel; its fastest is %s", kernel, available[0])
+	reason := errors.New("there is none of that name")
+	if index := slices.Index(AllKernels(), kernel); index >= 0 {
+		row := parity.Kernels[index]
+		if reason = row.Unavailable(); reason == nil {
+			return &Solver{kernel: kernel, parity: parity.NewSolver(row)}, nil
+		}
 	}
-	return &Solver{kernel: kernel, parity: parity.NewSolver(kernel != Go)}, nil
+	return nil, fmt.Errorf("this machine cannot run the %s kernel: %w; its fastest is %s", kernel, reason, Kernels()[0])
 }
 
 // Solve computes a task's subtotal. It gives up soon after ctx ends.
 func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, error) {
 	if err := plan.check(task); err != nil {
+		return nil, err
+	}
+	if err := s.CheckFor(ctx, plan); err != nil {
 		return nil, err
 	}
 	index, chunk := plan.locate(task)
@@ -60,6 +87,22 @@ func (s *Solver) Kernel(plan *Plan, task int64) Kernel {
 	return s.kernel
 }
 
+// ErrSelfCheck means that the build or the processor gave a wrong answer to a known question.
+var ErrSelfCheck = parity.ErrSelfCheck
+
+// CheckFor runs known answers through all the code that a plan's board will use. Solve does
+// so too, before its first task of that size.
+func (s *Solver) CheckFor(ctx context.Context, plan *Plan) error {
+	for _, part := range plan.parts {
+		if split, ok := part.split.(*parity.Split); ok {
+			if err := s.parity.Check(ctx, split); err != nil {
+				return fmt.Errorf("the %s kernel: %w", s.kernel, err)
+			}
+		}
+	}
+	return nil
+}
+
 // SelfCheck counts a few small boards and compares with the published values, to
 // catch a broken build or processor before it is given real work.
 func (s *Solver) SelfCheck(ctx context.Context) error {
@@ -70,10 +113,10 @@ func (s *Solver) SelfCheck(ctx context.Context) error {
 	} {
 		got, err := count(ctx, spec, []*Solver{s})
 		if err != nil {
-			return fmt.Errorf("self-check: %w", err)
+			return err
 		}
 		if want, _ := Published(spec.Problem); got.Cmp(want) != 0 {
-			return fmt.Errorf("self-check: the %s kernel counts %s for %s, not %s", s.kernel, got, spec.Problem, want)
+			return fmt.Errorf("%w: the %s kernel counts %s for %s, not %s", ErrSelfCheck, s.kernel, got, spec.Problem, want)
 		}
 	}
 	return nil

@@ -54,7 +54,7 @@ func (w *Worker) Recount(ctx context.Context, run store.Run, answers iter.Seq2[s
 
 func (w *Worker) kernelToCheck(used search.Kernel) search.Kernel {
 	if w.config.Kernel == search.Auto && used == w.kernel {
-		return search.Go
+		return search.OtherKernel(used)
 	}
 	return w.kernel
 }

@@ -43,7 +43,7 @@ func (f *computeFlags) register(cmd *cobra.Command) {
 func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.threads, "threads", cores, "solve `T` tasks at once")
-	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "the `KERNEL`: auto, go, avx2 or neon")
+	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "the `KERNEL`: auto, or one of "+kernelList(search.AllKernels()))
 	completeWith(cmd, "kernel", append([]search.Kernel{search.Auto}, search.Kernels()...))
 }
 

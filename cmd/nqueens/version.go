@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,11 +44,19 @@ func newVersionCommand() *cobra.Command {
 			if build.Modified {
 				commit += " (modified)"
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nqueens %s\ncommit        %s\nkernel        %s\nplan version  %d\nbuilt with    %s for %s\n",
-				report.Release, commit, report.Kernel, report.PlanVersion, report.Go, report.Platform)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nqueens %s\ncommit        %s\nkernel        %s\ncan run       %s\nplan version  %d\nbuilt with    %s for %s\n",
+				report.Release, commit, report.Kernel, kernelList(kernels), report.PlanVersion, report.Go, report.Platform)
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
+}
+
+func kernelList(kernels []search.Kernel) string {
+	names := make([]string, len(kernels))
+	for i, kernel := range kernels {
+		names[i] = string(kernel)
+	}
+	return strings.Join(names, ", ")
 }

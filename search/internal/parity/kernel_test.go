@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -30,23 +31,59 @@ func randomTile(open []uint32, evenRows, oddRows int, random *rand.Rand) tile {
 	return t
 }
 
-func kernels() []kernel {
-	if VectorKernel() == "" {
-		return []kernel{new(plainKernel)}
+// cramped makes a kernel search its levels in parts, and cut its tiles.
+var cramped = budget{levelNodes: 1 << 16, blackBytes: 1 << 20}
+
+// forEachKernel runs a test on every vector kernel in the table, and skips those that cannot run here.
+func forEachKernel(t *testing.T, test func(*testing.T, Kernel)) {
+	for _, k := range Kernels {
+		if k.engines == nil {
+			continue
+		}
+		t.Run(k.Name, func(t *testing.T) {
+			if err := k.Unavailable(); err != nil {
+				t.Skip(err)
+			}
+			test(t, k)
+		})
 	}
-	// The cramped one searches its levels in parts, and cuts its tiles.
-	return []kernel{new(plainKernel), newVectorKernel(usualBudget), newVectorKernel(budget{levelNodes: 1 << 16, blackBytes: 1 << 20})}
 }
 
-// Without a vector kernel, as in a purego build, there is nothing to compare.
+// startingWith makes a kernel that tries one engine on every tile that it takes.
+func startingWith(k Kernel, first int, b budget) *vectorKernel {
+	engines := k.engines()[first:]
+	engines[0].suits = nil
+	return newVectorKernel(engines, b)
+}
+
+// everyWay has a kernel for each engine of each vector kernel that runs here, so that an engine
+// is also tried on tiles that would go to another. Each comes with both budgets.
+func everyWay() map[string]kernel {
+	ways := map[string]kernel{}
+	for _, k := range Kernels {
+		if k.engines == nil || k.Unavailable() != nil {
+			continue
+		}
+		for first := range k.engines() {
+			for _, b := range []budget{usualBudget, cramped} {
+				ways[fmt.Sprintf("%s from engine %d with %+v", k.Name, first, b)] = startingWith(k, first, b)
+			}
+		}
+	}
+	return ways
+}
+
 func TestKernelsAgreeOnLargeBoards(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(5, 6)), kernels()
+	random, ways := rand.New(rand.NewPCG(5, 6)), everyWay()
+	if len(ways) == 0 {
+		t.Skip("no vector kernel runs here")
+	}
 	for _, c := range []struct {
 		n, evenRows, oddRows int
 		density              float64
 	}{
 		// Each width of count, with whole tiles, part-filled groups of lanes, and long lists.
-		{19, 128, 128, 1}, {20, 64, 64, 1}, {22, 33, 35, 1}, {23, 33, 5, 1}, {24, 5, 33, 1}, {24, 40, 40, 0.7},
+		{19, 128, 128, 1}, {20, 64, 64, 1}, {21, 65, 70, 1}, {22, 33, 35, 1}, {23, 33, 5, 1}, {24, 5, 33, 1}, {24, 40, 40, 0.7},
 		{25, 33, 2, 1}, {26, 9, 10, 1}, {27, 9, 3, 1}, {28, 3, 9, 1}, {28, 32, 32, 0.6},
 		{29, 4, 2, 1}, {30, 2, 2, 1}, {31, 1, 1, 1}, {32, 1, 1, 1}, {31, 9, 9, 0.6}, {32, 6, 5, 0.65},
 	} {
@@ -56,10 +93,10 @@ func TestKernelsAgreeOnLargeBoards(t *testing.T) {
 		}
 		for want := (uint128{}); want == (uint128{}); {
 			tile := randomTile(openBoard(c.n, c.density, random), c.evenRows, c.oddRows, random)
-			want = all[0].count(tile, nil)
-			for _, k := range all[1:] {
+			want = new(plainKernel).count(tile, nil)
+			for name, k := range ways {
 				if got := k.count(tile, nil); got != want {
-					t.Errorf("%+v: the vector kernel counts %v and the plain one %v", c, got.big(), want.big())
+					t.Errorf("%+v: %s counts %v and the plain kernel %v", c, name, got.big(), want.big())
 				}
 			}
 		}
@@ -105,7 +142,8 @@ func backtrack(t tile) (solutions uint64) {
 
 // Closing cells at random keeps the larger boards within reach of backtracking.
 func TestUnitsMatchBacktracking(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(7, 8)), kernels()
+	random, ways := rand.New(rand.NewPCG(7, 8)), everyWay()
+	ways["the plain kernel"] = new(plainKernel)
 	for n := 24; n <= 32; n++ {
 		density := math.Pow(23/float64(n), 2.2)
 		if testing.Short() {
@@ -116,42 +154,62 @@ func TestUnitsMatchBacktracking(t *testing.T) {
 			unit := randomTile(open, 1, 1, random)
 			unit.rule, unit.oddCols = asymmetric{}, unit.board.transposed().rowSets(odd)[unit.oddRows[0].size()]
 			want = backtrack(unit)
-			for _, k := range all {
+			for name, k := range ways {
 				if got := k.count(unit, nil); got != (uint128{low: want}) {
-					t.Errorf("n=%d: %T counts %v, and backtracking %d", n, k, got.big(), want)
+					t.Errorf("n=%d: %s counts %v, and backtracking %d", n, name, got.big(), want)
 				}
 			}
 		}
 	}
 }
 
-func TestATileThatOverflows16BitsIsCountedWider(t *testing.T) {
-	if VectorKernel() == "" {
-		t.Skip("this build has no vector kernel")
-	}
-	// A large board has units with thousands of placements for one Co.
-	random, k := rand.New(rand.NewPCG(11, 12)), newVectorKernel(usualBudget)
-	for range 100 {
-		unit := randomTile(openBoard(30, 1, nil), 1, 1, random)
-		if _, exact := countWith(k, unit, crossSum16); exact {
+func TestATileThatOverflowsIsCountedWider(t *testing.T) {
+	forEachKernel(t, func(t *testing.T, row Kernel) {
+		for first, e := range row.engines() {
+			if lanes, ok := e.engine.(*laneEngine); ok && lanes.steps.CountBytes <= 2 {
+				testOverflow(t, startingWith(row, first, usualBudget), min(30, lanes.steps.NodeBits/2+1))
+			}
+		}
+	})
+}
+
+// A large board has units with thousands of placements for one Co.
+func testOverflow(t *testing.T, k *vectorKernel, n int) {
+	random := rand.New(rand.NewPCG(11, 12))
+	for range 300 {
+		unit := randomTile(openBoard(n, 1, nil), 1, 1, random)
+		if _, exact := k.engines[0].count(k.workspace, unit); exact {
 			continue
 		}
 		want := new(plainKernel).count(unit, nil)
-		if got := k.countInLanes(unit, simd.Lanes16); got != want {
+		if got := k.count(unit, nil); got != want {
 			t.Errorf("the vector kernel counts %v and the plain one %v", got.big(), want.big())
 		}
 		if want != (uint128{}) {
 			return
 		}
 	}
-	t.Error("16-bit counts always claim to be exact")
+	t.Error("narrow counts always claim to be exact")
+}
+
+// The block engine's counts are safe while a level has under 2^28 nodes. A level holds its
+// budget, and one batch, which has at most 64 blocks more than the level before.
+func TestLevelsAreTooSmallToOverflow32Bits(t *testing.T) {
+	const fewestNodeBytes, batchBytes = 5, 64 * 64 * 8
+	bytes := 0
+	for height := 1; height <= maxLines; height++ {
+		bytes += 8*usualBudget.levelSize(height) + batchBytes
+	}
+	if nodes := bytes / fewestNodeBytes; nodes >= 1<<28 {
+		t.Errorf("a level may have %d nodes", nodes)
+	}
 }
 
 func TestCrossSum32AtItsLimit(t *testing.T) {
 	const lanes, largest = simd.Lanes32, 1<<27 - 1
 	var weights simd.Weights
 	for i := range weights {
-		weights[i] = [simd.Lanes16]uint16(slices.Repeat([]uint16{8}, simd.Lanes16))
+		weights[i] = [simd.Lanes8]uint8(slices.Repeat([]uint8{8}, simd.Lanes8))
 	}
 	a := slices.Repeat([]uint32{largest}, lanes*lanes)
 	if got, exact := crossSum32(a, a, &weights); !exact || got != product(largest, largest).times(8*lanes*lanes) {

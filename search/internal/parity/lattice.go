@@ -1,9 +1,8 @@
 package parity
 
 import (
+	"iter"
 	"math/bits"
-
-	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
 // tailRows is how many of the last rows are counted without being placed.
@@ -14,14 +13,13 @@ const tailRows = 2
 // symmetry or a fixed queen rules out some Co.
 type lattice struct {
 	width  int
+	goals  int
 	levels [maxLines + 1][]uint16 // by size
 	rank   []int32                // by set: 1 + its place in its level, or 0 if it is left out
-	pairs  []simd.ColumnPair
-	ends   []int32 // pairs[ends[i]:ends[i+1]] finish the i-th set of the tail's level
 }
 
 func (l *lattice) build(width, goals int, goal func(index int) uint16) {
-	l.width, l.rank = width, resized(l.rank, 1<<width)
+	l.width, l.goals, l.rank = width, goals, resized(l.rank, 1<<width)
 	clear(l.rank)
 	size := bits.OnesCount16(goal(0))
 	for i := range l.levels {
@@ -41,17 +39,22 @@ func (l *lattice) build(width, goals int, goal func(index int) uint16) {
 			l.rank[cols] = int32(len(l.levels[depth]))
 		}
 	}
-	l.pairs, l.ends = l.pairs[:0], append(l.ends[:0], 0)
-	for _, cols := range l.levels[size-tailRows] {
-		for first := l.unused(cols); first != 0; first &= first - 1 {
-			for second := first & (first - 1); second != 0; second &= second - 1 {
-				if rank := l.rank[cols|first&-first|second&-second]; rank != 0 {
-					l.pairs = append(l.pairs, simd.NewColumnPair(l.unused(cols), bits.TrailingZeros16(first), bits.TrailingZeros16(second), int(rank-1)))
+}
+
+// ending is two columns that complete a set, and the goal that they make of it.
+type ending struct{ lower, higher, goal int }
+
+// endings goes through those of a set in the tail's level, by rising higher column.
+func (l *lattice) endings(cols uint16) iter.Seq[ending] {
+	return func(yield func(ending) bool) {
+		unused := cols ^ uint16(1<<l.width-1)
+		for higher := unused; higher != 0; higher &= higher - 1 {
+			for lower := unused &^ higher; lower != 0; lower &= lower - 1 {
+				rank := l.rank[cols|lower&-lower|higher&-higher]
+				if rank != 0 && !yield(ending{bits.TrailingZeros16(lower), bits.TrailingZeros16(higher), int(rank - 1)}) {
+					return
 				}
 			}
 		}
-		l.ends = append(l.ends, int32(len(l.pairs)))
 	}
 }
-
-func (l *lattice) unused(cols uint16) uint16 { return cols ^ uint16(1<<l.width-1) }

@@ -3,4 +3,4 @@
 package parity
 
 // reserve leaves buffers to grow on the heap.
-func reserve(*vectorKernel, int) []uint64 { return nil }
+func reserve(*workspace, int) []uint64 { return nil }

@@ -36,12 +36,13 @@ const (
 )
 
 // build returns the goals in the order that the leaves index: each leaf's are together.
-func (r *route) build(goals []set) (ordered []set) {
+// A leaf pays for its goals in whole bundles, whose size is a power of two.
+func (r *route) build(goals []set, bundle int32) (ordered []set) {
 	if r.places == nil {
 		r.places = make([]int32, 1<<maxLines)
 	}
 	size := goals[0].size() - tailRows
-	r.levels[size] = r.cover(goals, tailRows, leafCost)
+	r.levels[size] = r.cover(goals, tailRows, leafCost, bundle)
 	for _, leaf := range r.levels[size] {
 		for i, goal := range leaf.next {
 			leaf.next[i], ordered = len(ordered), append(ordered, goals[goal])
@@ -52,28 +53,31 @@ func (r *route) build(goals []set) (ordered []set) {
 		for i, point := range r.levels[size] {
 			goals[i] = point.rows
 		}
-		r.levels[size-1] = r.cover(goals, 1, innerCost)
+		r.levels[size-1] = r.cover(goals, 1, innerCost, 1)
 	}
 	return ordered
 }
 
 // cover greedily picks sets that are one or two rows short of the goals, until
 // every goal is served by one.
-func (r *route) cover(goals []set, short int, cost float32) (points []waypoint) {
+func (r *route) cover(goals []set, short int, cost float32, bundle int32) (points []waypoint) {
 	r.offers = r.offers[:0]
 	for _, goal := range goals {
 		r.credit(goal, goal, short, 1)
 	}
 	served := make([]bool, len(goals))
 	for left := len(goals); left > 0; {
-		point, cheapest := waypoint{}, float32(math.MaxFloat32)
+		point, take, cheapest := waypoint{}, 0, float32(math.MaxFloat32)
 		for _, o := range r.offers {
-			if price := o.size * (cost + float32(o.serves)); o.serves > 0 && price < cheapest*float32(o.serves) {
-				point.rows, cheapest = o.rows, price/float32(o.serves)
+			for _, served := range [2]int32{o.serves, o.serves &^ (bundle - 1)} {
+				paid := (served + bundle - 1) &^ (bundle - 1)
+				if price := o.size * (cost + float32(paid)); served > 0 && price < cheapest*float32(served) {
+					point.rows, take, cheapest = o.rows, int(served), price/float32(served)
+				}
 			}
 		}
 		for i, goal := range goals {
-			if !served[i] && goal&point.rows == point.rows {
+			if len(point.next) < take && !served[i] && goal&point.rows == point.rows {
 				served[i], point.next = true, append(point.next, i)
 				r.credit(goal, goal, short, -1)
 			}

@@ -29,8 +29,8 @@ func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.R
 	// The plain kernel takes a unit at a time, but the vector kernel shares work across a tile.
 	draw, watch := split.randomUnit, newStopwatch(split.board.n, random)
 	if vector, ok := s.kernel.(*vectorKernel); ok {
-		draw, vector.sweep.watch = split.randomTile, watch
-		defer func() { vector.sweep.watch = nil }()
+		draw, vector.watch = split.randomTile, watch
+		defer func() { vector.watch = nil }()
 	}
 	piece, scale := pick(random, draw, likelyCost)
 	runtime.LockOSThread()

@@ -43,10 +43,11 @@ func TestPickIsUnbiasedWhateverTheGuess(t *testing.T) {
 }
 
 func TestGuessKeepsTheScatterOfCountsLow(t *testing.T) {
-	if VectorKernel() == "" {
-		t.Skip("too slow without a vector kernel")
-	}
-	solver, random := NewSolver(true), rand.New(rand.NewPCG(3, 4))
+	forEachKernel(t, testScatter) // the plain kernel would be too slow
+}
+
+func testScatter(t *testing.T, k Kernel) {
+	solver, random := NewSolver(k), rand.New(rand.NewPCG(3, 4))
 	for _, n := range []int{21, 22} {
 		const samples = 200
 		split := NewSplit(sampledBoard(n), false, 1)
@@ -62,45 +63,79 @@ func TestGuessKeepsTheScatterOfCountsLow(t *testing.T) {
 }
 
 func TestStopwatchTakesEveryStepEquallyOften(t *testing.T) {
-	if VectorKernel() == "" {
-		t.Skip("only the vector kernel has sweeps")
-	}
-	split := NewSplit(sampledBoard(18), false, 1)
-	piece, _ := pick(rand.New(rand.NewPCG(5, 6)), split.randomTile, likelyCount)
-	kernel := newVectorKernel(usualBudget)
-	tabulate := func(watch *stopwatch) (placements uint64) {
-		kernel.sweep.watch = watch
-		c := &kernel.colours[black]
-		piece := kernel.prepare(piece)
-		table := make([]uint64, len(piece.oddRows)*len(piece.oddCols)*simd.Lanes64)
-		for lane := range kernel.sweep.groups(len(piece.evenRows), simd.Lanes64) {
-			kernel.sweep.run(c, lane, simd.NewTable(table, len(piece.oddRows)))
+	forEachKernel(t, func(t *testing.T, k Kernel) {
+		piece, _ := pick(rand.New(rand.NewPCG(5, 6)), NewSplit(sampledBoard(20), false, 1).randomTile, likelyCount)
+		for index, e := range k.engines() {
+			w := newVectorKernel(nil, usualBudget).workspace
+			w.prepare(piece, 1)
+			want, got := blackPlacements(e.engine, w), uint64(0)
+			for start := range 2 * 3 {
+				w.watch = &stopwatch{shares: [2]share{sweeps: {2, start % 2}, branches: {3, start / 2}}}
+				part := blackPlacements(e.engine, w)
+				if part == want {
+					t.Fatalf("engine %d: the stopwatch left nothing out", index)
+				}
+				got += part
+			}
+			if got != want {
+				t.Errorf("engine %d: the shares make %d placements, not %d", index, got, want)
+			}
 		}
-		for _, count := range table {
-			placements += count
+	})
+}
+
+func blackPlacements(e engine, w *workspace) (placements uint64) {
+	c := &w.colours[black]
+	switch e := e.(type) {
+	case *blockEngine:
+		e.sweep.workspace = w
+		e.sweep.aim(c)
+		for unit := range w.sweeps(len(c.seedRows), 1) {
+			e.sweep.run(unit, func(_ int, counts []uint32) { placements += sumOf(counts) })
 		}
-		return placements
-	}
-	want := tabulate(nil)
-	var got uint64
-	for start := range 4 * 3 {
-		part := tabulate(&stopwatch{shares: [2]share{sweeps: {4, start % 4}, branches: {3, start / 4}}})
-		if part == want {
-			t.Fatal("the stopwatch left nothing out")
+	case *laneEngine:
+		e.sweep.workspace, e.sweep.steps = w, e.steps
+		e.sweep.aim(c)
+		switch e.steps.CountBytes {
+		case 1:
+			return lanePlacements[uint8](&e.sweep)
+		case 2:
+			return lanePlacements[uint16](&e.sweep)
+		case 4:
+			return lanePlacements[uint32](&e.sweep)
 		}
-		got += part
+		return lanePlacements[uint64](&e.sweep)
 	}
-	if got != want {
-		t.Errorf("the shares make %d placements, not %d", got, want)
+	return placements
+}
+
+func lanePlacements[C simd.Counter](s *laneSweep) uint64 {
+	line := len(s.gridRows) * s.steps.Lanes
+	table := make([]C, s.lattice.goals*line)
+	for lane := range s.sweeps(len(s.seedRows), s.steps.Lanes) {
+		s.run(lane, simd.NewTable(table, line))
 	}
+	return sumOf(table)
+}
+
+func sumOf[C simd.Counter](counts []C) (sum uint64) {
+	for _, count := range counts {
+		sum += uint64(count)
+	}
+	return sum
 }
 
 func TestTimingLeavesTheSolverExact(t *testing.T) {
-	solver := NewSolver(VectorKernel() != "")
-	if seconds := solver.SampleSeconds(t.Context(), NewSplit(sampledBoard(24), false, 1e7), rand.New(rand.NewPCG(7, 8))); seconds <= 0 {
-		t.Errorf("n=24 would take %v s", seconds)
-	}
-	if got, err := solver.Count(t.Context(), NewSplit(sampledBoard(12), false, 1), 0); err != nil || got.Int64() != 14200 {
-		t.Errorf("then n=12 counts %v, %v", got, err)
+	for _, k := range Kernels {
+		if k.Unavailable() != nil {
+			continue
+		}
+		solver := NewSolver(k)
+		if seconds := solver.SampleSeconds(t.Context(), NewSplit(sampledBoard(24), false, 1e7), rand.New(rand.NewPCG(7, 8))); seconds <= 0 {
+			t.Errorf("%s: n=24 would take %v s", k.Name, seconds)
+		}
+		if got, err := solver.Count(t.Context(), NewSplit(sampledBoard(12), false, 1), 0); err != nil || got.Int64() != 14200 {
+			t.Errorf("%s: then n=12 counts %v, %v", k.Name, got, err)
+		}
 	}
 }

@@ -3,8 +3,6 @@ package parity
 import (
 	"context"
 	"math/big"
-
-	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
 // kernel counts the weighted solutions of a tile. Once stop is closed it may
@@ -24,18 +22,18 @@ func (s stopper) stopped() bool {
 	}
 }
 
-// VectorKernel names the vector kernel that this processor runs, if any.
-func VectorKernel() string { return simd.Name() }
-
 // Solver counts chunks, and keeps its working memory between them.
-type Solver struct{ kernel kernel }
+type Solver struct {
+	kernel  kernel
+	checked uint64 // a bit for each size of board
+}
 
-// NewSolver makes a solver on the vector kernel or on the plain one.
-func NewSolver(vector bool) *Solver {
-	if vector {
-		return &Solver{newVectorKernel(usualBudget)}
+// NewSolver makes a solver on a kernel, which must be available.
+func NewSolver(k Kernel) *Solver {
+	if k.engines == nil {
+		return &Solver{kernel: new(plainKernel)}
 	}
-	return &Solver{new(plainKernel)}
+	return &Solver{kernel: newVectorKernel(k.engines(), usualBudget)}
 }
 
 // Count is the number of solutions that a chunk stands for.

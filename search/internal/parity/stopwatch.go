@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"iter"
 	"math/rand/v2"
 	"time"
 
@@ -10,9 +11,14 @@ import (
 // stopwatch times a tile that would take too long to solve, by leaving out all but
 // a fair share of its sweeps, and of the branches within those.
 type stopwatch struct {
-	shares  [2]share      // by stage
-	leftOut time.Duration // what the steps not taken would have cost
+	shares [2]share // by stage
+	// unitsForEachSweep sets the period of the sweeps, whatever their width; 0 leaves it.
+	unitsForEachSweep int
+	leftOut           time.Duration // what the steps not taken would have cost
 }
+
+// One unit is too few to stand for a tile.
+const fewestTimedUnits = 4
 
 type stage int
 
@@ -24,18 +30,29 @@ const (
 // share is every period-th step, from a random start.
 type share struct{ period, steps int }
 
-// newStopwatch keeps the work to about a second or less. From n=23 on, that is one
-// sweep of each colour.
+// newStopwatch keeps the work to about a second or less.
 func newStopwatch(n int, random *rand.Rand) *stopwatch {
-	periods := [2]int{sweeps: 1, branches: 1 << max(n-27, 0)}
+	w := &stopwatch{shares: [2]share{
+		sweeps:   {1, random.IntN(widestTile(n))},
+		branches: {1 << max(n-27, 0), random.IntN(widestTile(n))},
+	}}
 	if n >= 23 {
-		periods[sweeps] = widestTile(n) / mostLanes(n)
-	}
-	w := new(stopwatch)
-	for stage, period := range periods {
-		w.shares[stage] = share{period, random.IntN(period)}
+		w.unitsForEachSweep = widestTile(n)
 	}
 	return w
+}
+
+// sweeps yields the first of each group of so many row sets, until the work is stopped.
+func (w *workspace) sweeps(rowSets, together int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if w.watch != nil && w.watch.unitsForEachSweep > 0 {
+			w.watch.shares[sweeps].period = w.watch.unitsForEachSweep / max(together, fewestTimedUnits)
+		}
+		more := true
+		for first := 0; first < rowSets && more && !w.stop.stopped(); first += together {
+			w.watch.take(sweeps, func() { more = yield(first) })
+		}
+	}
 }
 
 // take does a step if it is due, and lets it stand for those left out beside it.

@@ -2,29 +2,41 @@ package parity
 
 import (
 	"runtime"
-
-	"github.com/nqueens/nqueens/search/internal/simd"
+	"slices"
+	"unsafe"
 )
 
-// mostLanes is how many units to put side by side. The smaller a board, the fewer
-// nodes a unit has for each set of columns, and the more it pays.
-func mostLanes(n int) int {
-	switch {
-	case n <= 25:
-		return simd.Lanes16
-	case n <= 31:
-		return simd.Lanes32
-	}
-	return simd.Lanes64 // a node has only two bits left for a tag
+// An engine is one way to count a tile with vectors. It tabulates each colour for the
+// whole tile, sharing the search between its units, and multiplies the tables.
+type engine interface {
+	// takes reports whether the engine can count the tile at all.
+	takes(t tile) bool
+	// count is not exact if a table's counts may have been too narrow.
+	count(w *workspace, t tile) (total uint128, exact bool)
 }
 
-// vectorKernel tabulates each colour for the whole tile, sharing the search
-// between its units, and multiplies the tables.
+// entry is an engine of a kernel, and the tiles that it is the best for.
+type entry struct {
+	engine
+	suits func(tile) bool // nil for all
+}
+
+// vectorKernel gives a tile to the first of its engines that suits it and counts it exactly.
 type vectorKernel struct {
-	sweep   sweep
-	colours [2]colour
-	tables  tables
+	*workspace
+	engines []entry
 	plain   *plainKernel
+}
+
+// workspace is what a kernel's engines share.
+type workspace struct {
+	budget       budget
+	stop         stopper
+	watch        *stopwatch // only while estimating a tile's time
+	colours      [2]colour
+	seeds        []uint64
+	levels       [maxLines][]uint64 // by height above the leaves
+	black, white []uint64           // the tables
 }
 
 // budget bounds a kernel's memory. More of it keeps lists long enough to fill
@@ -33,63 +45,91 @@ type budget struct{ levelNodes, blackBytes int }
 
 var usualBudget = budget{levelNodes: 2 << 20, blackBytes: 112 << 20}
 
-// levelSize is how many nodes a level holds before it is searched on, by its height
+// levelSize is how many words a level holds before it is searched on, by its height
 // above the leaves.
 func (b budget) levelSize(height int) int { return b.levelNodes >> min(height-1, 4) }
 
 // newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
-func newVectorKernel(b budget) *vectorKernel {
+func newVectorKernel(engines []entry, b budget) *vectorKernel {
 	const busyLevels, spareNodes, whiteBytes = 6, 1 << 18, 16 << 20
-	k := new(vectorKernel)
-	k.sweep.budget = b
+	w := &workspace{budget: b}
 	for height := 1; height <= busyLevels; height++ {
-		k.sweep.levels[height].nodes = reserve(k, b.levelSize(height)+spareNodes)
+		w.levels[height] = reserve(w, b.levelSize(height)+spareNodes)
 	}
-	k.tables = tables{black: reserve(k, b.blackBytes/8), white: reserve(k, whiteBytes/8)}
-	return k
+	w.black, w.white = reserve(w, b.blackBytes/8), reserve(w, whiteBytes/8)
+	return &vectorKernel{workspace: w, engines: engines}
 }
 
 func (k *vectorKernel) count(t tile, stop stopper) uint128 {
-	defer runtime.KeepAlive(k) // its buffers go with it
+	defer runtime.KeepAlive(k.workspace) // its buffers go with it
 	t, possible := withoutCrowded(t)
 	if !possible {
 		return uint128{}
 	}
-	blackRows, whiteRows := t.oddRows[0].size(), t.board.complement(even, t.evenRows[0]).size()
-	if min(blackRows, whiteRows) < tailRows { // only on small boards
-		if k.plain == nil {
-			k.plain = new(plainKernel)
+	k.stop = stop
+	for _, e := range k.engines {
+		if e.takes(t) && (e.suits == nil || e.suits(t)) {
+			if total, exact := e.count(k.workspace, t); exact {
+				return total
+			}
 		}
-		return k.plain.count(t, stop)
 	}
-	k.sweep.stop = stop
-	return k.countInLanes(t, mostLanes(t.board.n))
+	if k.plain == nil { // only small boards have tiles with too few rows for any engine
+		k.plain = new(plainKernel)
+	}
+	return k.plain.count(t, stop)
 }
 
-// countInLanes starts again with fewer lanes, and so wider counts, if a count is too large.
-func (k *vectorKernel) countInLanes(t tile, lanes int) uint128 {
-	if lanes >= simd.Lanes16 {
-		if total, exact := countWith(k, t, crossSum16); exact {
-			return total
-		}
-	}
-	if lanes >= simd.Lanes32 {
-		if total, exact := countWith(k, t, crossSum32); exact {
-			return total
-		}
-	}
-	total, _ := countWith(k, t, crossSum64)
-	return total
+// fewestGridRows is how many rows the colour with fewer queens has on odd columns.
+func (t tile) fewestGridRows() int {
+	return min(t.oddRows[0].size(), t.board.complement(even, t.evenRows[0]).size())
 }
 
-// prepare readies both colours, and returns the tile with its row sets in the
-// order of their tables' entries.
-func (k *vectorKernel) prepare(t tile) tile {
+// prepare readies both colours, and returns the tile with its row sets in the order of
+// their tables' entries. A leaf is charged for its row sets in whole bundles.
+func (w *workspace) prepare(t tile, bundle int32) tile {
 	b := t.board
-	t.oddRows = k.colours[black].route.build(t.oddRows)
-	t.evenRows = b.complements(even, k.colours[white].route.build(b.complements(even, t.evenRows)))
-	for shade := range k.colours {
-		k.colours[shade].prepare(t, shade)
+	t.oddRows = w.colours[black].route.build(t.oddRows, bundle)
+	t.evenRows = b.complements(even, w.colours[white].route.build(b.complements(even, t.evenRows), bundle))
+	for shade := range w.colours {
+		w.colours[shade].set(t, shade)
 	}
 	return t
+}
+
+// inParts counts a tile, in halves if black's table would be too large.
+func (w *workspace) inParts(t tile, blackBytes func(tile) int, count func(tile) (uint128, bool)) (total uint128, exact bool) {
+	if blackBytes(t) <= w.budget.blackBytes || len(t.evenRows)*len(t.oddRows) == 1 {
+		return count(t)
+	}
+	for _, half := range t.halves() {
+		sum, exact := w.inParts(half, blackBytes, count)
+		if !exact {
+			return total, false
+		}
+		total = total.plus(sum)
+	}
+	return total, true
+}
+
+// halves cuts a tile across its longer side. Black shares its search along Ro and
+// white along Re, so a square is cut where the cheaper colour loses by it.
+func (t tile) halves() [2]tile {
+	first, second := t, t
+	if re, ro := len(t.evenRows), len(t.oddRows); re > ro || re == ro && t.tilt() > 0 {
+		first.evenRows, second.evenRows = t.evenRows[:re/2], t.evenRows[re/2:]
+	} else {
+		first.oddRows, second.oddRows = t.oddRows[:ro/2], t.oddRows[ro/2:]
+	}
+	return [2]tile{first, second}
+}
+
+// asCounts views a buffer as so many counts, without keeping its contents.
+func asCounts[C uint8 | uint16 | uint32 | uint64](buffer *[]uint64, size int) []C {
+	*buffer = resized(*buffer, (size*int(unsafe.Sizeof(C(0)))+7)/8)
+	return unsafe.Slice((*C)(unsafe.Pointer(&(*buffer)[0])), size)
+}
+
+func resized[T uint64 | uint32 | int32 | bool](buffer []T, size int) []T {
+	return slices.Grow(buffer[:0], size)[:size]
 }

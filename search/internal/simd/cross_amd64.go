@@ -3,4 +3,4 @@
 package simd
 
 //go:noescape
-func crossSum(a, b *Square, weights *Weights) (sum uint64, bitsSeen uint16)
+func crossSum(a, b *Square16, weights *Weights) (sum uint64, bitsSeen uint16)

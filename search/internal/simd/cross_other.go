@@ -2,7 +2,7 @@
 
 package simd
 
-func crossSum(a, b *Square, weights *Weights) (sum uint64, bitsSeen uint16) {
+func crossSum(a, b *Square16, weights *Weights) (sum uint64, bitsSeen uint16) {
 	for i := range Lanes16 {
 		for j := range Lanes16 {
 			x, y := a[i*Lanes16+j], b[j*Lanes16+i]
@@ -10,4 +10,8 @@ func crossSum(a, b *Square, weights *Weights) (sum uint64, bitsSeen uint16) {
 		}
 	}
 	return sum, bitsSeen
+}
+
+func crossSumWide(_, _ *Square8, _ *Weights) (uint64, bool) {
+	panic("simd: this build has no AVX-512 steps")
 }

@@ -1,34 +1,41 @@
 package simd
 
-import (
-	"math/rand/v2"
-	"testing"
-)
+import "testing"
 
-func TestCrossSum(t *testing.T) {
-	if Name() == "" {
-		t.Skip("this build has no vector kernel")
-	}
-	random := rand.New(rand.NewPCG(1, 2))
+func TestCrossSum8(t *testing.T) {
+	forEachSteps[uint8](t, func(t *testing.T, _ *Steps) {
+		testCrossSum(t, 255, []uint8{255}, func(a, b []uint8, w *Weights) (uint64, bool) { return CrossSum8((*Square8)(a), (*Square8)(b), w) })
+	})
+}
+
+func TestCrossSum16(t *testing.T) {
+	forEachSteps[uint16](t, func(t *testing.T, _ *Steps) {
+		tooLarge := []uint16{crossLimit, crossLimit << 1, crossLimit << 2, crossLimit << 3}
+		testCrossSum(t, crossLimit, tooLarge, func(a, b []uint16, w *Weights) (uint64, bool) { return CrossSum16((*Square16)(a), (*Square16)(b), w) })
+	})
+}
+
+func testCrossSum[C Counter](t *testing.T, limit uint64, tooLarge []C, crossSum func(a, b []C, weights *Weights) (uint64, bool)) {
+	random, lanes := seeded(), Lanes[C]()
 	for round := range 200 {
-		a, b := new(Square), new(Square)
+		a, b := make([]C, lanes*lanes), make([]C, lanes*lanes)
 		var weights Weights
 		var want uint64
-		for i := range Lanes16 {
-			for j := range Lanes16 {
-				x, y, weight := uint64(crossLimit-1), uint64(crossLimit-1), uint64(8)
+		for i := range lanes {
+			for j := range lanes {
+				x, y, weight := limit-1, limit-1, uint64(8)
 				if round > 0 { // the first round is the worst case
 					x, y, weight = random.Uint64N(x), random.Uint64N(y), random.Uint64N(weight+1)
 				}
-				a[i*Lanes16+j], b[j*Lanes16+i], weights[i][j] = uint16(x), uint16(y), uint16(weight)
+				a[i*lanes+j], b[j*lanes+i], weights[i][j] = C(x), C(y), uint8(weight)
 				want += x * y * weight
 			}
 		}
-		if got, exact := CrossSum(a, b, &weights); got != want || !exact {
+		if got, exact := crossSum(a, b, &weights); got != want || !exact {
 			t.Fatalf("round %d: got %d, %t; want %d", round, got, exact, want)
 		}
-		[]*Square{a, b}[round%2][random.IntN(Lanes16)*Lanes16+random.IntN(Lanes16)] = crossLimit << (round / 2 % 4)
-		if _, exact := CrossSum(a, b, &weights); exact {
+		[][]C{a, b}[round%2][random.IntN(len(a))] = tooLarge[round/2%len(tooLarge)]
+		if _, exact := crossSum(a, b, &weights); exact {
 			t.Fatalf("round %d: a large count went unnoticed", round)
 		}
 	}

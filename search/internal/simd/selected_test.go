@@ -5,7 +5,15 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/search/internal/simd"
 )
+
+func init() {
+	simd.Unavailable = func(kernel string) error {
+		_, err := search.NewSolver(search.Kernel(kernel))
+		return err
+	}
+}
 
 // The other tests use whichever kernels there are, so they would pass without the
 // one that they were run for. scripts/test names that one here.

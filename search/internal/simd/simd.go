@@ -1,11 +1,36 @@
-// Package simd holds the vector steps of the parity kernel. They know nothing of
-// boards: a node is a word with a bit set for each free diagonal, and a cell is
-// free in a node when both of its diagonals are.
-//
-// Nothing here may be called unless Name reports a kernel.
+// Package simd holds the vector steps that search several units side by side. They
+// know nothing of boards: a node is a word with a bit set for each free diagonal, and
+// a cell is free in a node when both of its diagonals are.
 package simd
 
-//go:generate go run -C _asm . -out ../steps_amd64.s -pkg simd
+import "unsafe"
+
+//go:generate go run -C _asm ./avx2 -out ../avx2_amd64.s -pkg simd
+//go:generate go run -C _asm ./avx512 -out ../avx512_amd64.s -pkg simd
+
+// The steps of each instruction set, nil unless this build has them. The caller must
+// know that the processor does too.
+var (
+	AVX2, NEON []*Steps // for 16, 32 and 64-bit counts
+	AVX512     []*Steps // for 8 and 16-bit counts
+)
+
+// Steps is the entry points of one instruction set for one width of count.
+type Steps struct {
+	Lanes      int // units side by side
+	CountBytes int
+	NodeBits   int // the most diagonals that a node may have
+
+	chunkSlots, chunkBytes int
+	slotBits               uint32 // the bits of a turned word that stand for slots
+
+	firstSlot func(lane int) int
+	gather    func(out, nodes *uint64, sources []Source) int
+	deal      dealer
+	turn      func(work *byte, chunk *uint64, bytes, slots int)
+	freeCells func(cells, diagonals *byte, rows []Row, cols uint64)
+	count     func(table unsafe.Pointer, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+}
 
 // Block is the number of nodes that Gather reads at a time. A list must be
 // followed by zero nodes up to a multiple of it.
@@ -20,6 +45,6 @@ type Source struct {
 // Gather writes to out each source's nodes that have its cell free, with the cell
 // taken, and then Block zero nodes. It returns how many it kept. No source may be
 // empty, and out must have room for all of them and the zeros.
-func Gather(out, nodes []uint64, sources []Source) int {
-	return gather(&out[0], &nodes[0], sources)
+func (s *Steps) Gather(out, nodes []uint64, sources []Source) int {
+	return s.gather(&out[0], &nodes[0], sources)
 }

@@ -9,13 +9,35 @@ import (
 // untouched fills memory that a step must neither change nor rely on.
 const untouched = 0xA5A5_A5A5_A5A5_A5A5
 
-func needKernel(t *testing.T) *rand.Rand {
-	t.Helper()
-	if Name() == "" {
-		t.Skip("no vector kernel in this build or on this processor")
+// forEachSteps runs a test on the steps of every instruction set whose counts are of type C.
+func forEachSteps[C Counter](t *testing.T, test func(*testing.T, *Steps)) {
+	found := false
+	for _, set := range []struct {
+		kernel string
+		steps  []*Steps
+	}{{"avx512", AVX512}, {"avx2", AVX2}, {"neon", NEON}} {
+		for _, s := range set.steps {
+			if s.Lanes != Lanes[C]() {
+				continue
+			}
+			found = true
+			t.Run(set.kernel, func(t *testing.T) {
+				if err := Unavailable(set.kernel); err != nil {
+					t.Skip(err)
+				}
+				test(t, s)
+			})
+		}
 	}
-	return rand.New(rand.NewPCG(8, 92))
+	if !found {
+		t.Skip("this build has no such steps")
+	}
 }
+
+// Unavailable asks the table of kernels, which only the outer tests can import.
+var Unavailable func(kernel string) error
+
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(8, 92)) }
 
 // A density draws a word with a bit set for each free diagonal.
 type density func(*rand.Rand) uint64
@@ -25,29 +47,32 @@ func mostlyFree(r *rand.Rand) uint64 { return r.Uint64() | r.Uint64() }
 func halfFree(r *rand.Rand) uint64   { return r.Uint64() }
 func noneFree(*rand.Rand) uint64     { return 0 }
 
-func TestGatherOfEveryShortLength(t *testing.T) {
-	r := needKernel(t)
+func TestGatherOfEveryShortLength(t *testing.T) { forEachSteps[uint16](t, testShortLists) }
+func TestGatherOfManyLists(t *testing.T)        { forEachSteps[uint16](t, testManyLists) }
+
+func testShortLists(t *testing.T, s *Steps) {
+	r := seeded()
 	for length := 1; length <= 8*Block+1; length++ {
 		for _, free := range []density{allFree, mostlyFree, halfFree, noneFree} {
-			checkGather(t, r, free, length)
-			checkGather(t, r, free, length, 1+r.IntN(3*Block), length)
+			checkGather(t, s, r, free, length)
+			checkGather(t, s, r, free, length, 1+r.IntN(3*Block), length)
 		}
 	}
 }
 
-func TestGatherOfManyLists(t *testing.T) {
-	r := needKernel(t)
+func testManyLists(t *testing.T, s *Steps) {
+	r := seeded()
 	for range 100 {
 		lengths := make([]int, 1+r.IntN(maxLines))
 		for i := range lengths {
 			lengths[i] = 1 + r.IntN(1<<r.IntN(11))
 		}
-		checkGather(t, r, mostlyFree, lengths...)
+		checkGather(t, s, r, mostlyFree, lengths...)
 	}
-	checkGather(t, r, allFree, 1<<16+1, 3)
+	checkGather(t, s, r, allFree, 1<<16+1, 3)
 }
 
-func checkGather(t *testing.T, r *rand.Rand, free density, lengths ...int) {
+func checkGather(t *testing.T, s *Steps, r *rand.Rand, free density, lengths ...int) {
 	t.Helper()
 	var nodes []uint64
 	var sources []Source
@@ -77,7 +102,7 @@ func checkGather(t *testing.T, r *rand.Rand, free density, lengths ...int) {
 	margin := slices.Repeat([]uint64{untouched}, 2*Block+r.IntN(Block))
 	memory := slices.Repeat([]uint64{untouched}, room+2*len(margin))
 	out, before := memory[len(margin):][:room], slices.Clone(nodes)
-	kept := Gather(out, nodes, sources)
+	kept := s.Gather(out, nodes, sources)
 	switch {
 	case kept != len(want):
 		t.Fatalf("lists of %v: kept %d nodes, want %d", lengths, kept, len(want))

@@ -7,11 +7,14 @@ import (
 
 // Counter is the type of a table's counts. The smaller it is, the more lanes an
 // entry has.
-type Counter interface{ uint16 | uint32 | uint64 }
+type Counter interface {
+	uint8 | uint16 | uint32 | uint64
+}
 
-// A 16-bit count sticks at its highest value, and a 32-bit one never falls back
-// below Full32, so neither overflows unseen.
+// An 8 or 16-bit count sticks at its highest value, and a 32-bit one never falls back
+// below Full32, so none overflows unseen.
 const (
+	Lanes8  = 64
 	Lanes16 = 32
 	Lanes32 = 8
 	Lanes64 = 4
@@ -22,6 +25,8 @@ const (
 // Lanes is the number of counts in each entry of a table.
 func Lanes[C Counter]() int {
 	switch unsafe.Sizeof(C(0)) {
+	case 1:
+		return Lanes8
 	case 2:
 		return Lanes16
 	case 4:
@@ -32,15 +37,15 @@ func Lanes[C Counter]() int {
 
 // Table is lines of entries, each entry with a count for every lane.
 type Table struct {
-	counts      unsafe.Pointer
-	lanes       int
-	entryBytes  int
-	lineEntries int
+	counts     unsafe.Pointer
+	entryBytes int
+	lineBytes  int
 }
 
-// NewTable views counts as a table.
-func NewTable[C Counter](counts []C, lineEntries int) Table {
-	return Table{unsafe.Pointer(&counts[0]), Lanes[C](), Lanes[C]() * int(unsafe.Sizeof(C(0))), lineEntries}
+// NewTable views counts as a table whose lines are so many counts long.
+func NewTable[C Counter](counts []C, lineCounts int) Table {
+	size := int(unsafe.Sizeof(C(0)))
+	return Table{unsafe.Pointer(&counts[0]), Lanes[C]() * size, lineCounts * size}
 }
 
 // From is the table without the first entries of each line.
@@ -49,15 +54,10 @@ func (t Table) From(entry int) Table {
 	return t
 }
 
-// Lanes is the number of counts in each entry.
-func (t Table) Lanes() int { return t.lanes }
+// Tag is the highest bits of a node in the given lane.
+func (s *Steps) Tag(lane int) uint64 { return uint64(s.firstSlot(lane)) << (64 - s.tagBits()) }
 
-// Tag is the highest bits of a node in the given lane: 5, 3 or 2 of them.
-func (t Table) Tag(lane int) uint64 {
-	return uint64(firstSlot(lane, t.lanes)) << (64 - t.tagBits())
-}
-
-func (t Table) tagBits() int { return bits.TrailingZeros(uint(t.lanes)) }
+func (s *Steps) tagBits() int { return bits.TrailingZeros(uint(s.Lanes)) }
 
 // Prefetch asks for counts to be brought into cache. There must be some.
 func Prefetch[C Counter](counts []C) {

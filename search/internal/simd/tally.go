@@ -2,17 +2,19 @@ package simd
 
 import "math/bits"
 
-// A chunk is chunkSlots slots for nodes, which the lanes take in turn. Turned on its
-// side it is a vector for each diagonal, with a bit for each slot.
+// A chunk is some hundred slots for nodes, which the lanes take in turn. Turned on its
+// side it is a vector for each diagonal, with a bit for each slot. Offsets are for
+// vectors of 32 bytes, and the steps with wider ones double them.
 const (
 	vectorBytes = 32
 	maxLines    = 16
 	rowBytes    = maxLines * vectorBytes
 	// The extra 64 bytes keep one cell's chunks out of the same cache set.
-	chunkBytes = maxLines*rowBytes + 64
+	chunkBytes     = maxLines*rowBytes + 64
+	wideChunkBytes = 2*maxLines*rowBytes + 64
 	// Each chunk adds at most 16 to a byte-wide sum.
 	chunksAtOnce = 8
-	nodesAtOnce  = 4096 // with 32 lanes
+	nodesAtOnce  = 4096 // with 8 or 16-bit counts
 )
 
 // Row is a row of cells. Column c lies on the diagonals c above those of column 0.
@@ -22,10 +24,10 @@ type Row struct {
 }
 
 // NewRow takes the bits of column 0's diagonals, and the set of open columns.
-func NewRow(rising, falling int, open uint16) Row {
+func (s *Steps) NewRow(rising, falling int, open uint16) Row {
 	row := Row{rising: int64(rising * vectorBytes), falling: int64(falling * vectorBytes)}
 	for col := range row.open {
-		row.open[col] = uint32(open>>col&1) * slotBits
+		row.open[col] = uint32(open>>col&1) * s.slotBits
 	}
 	return row
 }
@@ -51,6 +53,7 @@ func NewColumnPair(cols uint16, first, second, line int) ColumnPair {
 // Tail is the rows that are left to fill, and where to count them: the i-th pair
 // has the i-th entry of each line of the table.
 type Tail struct {
+	Steps     *Steps
 	Table     Table
 	Diagonals int // of a node
 	Rows      []Row
@@ -63,9 +66,9 @@ type Tally struct{ *scratch }
 
 // scratch is allocated alone, which aligns it to a page.
 type scratch struct {
-	slots [nodesAtOnce * Lanes16]uint64   // [depth][lane]; zero between calls
-	cells [chunksAtOnce * chunkBytes]byte // [chunk][row][unused column]: the slots where a cell is free
-	work  [2 * 64 * vectorBytes]byte
+	slots [nodesAtOnce * Lanes8]uint64        // [depth][lane]; zero between calls
+	cells [chunksAtOnce * wideChunkBytes]byte // [chunk][row][unused column]: the slots where a cell is free
+	work  [2 * 64 * 2 * vectorBytes]byte
 }
 
 // Add counts, for every pair of rows and pair of columns, the ways to put two
@@ -76,35 +79,31 @@ func (t *Tally) Add(tail *Tail, nodes []uint64, cols uint16, colPairs []ColumnPa
 	if t.scratch == nil {
 		t.scratch = new(scratch)
 	}
-	table := &tail.Table
-	lineBytes := table.lineEntries * table.entryBytes
+	s := tail.Steps
+	perChunk := bits.TrailingZeros(uint(s.chunkSlots))
 	for len(nodes) > 0 {
-		depth, dealt := t.deal(nodes, table)
+		depth, dealt := s.deal(&t.slots[0], nodes)
 		nodes = nodes[dealt:]
-		chunks := (depth*table.lanes + chunkSlots - 1) / chunkSlots
+		chunks := (depth*s.Lanes + s.chunkSlots - 1) >> perChunk
 		for first := 0; first < chunks; first += chunksAtOnce {
 			count := min(chunksAtOnce, chunks-first)
 			for i := range count {
-				turn(&t.work[0], &t.slots[(first+i)*chunkSlots], (tail.Diagonals+7)/8)
-				freeCells(&t.cells[i*chunkBytes], &t.work[0], tail.Rows, uint64(cols))
+				start := (first + i) * s.chunkSlots
+				s.turn(&t.work[0], &t.slots[start], (tail.Diagonals+7)/8, min(s.chunkSlots, depth*s.Lanes-start))
+				s.freeCells(&t.cells[i*s.chunkBytes], &t.work[0], tail.Rows, uint64(cols))
 			}
-			switch table.lanes {
-			case Lanes16:
-				count16((*uint16)(table.counts), lineBytes, &t.cells[0], count, tail.Pairs, colPairs)
-			case Lanes32:
-				count32((*uint32)(table.counts), lineBytes, &t.cells[0], count, tail.Pairs, colPairs)
-			default:
-				count64((*uint64)(table.counts), lineBytes, &t.cells[0], count, tail.Pairs, colPairs)
-			}
+			s.count(tail.Table.counts, tail.Table.lineBytes, &t.cells[0], count, tail.Pairs, colPairs)
 		}
 	}
 }
 
-// deal puts the first nodes in slots, and returns the depth of the fullest lane.
-func (t *Tally) deal(nodes []uint64, table *Table) (depth, dealt int) {
-	if table.lanes != Lanes16 {
-		return dealFew(&t.slots[0], nodes, table.tagBits())
+// A dealer puts the first nodes in slots, and returns the depth of the fullest lane.
+type dealer func(slots *uint64, nodes []uint64) (depth, dealt int)
+
+// inBatches gives a step that deals every node no more than the slots can hold.
+func inBatches(deal func(slots *uint64, nodes []uint64) (depth int)) dealer {
+	return func(slots *uint64, nodes []uint64) (depth, dealt int) {
+		dealt = min(len(nodes), nodesAtOnce)
+		return deal(slots, nodes[:dealt]), dealt
 	}
-	dealt = min(len(nodes), nodesAtOnce)
-	return dealMany(&t.slots[0], nodes[:dealt]), dealt
 }

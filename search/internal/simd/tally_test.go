@@ -46,8 +46,9 @@ func allPairs(lines int) (pairs [][2]int) {
 }
 
 // randomGrid has some closed cells and a few pairs, with the rows in either order.
-func randomGrid(r *rand.Rand) grid {
-	g := openGrid(2+r.IntN(14), 2+r.IntN(14))
+func (rig *rig[C]) randomGrid() grid {
+	r, sides := rig.random, min(rig.largestSide(), 15)-1
+	g := openGrid(2+r.IntN(sides), 2+r.IntN(sides))
 	for row := range g.open {
 		g.open[row] = uint16(mostlyFree(r) | halfFree(r))
 	}
@@ -67,6 +68,7 @@ func randomGrid(r *rand.Rand) grid {
 // rig checks one Tally, used again and again, against counting node by node.
 type rig[C Counter] struct {
 	*testing.T
+	steps  *Steps
 	random *rand.Rand
 	memory *fencedScratch
 	start  C // every count's value before Add
@@ -78,8 +80,8 @@ type fencedScratch struct {
 	after   [512]uint64
 }
 
-func newRig[C Counter](t *testing.T) *rig[C] {
-	r := &rig[C]{T: t, random: needKernel(t), memory: new(fencedScratch), start: 7}
+func newRig[C Counter](t *testing.T, s *Steps) *rig[C] {
+	r := &rig[C]{T: t, steps: s, random: seeded(), memory: new(fencedScratch), start: 7}
 	for i := range r.memory.before {
 		r.memory.before[i], r.memory.after[i] = untouched, untouched
 	}
@@ -90,6 +92,8 @@ func newRig[C Counter](t *testing.T) *rig[C] {
 	})
 	return r
 }
+
+func (r *rig[C]) largestSide() int { return min((r.steps.NodeBits/2+1)/2, maxLines) }
 
 // inLane, inTurn and scattered choose a lane for each node of a list.
 func inLane(lane, count int) []int { return slices.Repeat([]int{lane}, count) }
@@ -118,12 +122,12 @@ func (r *rig[C]) check(g grid, free density, lanes []int) C {
 	r.Helper()
 	lineEntries := len(g.rowPairs) + 2
 	got := slices.Repeat([]C{r.start}, (2*len(g.colPairs)+1)*lineEntries*Lanes[C]())
-	want, table := slices.Clone(got), NewTable(got, lineEntries)
+	want, table := slices.Clone(got), NewTable(got, lineEntries*Lanes[C]())
 
 	var nodes []uint64
 	for _, lane := range lanes {
 		node := free(r.random) & (1<<g.diagonals() - 1)
-		nodes = append(nodes, node|table.Tag(lane))
+		nodes = append(nodes, node|r.steps.Tag(lane))
 		for i, rows := range g.rowPairs {
 			for j, cols := range g.colPairs {
 				count := &want[((2*j+1)*lineEntries+1+i)*Lanes[C]()+lane]
@@ -136,9 +140,9 @@ func (r *rig[C]) check(g grid, free density, lanes []int) C {
 		}
 	}
 
-	tail := Tail{Table: table.From(1), Diagonals: g.diagonals()}
+	tail := Tail{Steps: r.steps, Table: table.From(1), Diagonals: g.diagonals()}
 	for row, open := range g.open {
-		tail.Rows = append(tail.Rows, NewRow(g.rising(row), g.falling(row), open))
+		tail.Rows = append(tail.Rows, r.steps.NewRow(g.rising(row), g.falling(row), open))
 	}
 	for _, pair := range g.rowPairs {
 		tail.Pairs = append(tail.Pairs, NewRowPair(tail.Rows, pair[0], pair[1]))
@@ -174,21 +178,23 @@ func boundaries(step, last int) (lengths []int) {
 	return lengths
 }
 
-func TestTally16(t *testing.T) { testTally[uint16](t, 15) } // the tags leave 59 bits
-func TestTally32(t *testing.T) { testTally[uint32](t, 15) } // and here 61
-func TestTally64(t *testing.T) { testTally[uint64](t, 16) }
+func TestTally8(t *testing.T)  { forEachSteps[uint8](t, testTally[uint8]) }
+func TestTally16(t *testing.T) { forEachSteps[uint16](t, testTally[uint16]) }
+func TestTally32(t *testing.T) { forEachSteps[uint32](t, testTally[uint32]) }
+func TestTally64(t *testing.T) { forEachSteps[uint64](t, testTally[uint64]) }
 
-func testTally[C Counter](t *testing.T, largestSide int) {
+func testTally[C Counter](t *testing.T, s *Steps) {
+	chunkSlots := s.chunkSlots
 	depth := chunkSlots / Lanes[C]()
 	// Its outer columns are a knight's move apart, so both placements can count.
 	small := openGrid(2, 3)
 	run := func(name string, test func(*rig[C])) {
-		t.Run(name, func(t *testing.T) { test(newRig[C](t)) })
+		t.Run(name, func(t *testing.T) { test(newRig[C](t, s)) })
 	}
 
 	run("every short list", func(r *rig[C]) {
 		for length := range chunkSlots + 2 {
-			r.check(randomGrid(r.random), mostlyFree, r.scattered(length))
+			r.check(r.randomGrid(), mostlyFree, r.scattered(length))
 		}
 	})
 	run("full chunks", func(r *rig[C]) {
@@ -198,7 +204,7 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 	})
 	run("long lists", func(r *rig[C]) {
 		for _, length := range boundaries(nodesAtOnce, 3*nodesAtOnce) {
-			r.check(randomGrid(r.random), mostlyFree, r.scattered(length))
+			r.check(r.randomGrid(), mostlyFree, r.scattered(length))
 		}
 	})
 	run("one lane", func(r *rig[C]) {
@@ -215,7 +221,7 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 	run("all diagonals free", func(r *rig[C]) {
 		for _, length := range append(boundaries(chunksAtOnce*chunkSlots, 2*chunksAtOnce*chunkSlots), nodesAtOnce) {
 			r.check(small, allFree, r.inTurn(length))
-			if got, want := r.check(small, allFree, inLane(r.anyLane(), length)), r.start+C(2*length); got != want {
+			if got, want := r.check(small, allFree, inLane(r.anyLane(), length)), C(min(uint64(r.start)+uint64(2*length), uint64(^C(0)))); got != want {
 				r.Errorf("%d free nodes count %d, want %d", length, got, want)
 			}
 		}
@@ -227,13 +233,13 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 		}
 	})
 	run("every size of grid", func(r *rig[C]) {
-		for side := 2; side <= largestSide; side++ {
+		for side := 2; side <= r.largestSide(); side++ {
 			r.check(openGrid(side, side), mostlyFree, r.scattered(12))
 			r.check(openGrid(side, max(side-1, 2)), halfFree, r.scattered(12))
 		}
 	})
 	run("largest grid in every slot", func(r *rig[C]) {
-		g, last := openGrid(largestSide, largestSide), largestSide-1
+		g, last := openGrid(r.largestSide(), r.largestSide()), r.largestSide()-1
 		g.rowPairs, g.colPairs = [][2]int{{0, last}, {last, 1}, {0, 2}}, [][2]int{{0, last}, {1, last}, {0, 1}}
 		r.check(g, mostlyFree, r.inTurn(nodesAtOnce+1))
 	})
@@ -246,33 +252,42 @@ func testTally[C Counter](t *testing.T, largestSide int) {
 	})
 }
 
-func Test16BitCountsStickAtTheirHighestValue(t *testing.T) {
-	r := newRig[uint16](t)
-	for _, r.start = range []uint16{math.MaxInt16 - 50, math.MaxUint16 - 300, math.MaxUint16 - 1, math.MaxUint16} {
+func TestNarrowCountsStickAtTheirHighestValue(t *testing.T) {
+	t.Run("8", func(t *testing.T) { forEachSteps[uint8](t, testSticking[uint8]) })
+	t.Run("16", func(t *testing.T) { forEachSteps[uint16](t, testSticking[uint16]) })
+}
+
+func testSticking[C uint8 | uint16](t *testing.T, s *Steps) {
+	r, highest := newRig[C](t, s), ^C(0)
+	for _, r.start = range []C{highest/2 - 50, highest - 200, highest - 1, highest} {
 		r.check(openGrid(3, 4), mostlyFree, r.scattered(nodesAtOnce))
 		r.check(openGrid(2, 3), allFree, r.inTurn(2*nodesAtOnce))
 	}
 	r.start = 0
-	if got := r.check(openGrid(2, 3), allFree, inLane(5, 40_000)); got != math.MaxUint16 {
+	if got := r.check(openGrid(2, 3), allFree, inLane(5, 40_000)); got != highest {
 		t.Errorf("80,000 placements count %d", got)
 	}
 }
 
 func Test32BitCountsNeverWrap(t *testing.T) {
-	r := newRig[uint32](t)
-	for _, r.start = range []uint32{1<<16 - 100, Full32 - 2001, Full32 - 100, Full32} {
-		if got := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes32)); got < min(r.start+2000, Full32) {
-			t.Errorf("from %d, counted up to %d", r.start, got)
+	forEachSteps[uint32](t, func(t *testing.T, s *Steps) {
+		r := newRig[uint32](t, s)
+		for _, r.start = range []uint32{1<<16 - 100, Full32 - 2001, Full32 - 100, Full32} {
+			if got := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes32)); got < min(r.start+2000, Full32) {
+				t.Errorf("from %d, counted up to %d", r.start, got)
+			}
 		}
-	}
+	})
 }
 
 func Test64BitCountsCarry(t *testing.T) {
-	r := newRig[uint64](t)
-	for _, bit := range []int{8, 16, 31, 32, 48, 63} {
-		r.start = 1<<bit - 100
-		if got, want := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes64)), r.start+2000; got != want {
-			t.Errorf("counted up to %d, want %d", got, want)
+	forEachSteps[uint64](t, func(t *testing.T, s *Steps) {
+		r := newRig[uint64](t, s)
+		for _, bit := range []int{8, 16, 31, 32, 48, 63} {
+			r.start = 1<<bit - 100
+			if got, want := r.check(openGrid(2, 3), allFree, r.inTurn(1000*Lanes64)), r.start+2000; got != want {
+				t.Errorf("counted up to %d, want %d", got, want)
+			}
 		}
-	}
+	})
 }

@@ -1,6 +1,6 @@
 //go:build arm64 && !purego
 
-// The NEON steps that steps.go declares, in ARMv8.0 instructions. A vector takes
+// The NEON steps that declared.go declares, in ARMv8.0 instructions. A vector takes
 // two registers. Bit k of its byte j stands for slot 32k+j of a chunk, so byte j
 // belongs to lane j, modulo the number of lanes.
 
@@ -162,13 +162,13 @@ done:
 // The nodes' bytes are sorted into groups, and then each group's bits are
 // transposed in place.
 //
-// func turn(work *byte, chunk *uint64, bytes int)
-TEXT ·turn(SB), NOSPLIT, $0-24
+// func turn(work *byte, chunk *uint64, bytes, slots int)
+TEXT ·turn(SB), NOSPLIT, $0-32
 	MOVD work+0(FP), R0
 	MOVD chunk+8(FP), R1
 	MOVD R0, R2
 	MOVD R1, R3
-	MOVD $(const_chunkSlots/16), R4
+	MOVD $(const_neonSlots/16), R4
 	VEOR V18.B16, V18.B16, V18.B16
 
 sixteenNodes:

@@ -4,9 +4,11 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	. "github.com/nqueens/nqueens/search/internal/simd/_asm/emit"
 )
 
-const block = 16 // nodes, as in ../simd.go
+const block = 16 // nodes, as in ../../simd.go
 
 // packTable has, for each set of four nodes, the permutation that moves them to the
 // front. A set has two bits for each node, and its permutation starts at 8 times that
@@ -37,27 +39,27 @@ func packTable() Mem {
 func gather() {
 	pack, table := GP64(), packTable()
 	TEXT("gather", NOSPLIT, "func(out, nodes *uint64, sources []struct{Start, End int32; Cell uint64}) int")
-	out, nodes := argument("out"), argument("nodes")
-	source, sourcesEnd := sliceArgument("sources", 16)
+	out, nodes := Argument("out"), Argument("nodes")
+	source, sourcesEnd := SliceArgument("sources", 16)
 	halves, zero := GP64(), zeroVector() // two halves for each node kept
 	XORQ(halves, halves)
 	LEAQ(table, pack)
 
 	Label("source")
 	node, end, cell := GP64(), GP64(), YMM()
-	MOVL(at(source, 0), node.As32())
-	MOVL(at(source, 4), end.As32())
-	LEAQ(indexed(nodes, node, 8), node)
-	LEAQ(indexed(nodes, end, 8), end)
-	VPBROADCASTQ(at(source, 8), cell)
+	MOVL(At(source, 0), node.As32())
+	MOVL(At(source, 4), end.As32())
+	LEAQ(Indexed(nodes, node, 8), node)
+	LEAQ(Indexed(nodes, end, 8), end)
+	VPBROADCASTQ(At(source, 8), cell)
 
 	// Lists lie far apart in memory, so the next one is fetched while this one is read.
 	ahead, following := GP64(), GP64()
-	LEAQ(at(source, 16), following)
+	LEAQ(At(source, 16), following)
 	CMPQ(following, sourcesEnd)
 	CMOVQEQ(source, following)
-	MOVLQSX(at(following, 0), ahead)
-	LEAQ(indexed(nodes, ahead, 8), ahead)
+	MOVLQSX(At(following, 0), ahead)
+	LEAQ(Indexed(nodes, ahead, 8), ahead)
 	SUBQ(node, ahead)
 
 	Label("block")
@@ -65,9 +67,9 @@ func gather() {
 	for i := range children {
 		children[i], fits[i] = YMM(), YMM()
 		if i%2 == 0 {
-			PREFETCHT0(indexed(node, ahead, 1).Offset(i * vectorBytes))
+			PREFETCHT0(Indexed(node, ahead, 1).Offset(i * vectorBytes))
 		}
-		VPXOR(at(node, i*vectorBytes), cell, children[i])
+		VPXOR(At(node, i*vectorBytes), cell, children[i])
 		VPAND(children[i], cell, fits[i])
 		VPCMPEQQ(fits[i], zero, fits[i])
 	}
@@ -76,19 +78,19 @@ func gather() {
 		order := YMM()
 		masks[i] = GP64()
 		VMOVMSKPS(fits[i], masks[i].As32())
-		VMOVDQU(indexed(pack, masks[i], 8), order)
+		VMOVDQU(Indexed(pack, masks[i], 8), order)
 		VPERMD(children[i], order, children[i])
 	}
 	for i, mask := range masks {
-		VMOVDQU(children[i], indexed(out, halves, 4))
+		VMOVDQU(children[i], Indexed(out, halves, 4))
 		POPCNTL(mask.As32(), mask.As32())
 		ADDQ(mask, halves)
 	}
-	next("block", node, end, 8*block)
-	next("source", source, sourcesEnd, 16)
+	Next("block", node, end, 8*block)
+	Next("source", source, sourcesEnd, 16)
 
 	for offset := 0; offset < 8*block; offset += vectorBytes {
-		VMOVDQU(zero, indexed(out, halves, 4).Offset(offset))
+		VMOVDQU(zero, Indexed(out, halves, 4).Offset(offset))
 	}
 	SHRQ(U8(1), halves)
 	Store(halves, ReturnIndex(0))

@@ -5,32 +5,32 @@ import "github.com/nqueens/nqueens/search/internal/simd"
 // The tables are too large to stay in cache, so they are fetched this many Co early.
 const linesAhead = 3
 
-// block is the counts of up to lanes x lanes units, from its first row sets on.
+// squares is the counts of up to lanes x lanes units, a square for each Co.
 // Black's row sets are white's lanes, and the other way round.
-type block[C simd.Counter] struct {
+type squares[C simd.Counter] struct {
 	tile
 	black, white         []C
 	blackLine, whiteLine int // from one Co to the next
 }
 
-func (b block[C]) multiply(crossSum crossSum[C]) (total uint128, exact bool) {
+func (q squares[C]) multiply(crossSum crossSum[C]) (total uint128, exact bool) {
 	var weights simd.Weights
-	for ro, oddRows := range b.oddRows {
-		for re, evenRows := range b.evenRows {
-			weights[ro][re] = uint16(b.rule.unitWeight(b.evenCols, evenRows, oddRows))
+	for ro, oddRows := range q.oddRows {
+		for re, evenRows := range q.evenRows {
+			weights[ro][re] = uint8(q.rule.unitWeight(q.evenCols, evenRows, oddRows))
 		}
 	}
 	lanes := simd.Lanes[C]()
-	for co, oddCols := range b.oddCols {
-		if soon := co + linesAhead; soon < len(b.oddCols) {
-			simd.Prefetch(b.black[soon*b.blackLine:][:len(b.oddRows)*lanes])
-			simd.Prefetch(b.white[soon*b.whiteLine:][:len(b.evenRows)*lanes])
+	for co, oddCols := range q.oddCols {
+		if soon := co + linesAhead; soon < len(q.oddCols) {
+			simd.Prefetch(q.black[soon*q.blackLine:][:len(q.oddRows)*lanes])
+			simd.Prefetch(q.white[soon*q.whiteLine:][:len(q.evenRows)*lanes])
 		}
-		sum, exact := crossSum(b.black[co*b.blackLine:], b.white[co*b.whiteLine:], &weights)
+		sum, exact := crossSum(q.black[co*q.blackLine:], q.white[co*q.whiteLine:], &weights)
 		if !exact {
 			return total, false
 		}
-		total = total.plus(sum.times(b.rule.colWeight(b.evenCols, oddCols)))
+		total = total.plus(sum.times(q.rule.colWeight(q.evenCols, oddCols)))
 	}
 	return total, true
 }
@@ -39,8 +39,13 @@ func (b block[C]) multiply(crossSum crossSum[C]) (total uint128, exact bool) {
 // weighted products. It is not exact if a count is too large for its width.
 type crossSum[C simd.Counter] func(a, b []C, weights *simd.Weights) (sum uint128, exact bool)
 
+func crossSum8(a, b []uint8, weights *simd.Weights) (uint128, bool) {
+	sum, exact := simd.CrossSum8((*simd.Square8)(a), (*simd.Square8)(b), weights)
+	return uint128{low: sum}, exact
+}
+
 func crossSum16(a, b []uint16, weights *simd.Weights) (uint128, bool) {
-	sum, exact := simd.CrossSum((*simd.Square)(a), (*simd.Square)(b), weights)
+	sum, exact := simd.CrossSum16((*simd.Square16)(a), (*simd.Square16)(b), weights)
 	return uint128{low: sum}, exact
 }
 

@@ -7,6 +7,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	. "github.com/nqueens/nqueens/search/internal/simd/_asm/emit"
 )
 
 const (
@@ -39,23 +41,23 @@ func count(width, entryBytes int, prepare func() adder) {
 	TEXT(name, NOSPLIT, fmt.Sprintf("func(table *uint%d, lineBytes int, cells *byte, chunks int, rowPairs, colPairs []struct{})", width))
 	c := counter{bitsOf: YMM(), entryScale: uint8(entryBytes / pairBytes), add: prepare()}
 	VBROADCASTI128(nibbleBits, c.bitsOf)
-	c.lineBytes, c.cells = onStack(argument("lineBytes")), onStack(argument("cells"))
+	c.lineBytes, c.cells = OnStack(Argument("lineBytes")), OnStack(Argument("cells"))
 
-	rowPair, rowPairsEnd := sliceArgument("rowPairs", pairBytes)
+	rowPair, rowPairsEnd := SliceArgument("rowPairs", pairBytes)
 	SUBQ(rowPairsEnd, rowPair)
-	c.firstRowPair, c.rowPairsEnd = onStack(rowPair), rowPairsEnd
-	table := argument("table")
+	c.firstRowPair, c.rowPairsEnd = OnStack(rowPair), rowPairsEnd
+	table := Argument("table")
 	NEGQ(rowPair)
-	LEAQ(indexed(table, rowPair, c.entryScale), table)
-	c.table = onStack(table)
+	LEAQ(Indexed(table, rowPair, c.entryScale), table)
+	c.table = OnStack(table)
 
 	// The pairs beyond the slice's length, if any, are the likeliest to come next.
-	c.colPair, c.colPairsEnd = sliceArgument("colPairs", pairBytes)
+	c.colPair, c.colPairsEnd = SliceArgument("colPairs", pairBytes)
 	last := Load(Param("colPairs").Cap(), GP64())
-	LEAQ(indexed(c.colPair, last, pairBytes).Offset(-pairBytes), last)
-	c.lastColPair = onStack(last)
+	LEAQ(Indexed(c.colPair, last, pairBytes).Offset(-pairBytes), last)
+	c.lastColPair = OnStack(last)
 
-	chunks := argument("chunks")
+	chunks := Argument("chunks")
 	for count := 1; count < chunksAtOnce; count++ {
 		CMPQ(chunks, U8(count))
 		JEQ(LabelRef(fmt.Sprintf("columns%d", count)))
@@ -65,16 +67,10 @@ func count(width, entryBytes int, prepare func() adder) {
 	}
 }
 
-func onStack(value Register) Mem {
-	local := AllocLocal(8)
-	MOVQ(value, local)
-	return local
-}
-
 // line gives the end of the entries for a column pair.
 func (c counter) line(colPair Register) Register {
 	end := GP64()
-	MOVWLZX(at(colPair, 6), end.As32())
+	MOVWLZX(At(colPair, 6), end.As32())
 	IMULQ(c.lineBytes, end)
 	ADDQ(c.table, end)
 	return end
@@ -85,19 +81,19 @@ func (c counter) loops(chunks int) {
 	Label(label("columns"))
 	left, right, gap, soon, rowPair := GP64(), GP64(), GP64(), GP64(), GP64()
 	for field, column := range []GPVirtual{left, right} {
-		MOVWLZX(at(c.colPair, 2*field), column.As32())
+		MOVWLZX(At(c.colPair, 2*field), column.As32())
 		ADDQ(c.cells, column)
 	}
-	MOVWLZX(at(c.colPair, 4), gap.As32())
-	LEAQ(at(c.colPair, pairsAhead*pairBytes), soon)
+	MOVWLZX(At(c.colPair, 4), gap.As32())
+	LEAQ(At(c.colPair, pairsAhead*pairBytes), soon)
 	CMPQ(soon, c.lastColPair)
 	CMOVQHI(c.lastColPair, soon)
 	entries, entriesSoon := c.line(c.colPair), c.line(soon)
 	MOVQ(c.firstRowPair, rowPair)
 
 	Label(label("rows"))
-	upper, lower, pair := GP64(), GP64(), indexed(c.rowPairsEnd, rowPair, 1)
-	PREFETCHT0(indexed(entriesSoon, rowPair, c.entryScale))
+	upper, lower, pair := GP64(), GP64(), Indexed(c.rowPairsEnd, rowPair, 1)
+	PREFETCHT0(Indexed(entriesSoon, rowPair, c.entryScale))
 	CMPW(pair.Offset(4), gap.As16())
 	JEQ(LabelRef(label("attacking")))
 	MOVWLZX(pair, upper.As32())
@@ -106,8 +102,8 @@ func (c counter) loops(chunks int) {
 	for chunk := range chunks {
 		for _, corners := range [][2]Register{{left, right}, {right, left}} {
 			both := YMM()
-			VMOVDQU(indexed(corners[0], upper, 1).Offset(chunk*chunkBytes), both)
-			VPAND(indexed(corners[1], lower, 1).Offset(chunk*chunkBytes), both, both)
+			VMOVDQU(Indexed(corners[0], upper, 1).Offset(chunk*chunkBytes), both)
+			VPAND(Indexed(corners[1], lower, 1).Offset(chunk*chunkBytes), both, both)
 			VPSHUFB(both, c.bitsOf, both)
 			if counts != nil {
 				VPADDB(counts, both, both)
@@ -115,12 +111,12 @@ func (c counter) loops(chunks int) {
 			counts = both
 		}
 	}
-	c.add(indexed(entries, rowPair, c.entryScale), counts)
+	c.add(Indexed(entries, rowPair, c.entryScale), counts)
 
 	Label(label("attacking"))
 	ADDQ(U8(pairBytes), rowPair)
 	JNZ(LabelRef(label("rows")))
-	next(label("columns"), c.colPair, c.colPairsEnd, pairBytes)
+	Next(label("columns"), c.colPair, c.colPairsEnd, pairBytes)
 	VZEROUPPER()
 	RET()
 }

@@ -1,0 +1,62 @@
+package parity
+
+// seeder lists a unit's seeds as nodes. It numbers only the even columns and the
+// diagonals of its colour, so the cell (r, 2j) lies on r/2 + j and (n-1-r)/2 + j.
+type seeder struct {
+	stop  stopper
+	rows  [maxLines]gridRow
+	count int
+
+	// A node is the tag and the grid's diagonals, which are all but the first few.
+	tag, all                            uint64
+	skipRising, skipFalling, fallingBit uint
+	nodes                               []uint64
+}
+
+// appendSeeds adds a row set's seeds, with the falling diagonals starting at the given bit.
+func (c *colour) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint64, stop stopper) []uint64 {
+	b, top := c.board, 1-c.seedParity
+	bottom := top + 2*(len(b.lines[top])-1)
+	s := seeder{
+		stop: stop, count: rows.size(), tag: tag, all: 1<<c.diagonals - 1, nodes: nodes,
+		skipRising: uint(top+1) / 2, skipFalling: uint(b.n-bottom) / 2, fallingBit: uint(fallingBit),
+	}
+	for i := range s.count {
+		bit := rows.innermost()
+		line := b.lines[c.seedParity][bit]
+		s.rows[i], rows = gridRow{line / 2, (b.n - 1 - line) / 2, squeeze(b.open[line] << 1)}, rows^1<<bit
+	}
+	if s.count == 0 {
+		return append(nodes, s.node(0, 0))
+	}
+	s.place(0, uint64(c.seedCols), 0, 0)
+	return s.nodes
+}
+
+func (s *seeder) place(depth int, cols, rising, falling uint64) {
+	if s.count-depth > rowsBetweenStops && s.stop.stopped() {
+		return
+	}
+	row := &s.rows[depth%maxLines]
+	for free := row.free(cols, rising, falling); free != 0; free &= free - 1 {
+		queen := free & -free
+		cols, rising, falling := cols^queen, rising|queen<<(row.rising&63), falling|queen<<(row.falling&63)
+		switch next := &s.rows[(depth+1)%maxLines]; s.count - depth {
+		case 1:
+			s.nodes = append(s.nodes, s.node(rising, falling))
+		case 2: // one column is left, and no branch is needed to try it
+			s.nodes = append(s.nodes, s.node(rising|cols<<(next.rising&63), falling|cols<<(next.falling&63)))
+			s.nodes = s.nodes[:len(s.nodes)-int((next.free(cols, rising, falling)-1)>>63)]
+		default:
+			s.place(depth+1, cols, rising, falling)
+		}
+	}
+}
+
+func (r *gridRow) free(cols, rising, falling uint64) uint64 {
+	return uint64(r.open) & cols &^ (rising>>(r.rising&63) | falling>>(r.falling&63))
+}
+
+func (s *seeder) node(rising, falling uint64) uint64 {
+	return s.tag | s.all&^(rising>>(s.skipRising&63)) | s.all&^(falling>>(s.skipFalling&63))<<(s.fallingBit&63)
+}

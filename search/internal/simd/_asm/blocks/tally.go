@@ -1,0 +1,170 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+
+	. "github.com/nqueens/nqueens/search/internal/simd/_asm/emit"
+)
+
+// These follow the types in ../../blocks/tail.go and tally.go.
+const (
+	slicesAtOnce = 8
+	columnBytes  = slicesAtOnce * vectorBytes // of the cells
+
+	endingBytes = 4
+	finishBytes = 8
+
+	bundleNarrowing = 16 * 2 * vectorBytes
+	bundleOpen      = bundleNarrowing + 16*vectorBytes
+)
+
+// tally has a copy of its loops for each number of slices.
+func tally() {
+	TEXT("tally", NOSPLIT, "func(table *uint32, cells, bundle, slices *byte, lists []uint64, finishes *uint64, pairs *uint32)")
+	t := tallier{table: Argument("table"), cells: Argument("cells"), bundle: Argument("bundle"), slice: GP64(), finish: Argument("finishes")}
+	t.endings = OnStack(Argument("pairs"))
+	slices := OnStack(Argument("slices"))
+	list, listsEnd := SliceArgument("lists", listBytes)
+	lastList, left := OnStack(listsEnd), GP32()
+
+	Label("list")
+	MOVL(At(list, 0), t.slice.As32())
+	ADDQ(slices, t.slice)
+	MOVL(At(list, 4), left)
+	Label("choose")
+	choose(left, 0, slicesAtOnce)
+	for count := 1; count <= slicesAtOnce; count++ {
+		Label(fmt.Sprint("slices", count))
+		t.pick(count)
+		t.count(count)
+		if count < slicesAtOnce {
+			JMP(LabelRef("slices0"))
+		}
+	}
+	ADDQ(U32(slicesAtOnce*sliceBytes), t.slice)
+	SUBL(U8(slicesAtOnce), left)
+	JNZ(LabelRef("choose"))
+
+	Label("slices0")
+	ADDQ(U8(finishBytes), t.finish)
+	Next("list", list, lastList, listBytes)
+	VZEROUPPER()
+	RET()
+}
+
+// choose jumps to the loops for a number from low to high, or for high if it is larger.
+func choose(number Register, low, high int) {
+	if low == high {
+		JMP(LabelRef(fmt.Sprint("slices", low)))
+		return
+	}
+	middle := (low + high) / 2
+	upper := fmt.Sprintf("from%dto%d", middle+1, high)
+	CMPL(number, U8(middle))
+	JA(LabelRef(upper))
+	choose(number, low, middle)
+	Label(upper)
+	choose(number, middle+1, high)
+}
+
+type tallier struct {
+	table, cells, bundle, slice, finish GPVirtual
+	endings                             Mem
+}
+
+// pick finds, for each column, the nodes that have each lane's two cells free. It keeps the slices in registers.
+func (t tallier) pick(slices int) {
+	const inRegisters = 6
+	first := 0
+	if slices > inRegisters {
+		first = slices / 2
+		t.pickSome(fmt.Sprint("early", slices), 0, first)
+	}
+	t.pickSome(fmt.Sprint("column", slices), first, slices)
+}
+
+func (t tallier) pickSome(loop string, first, end int) {
+	var diagonals []VecVirtual
+	for i := 4 * first; i < 4*end; i++ {
+		diagonals = append(diagonals, Wide(At(t.slice, i*vectorBytes)))
+	}
+	rest := GP32()
+	MOVL(At(t.finish, 4), rest)
+	Label(loop)
+	column, to, open := GP64(), GP64(), K()
+	TZCNTL(rest, column.As32())
+	KMOVW(Indexed(t.bundle, column, 2).Offset(bundleOpen), open)
+	SHLL(U8(7), column.As32())
+	LEAQ(Indexed(t.cells, column, columnBytes>>7), to)
+	var places [2]VecVirtual
+	for family := range places {
+		places[family] = Wide(Indexed(t.bundle, column, 1).Offset(family * vectorBytes))
+	}
+	for i := range end - first {
+		free := places
+		for family := range free {
+			if first+i < end-1 {
+				free[family] = ZMM()
+				VMOVDQA64(places[family], free[family])
+			}
+			VPERMI2D(diagonals[4*i+2*family+1], diagonals[4*i+2*family], free[family])
+		}
+		VPANDD_Z(free[1], free[0], open, free[0])
+		VMOVDQU64(free[0], At(to, (first+i)*vectorBytes))
+	}
+	BLSRL(rest, rest)
+	JNZ(LabelRef(loop))
+}
+
+// count keeps the higher column's cells in registers, with each lane's rows swapped.
+func (t tallier) count(slices int) {
+	outer, inner, ending, end := fmt.Sprint("higher", slices), fmt.Sprint("lower", slices), GP64(), GP64()
+	MOVL(At(t.finish, 0), ending.As32())
+	MOVL(At(t.finish, finishBytes), end.As32())
+	ADDQ(t.endings, ending)
+	ADDQ(t.endings, end)
+	Label(outer)
+	column, groupEnd, legal, cells := GP64(), GP64(), GP64(), GP64()
+	MOVWLZX(At(ending, 0), column.As32())
+	MOVWLZX(At(ending, 2), groupEnd.As32())
+	ADDQ(U8(endingBytes), ending)
+	ADDQ(ending, groupEnd)
+	LEAQ(At(t.bundle, bundleNarrowing+15*vectorBytes), legal)
+	SUBQ(column, legal)
+	LEAQ(Indexed(t.cells, column, slicesAtOnce), cells)
+	higher := make([]VecVirtual, slices)
+	for i := range higher {
+		higher[i] = ZMM()
+		VPROLQ(U8(32), At(cells, i*vectorBytes), higher[i])
+	}
+
+	Label(inner)
+	line := GP64()
+	MOVWLZX(At(ending, 0), column.As32())
+	MOVWLZX(At(ending, 2), line.As32())
+	LEAQ(Indexed(t.cells, column, slicesAtOnce), cells)
+	var sum VecVirtual
+	for i := range slices {
+		both := ZMM()
+		VPANDD(At(cells, i*vectorBytes), higher[i], both)
+		VPOPCNTQ(both, both)
+		if sum != nil {
+			VPADDQ(sum, both, both)
+		}
+		sum = both
+	}
+	// One permutation narrows the sums, and gives an attacking lane the zero upper half of one.
+	order := ZMM()
+	VMOVDQU32(Indexed(legal, column, 1), order.AsY())
+	VPERMD(sum, order, sum)
+	LEAQ(Indexed(t.table, line, 8), line)
+	VPADDD(At(line, 0), sum.AsY(), sum.AsY())
+	VMOVDQU32(sum.AsY(), At(line, 0))
+	Next(inner, ending, groupEnd, endingBytes)
+	CMPQ(ending, end)
+	JB(LabelRef(outer))
+}

@@ -1,0 +1,65 @@
+package blocks
+
+// Lanes is how many pairs of rows are counted side by side.
+const Lanes = 8
+
+// Bundle is the last two rows of each lane.
+type Bundle struct {
+	// diagonals has, for a column and a family, the word of a slice for each of those cells.
+	diagonals [maxColumns][2][Lanes][2]uint32
+	// narrowing is by 15 less the gap between two columns. It picks each lane's sum or,
+	// where the rows have the same gap, a zero.
+	narrowing [maxColumns][2 * Lanes]uint32
+	open      [2 * maxColumns]uint16 // by column, with a bit for each cell; padded to a vector
+}
+
+// Set gives a lane its rows.
+func (b *Bundle) Set(shape Shape, lane int, rows [2]Cells) {
+	falling := shape.FallingBit - 8*(shape.bytes-4)
+	for i, row := range rows {
+		for col := range maxColumns {
+			b.diagonals[col][0][lane][i], b.diagonals[col][1][lane][i] = uint32(row.Rising+col), uint32(falling+row.Falling+col)
+			b.open[col] |= row.Open >> col & 1 << (2*lane + i)
+		}
+	}
+	for i := range b.narrowing {
+		b.narrowing[i][lane] = uint32(2 * lane)
+	}
+	gap := rows[0].Rising - rows[1].Rising
+	b.narrowing[maxColumns-1-max(gap, -gap)][lane]++
+}
+
+// Endings holds, for each list of a leaf, the pairs of columns that complete it.
+type Endings struct {
+	finishes []finish // one more than the lists
+	// A pair is its lower column and its goal. The pairs of one higher column follow a
+	// header with that column and their size in bytes.
+	pairs          []pair
+	header, higher int
+}
+
+type finish struct{ start, columns uint32 }
+
+type pair struct{ column, goal uint16 }
+
+const pairBytes = 4
+
+// Reset starts again with the first list.
+func (e *Endings) Reset() {
+	e.finishes, e.pairs, e.higher = append(e.finishes[:0], finish{}), e.pairs[:0], 0
+}
+
+// Add gives the list two columns, which count towards a goal below 2^14. Every list needs some.
+func (e *Endings) Add(lower, higher, goal int) {
+	e.finishes[len(e.finishes)-1].columns |= 1<<lower | 1<<higher
+	if higher != e.higher {
+		e.header, e.higher, e.pairs = len(e.pairs), higher, append(e.pairs, pair{column: uint16(higher * vectorBytes)})
+	}
+	e.pairs[e.header].goal += pairBytes
+	e.pairs = append(e.pairs, pair{uint16(lower * vectorBytes), uint16(goal * 4)})
+}
+
+// EndList goes on to the next list.
+func (e *Endings) EndList() {
+	e.finishes, e.higher = append(e.finishes, finish{start: uint32(len(e.pairs) * pairBytes)}), 0
+}

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/store"
 )
 
 // fill tops up the window.
-func (s *Scheduler) fill(ctx context.Context, runs []store.Run, processes []store.Process) error {
+func (s *Scheduler) fill(ctx context.Context, runs []model.Run, processes []model.Process) error {
 	if s.shares.admit(runs) {
 		// What is on the queue was chosen among other runs.
-		if err := s.store.Recall(ctx); err != nil {
+		if err := s.db.Recall(ctx); err != nil {
 			return err
 		}
 		s.note(&s.queueErr, "Redis", s.queue.Clear())
@@ -21,13 +22,13 @@ func (s *Scheduler) fill(ctx context.Context, runs []store.Run, processes []stor
 	if len(runs) == 0 {
 		return nil
 	}
-	backlogs, err := s.store.Backlogs(ctx)
+	backlogs, err := s.db.Backlogs(ctx)
 	if err != nil {
 		return err
 	}
 	demands := make([]demand, len(runs))
 	for i, run := range runs {
-		plan, err := s.store.Plan(run)
+		plan, err := s.db.Plan(run)
 		if err != nil {
 			return err
 		}
@@ -39,9 +40,9 @@ func (s *Scheduler) fill(ctx context.Context, runs []store.Run, processes []stor
 		}
 	}
 	for _, grant := range s.shares.divide(demands) {
-		run := runs[slices.IndexFunc(runs, func(run store.Run) bool { return run.ID == grant.run })]
-		jobs, err := s.store.Dispatch(ctx, run.ID, grant.jobs)
-		if err != nil && !errors.Is(err, store.ErrNoRun) {
+		run := runs[slices.IndexFunc(runs, func(run model.Run) bool { return run.ID == grant.run })]
+		jobs, err := coordinator.Dispatch(ctx, s.db, run.RunKey, grant.jobs)
+		if err != nil && !errors.Is(err, model.ErrNoRun) {
 			return err
 		}
 		messages := make([]queue.Message, len(jobs))
@@ -60,9 +61,9 @@ func (s *Scheduler) fill(ctx context.Context, runs []store.Run, processes []stor
 }
 
 // threadsFor counts the threads that could take a run's tasks.
-func threadsFor(run store.Run, processes []store.Process) (threads int64) {
+func threadsFor(run model.Run, processes []model.Process) (threads int64) {
 	for _, p := range processes {
-		if p.Role == store.RoleWorker && p.Live && !p.Distrusted && p.PlanVersion >= run.Spec.Version {
+		if run.CountedBy(p) {
 			threads += int64(p.Threads)
 		}
 	}

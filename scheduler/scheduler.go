@@ -1,5 +1,5 @@
 // Package scheduler keeps a bounded window of jobs on the queue, sends lost
-// ones again, and runs the aggregator for queued runs.
+// ones again, and has the coordinator settle queued runs.
 //
 // Of several schedulers the oldest live one that can use Redis acts, and the others
 // stand by. That only saves effort: every step is safe when two take it at once.
@@ -15,10 +15,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/logging"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -45,11 +45,11 @@ type Config struct {
 
 // Scheduler is one scheduler process.
 type Scheduler struct {
-	store  *store.Store
+	db     *database.DB
 	queue  *queue.Queue
 	config Config
 	log    *slog.Logger
-	self   store.Process
+	self   model.Process
 
 	databaseErr, queueErr atomic.Pointer[error]
 	contact               contact
@@ -59,14 +59,15 @@ type Scheduler struct {
 	sweeper   sweeper
 	shares    shares
 	lastSweep time.Time
+	suspects  []string // those already logged
 }
 
 // New makes a scheduler.
 func New(st *store.Store, q *queue.Queue, config Config) *Scheduler {
 	config.Heartbeat = cmp.Or(config.Heartbeat, workersHeartbeat)
 	return &Scheduler{
-		store: st, queue: q, config: config, log: logging.Throttled(config.Log),
-		self: store.NewProcess(store.RoleScheduler), contact: contact{grace: graceBeats * config.Heartbeat},
+		db: (*database.DB)(st), queue: q, config: config, log: logging.Throttled(config.Log),
+		self: model.NewProcess(model.RoleScheduler), contact: contact{grace: graceBeats * config.Heartbeat},
 	}
 }
 
@@ -86,7 +87,7 @@ func (s *Scheduler) beatInterval() time.Duration { return min(s.config.Heartbeat
 
 // Run schedules until ctx ends, through any outage. It fails only if it cannot start.
 func (s *Scheduler) Run(ctx context.Context) error {
-	if err := s.store.Heartbeat(ctx, s.self, s.beatInterval()); err != nil {
+	if err := s.db.Heartbeat(ctx, s.self, s.beatInterval()); err != nil {
 		return err
 	}
 	s.log.Info("scheduler started", "build", s.self.Build)
@@ -101,7 +102,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveLimit)
 	defer cancel()
-	if err := s.store.Leave(leaving, s.self.ID); err != nil {
+	if err := s.db.Leave(leaving, s.self.ID); err != nil {
 		s.log.Warn("could not sign off; another scheduler takes over once the heartbeat is missed", "error", err)
 	}
 	return nil
@@ -128,7 +129,7 @@ func (s *Scheduler) beat(ctx context.Context) {
 	if err := load(&s.queueErr); err != nil {
 		self.Trouble = err.Error()
 	}
-	if err := s.store.Heartbeat(ctx, self, s.beatInterval()); err == nil {
+	if err := s.db.Heartbeat(ctx, self, s.beatInterval()); err == nil {
 		s.contact.note()
 	} else if !errors.Is(err, context.Canceled) {
 		s.log.Warn("missed a heartbeat", "error", err)
@@ -146,7 +147,7 @@ func (s *Scheduler) note(last *atomic.Pointer[error], server string, err error) 
 }
 
 func (s *Scheduler) pass(ctx context.Context) error {
-	processes, err := s.store.Processes(ctx)
+	processes, err := s.db.Processes(ctx)
 	if err != nil {
 		return err
 	}
@@ -175,9 +176,9 @@ func (s *Scheduler) pass(ctx context.Context) error {
 	return s.fill(ctx, runs, processes)
 }
 
-func (s *Scheduler) lead(processes []store.Process) bool {
-	candidate := func(p store.Process) bool { return p.Role == store.RoleScheduler && (p.Live || p.ID == s.self.ID) }
-	first := slices.IndexFunc(processes, func(p store.Process) bool { return candidate(p) && p.Trouble == "" })
+func (s *Scheduler) lead(processes []model.Process) bool {
+	candidate := func(p model.Process) bool { return p.Role == model.RoleScheduler && (p.Live || p.ID == s.self.ID) }
+	first := slices.IndexFunc(processes, func(p model.Process) bool { return candidate(p) && p.Trouble == "" })
 	if first < 0 {
 		// Runs can still be summed and finished without Redis.
 		first = slices.IndexFunc(processes, candidate)
@@ -188,67 +189,4 @@ func (s *Scheduler) lead(processes []store.Process) bool {
 		s.leading, s.shares = leading, shares{}
 	}
 	return leading
-}
-
-// settle runs the aggregator on the queued runs that have new answers, or on all
-// running ones, and returns those that are still running and can be planned.
-func (s *Scheduler) settle(ctx context.Context, all bool) ([]store.Run, error) {
-	open, err := s.store.OpenRuns(ctx)
-	if err != nil {
-		return nil, err
-	}
-	withInbox, err := s.store.RunsWithInbox(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range withInbox {
-		if !slices.ContainsFunc(open, func(run store.Run) bool { return run.ID == id }) {
-			// A late answer may dispute a finished run.
-			run, err := s.store.Run(ctx, id)
-			if err != nil && !errors.Is(err, store.ErrNoRun) {
-				return nil, err
-			}
-			open = append(open, run)
-		}
-	}
-	var running []store.Run
-	for _, run := range open {
-		if run.Mode != store.Queued {
-			continue
-		}
-		if _, err := s.store.Plan(run); err != nil {
-			s.log.Warn("leaving a run alone: this build cannot make its plan", "error", err)
-			continue
-		}
-		if slices.Contains(withInbox, run.ID) || all && run.State == store.Running {
-			settled, err := aggregator.Settle(ctx, s.store, run.ID)
-			if err != nil {
-				// One damaged run must not hold up the others.
-				if !errors.Is(err, store.ErrNoRun) && ctx.Err() == nil {
-					s.log.Warn("could not settle a run; trying again", "run", run.ID, "error", err)
-				}
-				continue
-			}
-			s.logChange(run, settled)
-			run = settled
-		}
-		if run.State == store.Running {
-			running = append(running, run)
-		}
-	}
-	return running, nil
-}
-
-func (s *Scheduler) logChange(before, after store.Run) {
-	switch {
-	case after.State == store.Done && before.State != store.Done:
-		s.log.Info("run done", "run", after.ID, "problem", after.Spec.String(), "count", after.Total.String())
-		if published, ok := search.Published(after.Spec.Problem); ok && after.Total != nil && after.Total.Cmp(published) != 0 {
-			s.log.Error("a count disagrees with the published value; see nqueens verify", "run", after.ID, "published", published.String())
-		}
-	case after.State != before.State:
-		s.log.Info("run changed state", "run", after.ID, "state", after.State, "failure", after.Failure)
-	case after.Rechecking && !before.Rechecking:
-		s.log.Error("a run's subtotals do not add up; counting every task again", "run", after.ID)
-	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // The window is measured in time, since a task may take a millisecond or an hour:
@@ -39,7 +39,7 @@ type grant struct {
 }
 
 // admit notes which runs are running, and reports whether that has changed.
-func (s *shares) admit(runs []store.Run) (changed bool) {
+func (s *shares) admit(runs []model.Run) (changed bool) {
 	if s.clock == nil {
 		s.clock, changed = map[int64]float64{}, true
 	}

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 const plenty = 1 << 40
 
 func admitted(s *shares, demands []demand) bool {
-	runs := make([]store.Run, len(demands))
+	runs := make([]model.Run, len(demands))
 	for i, d := range demands {
 		runs[i].ID, runs[i].Priority = d.run, d.priority
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/store"
 )
 
 // Lost workers stay on the list for a while, so that people can see them.
@@ -20,14 +20,14 @@ type sweeper struct {
 }
 
 // sweep frees the jobs of lost workers and those that Redis has lost.
-func (s *Scheduler) sweep(ctx context.Context, runs []store.Run) error {
+func (s *Scheduler) sweep(ctx context.Context, runs []model.Run) error {
 	if s.contact.steady() {
-		orphans, err := s.store.FreeOrphans(ctx)
+		orphans, err := s.db.FreeOrphans(ctx)
 		if err != nil {
 			return err
 		}
 		s.noteLost(orphans, "worker")
-		if err := s.store.ForgetLost(ctx, forgetLostAfter); err != nil {
+		if err := s.db.ForgetLost(ctx, forgetLostAfter); err != nil {
 			return err
 		}
 	}
@@ -46,17 +46,17 @@ func (s *Scheduler) pingQueue(ctx context.Context) (works bool) {
 }
 
 // sweepQueue looks in Redis for the jobs that have stayed queued since the last sweep.
-func (s *Scheduler) sweepQueue(ctx context.Context, runs []store.Run) error {
-	jobs, err := s.store.QueuedJobs(ctx)
+func (s *Scheduler) sweepQueue(ctx context.Context, runs []model.Run) error {
+	jobs, err := s.db.QueuedJobs(ctx)
 	if err != nil {
 		return err
 	}
-	byID := make(map[int64]store.Run, len(runs))
+	byID := make(map[int64]model.Run, len(runs))
 	for _, run := range runs {
 		byID[run.ID] = run
 	}
 	queued := make(map[string]bool, len(jobs))
-	suspects := map[string]store.Job{}
+	suspects := map[string]model.Job{}
 	for _, job := range jobs {
 		if run, ok := byID[job.RunID]; ok {
 			id := messageFor(run, job).ID()
@@ -77,7 +77,7 @@ func (s *Scheduler) sweepQueue(ctx context.Context, runs []store.Run) error {
 		delete(suspects, id)
 	}
 	// One that a worker is claiming this instant is sent again for nothing, and the copy is skipped.
-	lost, err := s.store.FreeUnqueued(ctx, slices.Collect(maps.Values(suspects)))
+	lost, err := s.db.FreeUnqueued(ctx, slices.Collect(maps.Values(suspects)))
 	s.noteLost(lost, "message")
 	return err
 }
@@ -92,7 +92,7 @@ func (s *Scheduler) noteLost(jobs int64, what string) {
 	}
 }
 
-func messageFor(run store.Run, job store.Job) queue.Message {
+func messageFor(run model.Run, job model.Job) queue.Message {
 	return queue.Message{
 		Run: run.UID, Fingerprint: run.Fingerprint, PlanVersion: run.Spec.Version,
 		Task: job.Task, Round: job.Round, Attempt: job.Attempt, Urgent: job.Lost,

@@ -100,7 +100,7 @@ func wantFromEveryMethod(t *testing.T, solvers []*Solver, problem Problem, tasks
 }
 
 func everySolver(t *testing.T) (solvers []*Solver) {
-	for _, kernel := range Kernels() {
+	for _, kernel := range append(Kernels(), Plain) {
 		solvers = append(solvers, newSolver(t, kernel))
 	}
 	return solvers

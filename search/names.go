@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -47,7 +48,10 @@ const (
 	Prefix Method = "prefix" // classic backtracking under the first queens placed
 )
 
-// Kernel is an implementation of the parity method's inner loops. All give the same subtotals.
+// Methods lists every method.
+func Methods() []Method { return []Method{Parity, Prefix} }
+
+// Kernel is an implementation of a method's inner loops. All give the same subtotals.
 type Kernel string
 
 // The kernels.
@@ -57,17 +61,20 @@ const (
 	AVX2   Kernel = "avx2"   // amd64 with AVX2 and BMI2
 	AVX512 Kernel = "avx512" // amd64 with AVX-512, as from Ice Lake and Zen 4 on
 	NEON   Kernel = "neon"   // arm64
+	// Plain is a second, slower search for the tasks that backtrack, so that a lone machine
+	// can check them. It solves all others as Go does.
+	Plain Kernel = "plain"
 )
 
 // ParseKind reads a kind, whatever its case and separators.
 func ParseKind(text string) (Kind, error) { return parseName("kind", text, Kinds()...) }
 
 // ParseMethod reads a method, whatever its case.
-func ParseMethod(text string) (Method, error) { return parseName("method", text, Parity, Prefix) }
+func ParseMethod(text string) (Method, error) { return parseName("method", text, Methods()...) }
 
 // ParseKernel reads a kernel, whatever its case. The processor may still lack it.
 func ParseKernel(text string) (Kernel, error) {
-	return parseName("kernel", text, append([]Kernel{Auto}, AllKernels()...)...)
+	return parseName("kernel", text, slices.Concat([]Kernel{Auto}, AllKernels(), []Kernel{Plain})...)
 }
 
 // ParseSequence reads an OEIS number such as A000170, a170 or 170, or the name of a kind.

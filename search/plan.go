@@ -48,10 +48,11 @@ func (s Spec) normalize() (Spec, error) {
 // Task numbers follow a fixed pseudo-random order across all parts, so any run of
 // consecutive numbers, or any residue class, is a fair sample of the work.
 type Plan struct {
-	spec    Spec
-	parts   []part
-	divisor int64
-	order   shuffle
+	spec        Spec
+	parts       []part
+	divisor     int64
+	order       shuffle
+	fingerprint string
 }
 
 // NewPlan checks the spec and makes its plan.
@@ -66,7 +67,7 @@ func NewPlan(spec Spec) (*Plan, error) {
 	for _, part := range plan.parts {
 		tasks += part.Tasks
 	}
-	plan.order = newShuffle(tasks)
+	plan.order, plan.fingerprint = newShuffle(tasks), plan.hash()
 	return plan, nil
 }
 
@@ -134,7 +135,9 @@ func (p *Plan) RoughCPUSeconds() float64 {
 }
 
 // Fingerprint is equal for two plans exactly when their tasks mean the same.
-func (p *Plan) Fingerprint() string {
+func (p *Plan) Fingerprint() string { return p.fingerprint }
+
+func (p *Plan) hash() string {
 	var text strings.Builder
 	s := p.spec
 	fmt.Fprintf(&text, "nqueens plan %d\nn %d\nkind %s\nmethod %s\n", s.Version, s.N, s.Kind, s.Method)

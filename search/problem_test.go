@@ -64,15 +64,20 @@ func TestAKernelThatCannotRunSaysWhy(t *testing.T) {
 	}
 }
 
-func TestOtherKernelIsTheFastestOfTheRest(t *testing.T) {
-	here := Kernels()
-	for i, kernel := range here {
-		want := here[0]
-		if i == 0 {
-			want = here[min(1, len(here)-1)]
+func TestEveryTaskHasKernelsThatSayWhoTheyAre(t *testing.T) {
+	plan := newPlan(t, Spec{Problem: Problem{N: 12, Kind: Distinct}})
+	for task := range plan.Tasks() {
+		kernels := KernelsFor(plan, task)
+		if want := min(2, len(Kernels())); len(kernels) < want {
+			t.Errorf("task %d has only %v", task, kernels)
 		}
-		if got := OtherKernel(kernel); got != want {
-			t.Errorf("beside %s: got %s, want %s", kernel, got, want)
+		for _, kernel := range kernels {
+			if got := newSolver(t, kernel).Kernel(plan, task); got != kernel {
+				t.Errorf("task %d on %s is said to be on %s", task, kernel, got)
+			}
+		}
+		if got := newSolver(t, Plain).Kernel(plan, task); got != kernels[len(kernels)-1] {
+			t.Errorf("task %d on the plain kernel is said to be on %s", task, got)
 		}
 	}
 }

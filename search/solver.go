@@ -29,14 +29,38 @@ func AllKernels() (all []Kernel) {
 	return all
 }
 
-// OtherKernel is the fastest kernel here apart from the given one, or that one if it is alone.
-func OtherKernel(than Kernel) Kernel {
-	for _, kernel := range Kernels() {
-		if kernel != than {
-			return kernel
-		}
+// KernelsFor lists the kernels here that solve a task by different code, fastest first.
+func KernelsFor(plan *Plan, task int64) []Kernel {
+	if plan.backtracks(task) {
+		return []Kernel{Go, Plain}
 	}
-	return than
+	return Kernels()
+}
+
+func (p *Plan) backtracks(task int64) bool {
+	if p.check(task) != nil {
+		return false
+	}
+	_, ok := p.parts[p.PartOf(task)].split.(*prefix.Split)
+	return ok
+}
+
+// RoughSlowdown is about how many times longer a task takes on one kernel than on another.
+func RoughSlowdown(plan *Plan, task int64, on, than Kernel) float64 {
+	cost := func(k Kernel) float64 {
+		switch {
+		case plan.backtracks(task) && k == Plain:
+			return 5
+		case plan.backtracks(task):
+			return 1
+		case k == AVX512:
+			return 0.5
+		case k == Go || k == Plain:
+			return 25
+		}
+		return 1
+	}
+	return cost(on) / cost(than)
 }
 
 // Solver computes subtotals. It keeps its working memory between tasks, so use
@@ -52,7 +76,11 @@ func NewSolver(kernel Kernel) (*Solver, error) {
 		kernel = Kernels()[0]
 	}
 	reason := errors.New("there is none of that name")
-	if index := slices.Index(AllKernels(), kernel); index >= 0 {
+	name := kernel
+	if kernel == Plain {
+		name = Go
+	}
+	if index := slices.Index(AllKernels(), name); index >= 0 {
 		row := parity.Kernels[index]
 		if reason = row.Unavailable(); reason == nil {
 			return &Solver{kernel: kernel, parity: parity.NewSolver(row)}, nil
@@ -73,16 +101,18 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 	if split, ok := plan.parts[index].split.(*parity.Split); ok {
 		return s.parity.Count(ctx, split, chunk)
 	}
-	return plan.parts[index].split.(*prefix.Split).Count(ctx, chunk)
+	split := plan.parts[index].split.(*prefix.Split)
+	if s.kernel == Plain {
+		return split.CountPlainly(ctx, chunk)
+	}
+	return split.Count(ctx, chunk)
 }
 
 // Kernel is the kernel that Solve uses for a task. Only the parity method has
 // vector kernels.
 func (s *Solver) Kernel(plan *Plan, task int64) Kernel {
-	if plan.check(task) == nil {
-		if _, ok := plan.parts[plan.PartOf(task)].split.(*prefix.Split); ok {
-			return Go
-		}
+	if plan.backtracks(task) != (s.kernel == Plain) {
+		return Go
 	}
 	return s.kernel
 }

@@ -6,13 +6,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/must"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/store"
 )
 
 func TestAnAnswerKeepsEveryDigitAndCharacter(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
 		want := answer(3, 0)
 		want.Subtotal, _ = new(big.Int).SetString("340282366920938463463374607431768211457", 10)
@@ -28,7 +27,7 @@ func TestAnAnswerKeepsEveryDigitAndCharacter(t *testing.T) {
 }
 
 func TestImpossibleAnswersAreRefused(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
 		nul := answer(0, 1)
 		nul.Host = "a\x00"
@@ -44,7 +43,7 @@ func TestImpossibleAnswersAreRefused(t *testing.T) {
 }
 
 func TestTheDatabaseItselfRefusesTwoAcceptedAnswers(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := accept(t, st, newRun(t, st, store.Local), answer(0, 1))
 		second := answer(0, 1)
 		second.Seq, second.Verdict = 1, store.Accepted
@@ -56,7 +55,7 @@ func TestTheDatabaseItselfRefusesTwoAcceptedAnswers(t *testing.T) {
 }
 
 func TestSummariesFollowTheAcceptedAnswers(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := must.Get(st.CreateRun(t.Context(), newPlan(20, 100_000), store.Settings{Mode: store.Local, Shard: store.Shard{Index: 2, Count: 3}}))
 		var answers []store.Answer
 		for position := range int64(1000) {
@@ -94,7 +93,7 @@ func TestSummariesFollowTheAcceptedAnswers(t *testing.T) {
 }
 
 func TestThinningHalvesTheHistory(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
 		must.Get(st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
 			for done := range int64(5) {

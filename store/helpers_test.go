@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/must"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -68,4 +69,13 @@ func wantTasks(t *testing.T, jobs []store.Job, want ...int64) {
 	if !slices.Equal(got, want) {
 		t.Fatalf("jobs for tasks %v, want %v", got, want)
 	}
+}
+
+func openStore(t *testing.T, location string) *store.Store {
+	return (*store.Store)(teststore.Open(t, location))
+}
+
+func eachStore(t *testing.T, test func(*testing.T, *store.Store)) {
+	t.Helper()
+	teststore.EachLocation(t, func(t *testing.T, location string) { test(t, openStore(t, location)) })
 }

@@ -5,14 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/must"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/store"
 )
 
 func TestDispatchFindsHolesAndOnlyServesRunningRunsOfItsMode(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		ctx := t.Context()
 		run := accept(t, st, newRun(t, st, store.Queued), answer(0, 1), answer(2, 1), answer(3, 1))
 		wantTasks(t, must.Get(st.ClaimNext(ctx, run.ID, "p", 3)))
@@ -25,7 +24,7 @@ func TestDispatchFindsHolesAndOnlyServesRunningRunsOfItsMode(t *testing.T) {
 }
 
 func TestAJobIsClaimedOnce(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		ctx, run := t.Context(), newRun(t, st, store.Queued)
 		a, b := newWorker(t, st, "a"), newWorker(t, st, "b")
 		must.Get(st.Dispatch(ctx, run.ID, 3))
@@ -51,7 +50,7 @@ func TestAJobIsClaimedOnce(t *testing.T) {
 }
 
 func TestLostJobsGoFirst(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		ctx, run := t.Context(), newRun(t, st, store.Queued)
 		leaver, silent, alive := newWorker(t, st, "a"), newWorker(t, st, "b"), newWorker(t, st, "c")
 		sent := must.Get(st.Dispatch(ctx, run.ID, 6))
@@ -84,7 +83,7 @@ func TestLostJobsGoFirst(t *testing.T) {
 }
 
 func TestARecountGoesToAnotherHostWhereThereIsOne(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		ctx, run, a := t.Context(), newRun(t, st, store.Queued), newWorker(t, st, "a")
 		must.Get(st.Update(ctx, run.ID, func(l *store.Ledger) error {
 			return l.ReplaceJobs(ctx, nil, []store.Job{
@@ -102,7 +101,7 @@ func TestARecountGoesToAnotherHostWhereThereIsOne(t *testing.T) {
 }
 
 func TestFiveSolverErrorsFailARunAndResumeForgivesThem(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		ctx, run, worker := t.Context(), newRun(t, st, store.Queued), newWorker(t, st, "a")
 		job := must.Get(st.Dispatch(ctx, run.ID, 1))[0]
 		for range 5 {
@@ -125,7 +124,7 @@ func TestFiveSolverErrorsFailARunAndResumeForgivesThem(t *testing.T) {
 }
 
 func TestASilentProcessIsLostAndLaterForgotten(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		alive, silent := newWorker(t, st, "a"), newWorker(t, st, "b")
 		must.Do(st.Heartbeat(t.Context(), silent, 0))
 		for _, p := range must.Get(st.Processes(t.Context())) {

@@ -1,13 +1,15 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"database/sql"
 	"iter"
-	"reflect"
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // Ledger is one run, locked for one transaction.
@@ -15,77 +17,54 @@ type Ledger struct {
 	// Run is saved at the end, if it was changed.
 	Run Run
 	// Now is the database's clock.
-	Now time.Time
-	session
+	Now  time.Time
+	rows *database.Ledger
 }
 
 // Update calls work with a run to itself, and commits all its changes or none.
 // It returns the run as saved. work must not use the Store, except for Plan.
+//
+// Deprecated: changes made here go past the rules that keep a total right.
 func (s *Store) Update(ctx context.Context, id int64, work func(*Ledger) error) (Run, error) {
-	var l Ledger
-	err := s.transact(ctx, func(tx session) error {
-		l.session = tx
-		fields := func(r *Run) []any { return append(runFields(r), millis{&l.Now}) }
-		runs, err := collect(ctx, tx, fields, "SELECT "+runColumns+", {now} FROM runs WHERE id = $1 {lock}", id)
-		if l.Run, err = onlyRun(runs, err, id); err != nil {
-			return err
-		}
-		if err := work(&l); err != nil || reflect.DeepEqual(l.Run, runs[0]) {
-			return err
-		}
-		return l.saveRun(ctx)
+	run, err := s.db().Update(ctx, model.RunKey{ID: id}, func(rows *database.Ledger) error {
+		l := &Ledger{outerRun(rows.Run), rows.Now, rows}
+		err := work(l)
+		rows.Run = l.Run.inner()
+		return err
 	})
-	if err != nil {
-		return Run{}, err
-	}
-	return l.Run, nil
+	return outerRun(run), err
 }
 
-func (l *Ledger) saveRun(ctx context.Context) error {
-	run := &l.Run
-	total := sql.NullString{String: run.Total.String(), Valid: run.Total != nil}
-	finishedAt := sql.NullInt64{Int64: run.FinishedAt.UnixMilli(), Valid: !run.FinishedAt.IsZero()}
-	_, err := l.exec(ctx, `
-		UPDATE runs SET mode = $2, state = $3, failure = $4, total = $5, progress = $6, rechecking = $7,
-			finished_at = $8, next_task = $9, name = $10, priority = $11
-		WHERE id = $1`,
-		run.ID, run.Mode, run.State, run.Failure, total, asJSON(&run.Progress), run.Rechecking,
-		finishedAt, run.nextTask, run.Name, run.Priority)
-	return err
+// synced is the inner ledger, with the changes made to this one.
+func (l *Ledger) synced() *database.Ledger {
+	l.rows.Run, l.rows.Now = l.Run.inner(), l.Now
+	return l.rows
 }
 
 // Rewind makes the search for tasks that need a job go back to a task.
-func (l *Ledger) Rewind(task int64) { l.Run.nextTask = min(l.Run.nextTask, task) }
+func (l *Ledger) Rewind(task int64) { l.Run.rest.Rewind(task) }
 
 // TakeInbox removes and returns up to limit of the run's new answers, oldest first.
 func (l *Ledger) TakeInbox(ctx context.Context, limit int) ([]Answer, error) {
-	fields := func(a *Answer) []any { return append(inboxFields(a), &a.Seq) }
-	answers, err := collect(ctx, l.session, fields, `
-		DELETE FROM inbox WHERE id IN (SELECT id FROM inbox WHERE run_id = $1 ORDER BY id LIMIT $2)
-		RETURNING `+inboxColumns+", id", l.Run.ID, limit)
-	slices.SortFunc(answers, func(a, b Answer) int { return cmp.Compare(a.Seq, b.Seq) })
-	return answers, err
+	answers, err := l.rows.TakeInbox(ctx, limit)
+	return each(answers, outerAnswer), err
 }
 
 // Answers is like Store.Answers.
 func (l *Ledger) Answers(ctx context.Context, tasks []int64) ([]Answer, error) {
-	return l.answersTo(ctx, l.Run.ID, tasks)
+	answers, err := l.rows.Answers(ctx, tasks)
+	return each(answers, outerAnswer), err
 }
 
 // Accepted streams the accepted answers in task order, starting at a task.
 func (l *Ledger) Accepted(ctx context.Context, from int64) iter.Seq2[Answer, error] {
-	return pageAccepted(from, func(from int64, limit int) ([]Answer, error) {
-		return l.acceptedPage(ctx, l.Run.ID, from, limit)
-	})
+	return func(yield func(Answer, error) bool) { intact(l.Run.Fingerprint, l.rows.Accepted(ctx, from), yield) }
 }
 
 // TasksAnsweredBy lists up to limit tasks, starting at a task, that have an
 // answer from a host that is not withdrawn.
 func (l *Ledger) TasksAnsweredBy(ctx context.Context, host string, from int64, limit int) ([]int64, error) {
-	tasks, err := collect(ctx, l.session, oneColumn[int64], `
-		SELECT task FROM answers WHERE run_id = $1 AND task >= $2 AND host = $3 AND verdict <> 'withdrawn'
-		ORDER BY task LIMIT $4`, l.Run.ID, from, host, limit)
-	return slices.Compact(tasks), err
+	return l.rows.TasksAnsweredBy(ctx, host, false, from, limit)
 }
 
 // Ruling gives an answer a new verdict.
@@ -97,88 +76,51 @@ type Ruling struct {
 // Save stores rulings, and keeps the run's count of tasks done, the hosts'
 // shares and the task map in step with them.
 func (l *Ledger) Save(ctx context.Context, rulings []Ruling) error {
-	// A task's old accepted answer must step down before its new one steps up.
-	var others, accepted table
-	var sums sumChanges
+	shares := rules.ShareChanges{}
 	for _, r := range rulings {
-		row := append(r.inboxRow(), r.RecordedAt.UnixMilli(), r.Seq, r.Verdict)
 		if r.Was == Accepted {
-			sums.add(&l.Run, r.Answer, -1)
+			shares.Add(r.inner(), rules.Unconfirmed, -1)
 		}
 		if r.Verdict == Accepted {
-			sums.add(&l.Run, r.Answer, +1)
-			accepted.add(row...)
-		} else {
-			others.add(row...)
+			shares.Add(r.inner(), rules.Unconfirmed, +1)
 		}
 	}
-	for _, rows := range []table{others, accepted} {
-		err := l.insert(ctx, rows, `
-			INSERT INTO answers (run_id, `+answerColumns+`)
-			SELECT $2, `+inboxValues+`, CAST(value->>7 AS bigint), CAST(value->>8 AS bigint), value->>9 FROM {rows} WHERE true
-			ON CONFLICT (run_id, task, seq) DO UPDATE SET verdict = excluded.verdict`)
-		if err != nil {
-			return err
-		}
+	rows := l.synced()
+	err := rows.Save(ctx, each(rulings, func(r Ruling) model.Ruling { return model.Ruling{Answer: r.inner(), Was: r.Was} }))
+	if err == nil {
+		err = rows.AddShares(ctx, slices.Collect(maps.Values(shares)))
 	}
-	return sums.save(ctx, l)
-}
-
-// insert runs a statement with the rows as $1 and the run's ID as $2, if there are any rows.
-func (l *Ledger) insert(ctx context.Context, rows table, statement string) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	_, err := l.exec(ctx, statement, asJSON(&rows), l.Run.ID)
+	l.Run = outerRun(rows.Run)
 	return err
 }
 
 // Jobs returns the open jobs of the given tasks.
 func (l *Ledger) Jobs(ctx context.Context, tasks []int64) ([]Job, error) {
-	return collect(ctx, l.session, jobFields, "SELECT "+jobColumns+" FROM jobs WHERE run_id = $2 AND task {in list}",
-		asJSON(&tasks), l.Run.ID)
+	return outerJobs(l.rows.Jobs(ctx, tasks))
 }
 
 // HasJobs reports whether the run has any open job.
-func (l *Ledger) HasJobs(ctx context.Context) (bool, error) {
-	return scalar[bool](ctx, l.session, "SELECT EXISTS (SELECT 1 FROM jobs WHERE run_id = $1)", l.Run.ID)
-}
+func (l *Ledger) HasJobs(ctx context.Context) (bool, error) { return l.rows.HasJobs(ctx) }
 
 // ReplaceJobs closes the jobs of some tasks, and then opens waiting jobs. Of
 // those it reads Task, Round, Reason and Avoid.
 func (l *Ledger) ReplaceJobs(ctx context.Context, closed []int64, opened []Job) error {
-	if len(closed) > 0 {
-		if _, err := l.exec(ctx, "DELETE FROM jobs WHERE run_id = $2 AND task {in list}", asJSON(&closed), l.Run.ID); err != nil {
-			return err
-		}
+	if err := l.rows.CloseJobs(ctx, closed); err != nil {
+		return err
 	}
-	return l.insertJobs(ctx, opened, jobWaiting, "")
+	return l.rows.OpenJobs(ctx, each(opened, Job.inner), model.JobWaiting, "")
 }
 
 // Hosts returns the hosts that are distrusted, and the others that have a live worker.
 func (l *Ledger) Hosts(ctx context.Context) (live, distrusted []string, err error) {
-	if live, err = l.liveHosts(ctx, l.Run.Spec.Version); err != nil {
-		return nil, nil, err
-	}
-	distrusted, err = l.distrusted(ctx)
-	return live, distrusted, err
+	company, err := l.rows.Company(ctx)
+	queued := l.Run.inner()
+	queued.Mode = Queued
+	return rules.NewSituation(queued, company.Processes, nil, nil).Live, each(company.Bars, func(b model.Bar) string { return b.Host }), err
 }
 
 // AddSample adds the run's present progress to its history.
-func (l *Ledger) AddSample(ctx context.Context) error {
-	_, err := l.exec(ctx, `
-		INSERT INTO samples (run_id, taken_at, tasks_done, projection) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (run_id, taken_at) DO UPDATE SET tasks_done = excluded.tasks_done, projection = excluded.projection`,
-		l.Run.ID, l.Now.UnixMilli(), l.Run.Progress.TasksDone, asJSON(&l.Run.Progress.Projection))
-	return err
-}
+func (l *Ledger) AddSample(ctx context.Context) error { return l.synced().AddSample(ctx) }
 
 // ThinSamples drops every second sample of the run's history.
-func (l *Ledger) ThinSamples(ctx context.Context) error {
-	_, err := l.exec(ctx, `
-		DELETE FROM samples WHERE run_id = $1 AND taken_at IN (
-			SELECT taken_at FROM (
-				SELECT taken_at, row_number() OVER (ORDER BY taken_at) AS place FROM samples WHERE run_id = $1
-			) AS numbered WHERE place % 2 = 0)`, l.Run.ID)
-	return err
-}
+func (l *Ledger) ThinSamples(ctx context.Context) error { return l.rows.ThinSamples(ctx) }

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/must"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -39,7 +39,7 @@ func execSQL(location, statement string) {
 
 func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
 	teststore.EachLocation(t, func(t *testing.T, location string) {
-		teststore.Open(t, location).Close()
+		openStore(t, location).Close()
 		execSQL(location, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 		wantOpenError(t, location, "newer release")
 	})
@@ -50,7 +50,7 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 	text, foreign, cut := filepath.Join(dir, "notes.txt"), filepath.Join(dir, "foreign.db"), filepath.Join(dir, "cut.db")
 	must.Do(os.WriteFile(text, bytes.Repeat([]byte("not a database\n"), 100), 0o600))
 	execSQL(foreign, "CREATE TABLE runs (distance real)")
-	teststore.Open(t, cut).Close()
+	openStore(t, cut).Close()
 	must.Do(os.Truncate(cut, 5000))
 	for path, want := range map[string]string{text: "is damaged", cut: "is damaged", foreign: "other program's"} {
 		before := must.Get(os.ReadFile(path))
@@ -74,7 +74,7 @@ func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
 		st := must.Get(store.Open(t.Context(), path, options))
 		newRun(t, st, store.Local)
 		st.Close()
-		if runs := must.Get(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
+		if runs := must.Get(openStore(t, path).Runs(t.Context())); len(runs) != 1 {
 			t.Errorf("%d runs after reopening", len(runs))
 		}
 		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {

@@ -1,62 +1,46 @@
 package store
 
 import (
-	"encoding/json"
 	"math/big"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
-// State is where a run stands.
-type State string
+type (
+	// State is where a run stands.
+	State = model.State
+	// Mode says who computes a run.
+	Mode = model.Mode
+	// Shard is the tasks whose number is Index-1 modulo Count. The zero Shard is the whole plan.
+	Shard = model.Shard
+	// Settings are what is chosen for a run besides its plan.
+	Settings = model.Settings
+	// Progress is a summary of a run's answers.
+	Progress = model.Progress
+	// Projection is an estimate of the total, with its 95% interval.
+	Projection = model.Projection
+	// Sample is a run's progress at one moment.
+	Sample = model.Sample
+	// Bucket sums up consecutive tasks of a run. Those neither done nor running are waiting.
+	Bucket = model.Bucket
+)
 
 // The states of a run. All but Done can be resumed.
 const (
-	Running   State = "running"
-	Paused    State = "paused"
-	Cancelled State = "cancelled"
-	Failed    State = "failed"
-	Done      State = "done"
+	Running   = model.Running
+	Paused    = model.Paused
+	Cancelled = model.Cancelled
+	Failed    = model.Failed
+	Done      = model.Done
 )
-
-// Mode says who computes a run.
-type Mode string
 
 // The modes of a run.
 const (
-	Local  Mode = "local"  // the process that counts or resumes it
-	Queued Mode = "queued" // workers, fed by a scheduler
+	Local  = model.Local  // the process that counts or resumes it
+	Queued = model.Queued // workers, fed by a scheduler
 )
-
-// Shard is the tasks whose number is Index-1 modulo Count. The zero Shard is the whole plan.
-type Shard struct {
-	Index int64 `json:"index"` // from 1 to Count
-	Count int64 `json:"count"`
-}
-
-// Has reports whether a task belongs to the shard.
-func (s Shard) Has(task int64) bool { return s.Task(s.Below(task)) == task }
-
-// Task is the shard's task at a position, counted from 0.
-func (s Shard) Task(position int64) int64 { return max(s.Index-1, 0) + position*max(s.Count, 1) }
-
-// Below is how many of the shard's tasks have a number less than limit.
-func (s Shard) Below(limit int64) int64 {
-	if limit <= s.Task(0) {
-		return 0
-	}
-	return (limit-s.Task(0)-1)/max(s.Count, 1) + 1
-}
-
-// Settings are what is chosen for a run besides its plan.
-type Settings struct {
-	Mode       Mode
-	Shard      Shard
-	Name       string
-	Priority   int64   // higher goes first
-	Redundancy float64 // the fraction of tasks that are counted twice
-}
 
 // Run is one count of one plan.
 type Run struct {
@@ -69,62 +53,47 @@ type Run struct {
 
 	State    State
 	Failure  string   // why the state is Failed
-	Total    *big.Int // nil until Done, and for a shard
+	Total    *big.Int // nil until Done, for a shard, and while the total is in doubt
 	Progress Progress
-	// Rechecking means that the subtotals did not add up, so each needs a second answer.
+	// Rechecking means that the subtotals did not add up, so they are being counted again.
 	Rechecking bool
 
 	CreatedAt  time.Time
 	FinishedAt time.Time // zero until Done
 
-	nextTask int64
+	rest model.Run // for the fields that are not above
+}
+
+func outerRun(r model.Run) Run {
+	return Run{
+		ID: r.ID, UID: r.UID, Settings: r.Settings, Spec: r.Spec, Fingerprint: r.Fingerprint, PlanTasks: r.PlanTasks,
+		State: r.State, Failure: r.Failure, Total: r.Total, Progress: r.Progress, Rechecking: r.Rechecking,
+		CreatedAt: r.CreatedAt, FinishedAt: r.FinishedAt, rest: r,
+	}
+}
+
+func (r Run) inner() model.Run {
+	run := r.rest
+	run.ID, run.UID, run.Settings, run.Spec, run.Fingerprint, run.PlanTasks = r.ID, r.UID, r.Settings, r.Spec, r.Fingerprint, r.PlanTasks
+	run.State, run.Failure, run.Progress, run.Rechecking = r.State, r.Failure, r.Progress, r.Rechecking
+	run.CreatedAt, run.FinishedAt = r.CreatedAt, r.FinishedAt
+	if r.Total != run.Total {
+		run.Total, run.TotalChecksum = r.Total, ""
+	}
+	return run
 }
 
 // Tasks is the number of the plan's tasks that the run is to count.
-func (r Run) Tasks() int64 { return r.Shard.Below(r.PlanTasks) }
+func (r Run) Tasks() int64 { return r.inner().Tasks() }
 
 // Has reports whether a task is one of the run's.
-func (r Run) Has(task int64) bool { return task >= 0 && task < r.PlanTasks && r.Shard.Has(task) }
+func (r Run) Has(task int64) bool { return r.inner().Has(task) }
 
 // Unsent is the number of tasks that may still need a job.
-func (r Run) Unsent() int64 { return r.Tasks() - r.Shard.Below(min(r.nextTask, r.PlanTasks)) }
+func (r Run) Unsent() int64 { return r.inner().Unsent() }
 
 // TaskSeconds is the CPU time to expect of one task.
-func (r Run) TaskSeconds(plan *search.Plan) float64 {
-	const enoughToTrust, shortest = 8, 1e-4
-	if r.Progress.TasksDone >= enoughToTrust && r.Progress.TaskSeconds > 0 {
-		return max(r.Progress.TaskSeconds, shortest)
-	}
-	return max(plan.RoughCPUSeconds()/float64(plan.Tasks()), shortest)
-}
+func (r Run) TaskSeconds(plan *search.Plan) float64 { return r.inner().TaskSeconds(plan) }
 
-// Progress is the aggregator's summary of a run's answers.
-type Progress struct {
-	TasksDone   int64       `json:"tasks_done"`   // those with an accepted answer
-	CPUSeconds  float64     `json:"cpu_seconds"`  // of every answer, recounts included
-	TaskSeconds float64     `json:"task_seconds"` // mean CPU time of a task; 0 if unknown
-	SecondsLeft float64     `json:"seconds_left"` // at the recent rate; 0 if unknown
-	Projection  *Projection `json:"projection,omitempty"`
-	// ResumedAt is when the run was last set going. The rate is measured from then.
-	ResumedAt time.Time `json:"resumed_at,omitzero"`
-	// Tally is the aggregator's own working state.
-	Tally json.RawMessage `json:"tally,omitempty"`
-}
-
-// Projection is an estimate of the total, with its 95% interval.
-type Projection struct {
-	Count float64 `json:"count"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
-const runColumns = `id, uid, mode, shard_index, shard_count, name, priority, redundancy, spec, fingerprint,
-	plan_tasks, state, failure, total, progress, rechecking, created_at, finished_at, next_task`
-
-func runFields(r *Run) []any {
-	return []any{
-		&r.ID, &r.UID, &r.Mode, &r.Shard.Index, &r.Shard.Count, &r.Name, &r.Priority, &r.Redundancy, asJSON(&r.Spec), &r.Fingerprint,
-		&r.PlanTasks, &r.State, &r.Failure, asJSON(&r.Total), asJSON(&r.Progress), &r.Rechecking,
-		millis{&r.CreatedAt}, millis{&r.FinishedAt}, &r.nextTask,
-	}
-}
+// Check reports why an answer cannot belong to a run.
+func (r Run) Check(a Answer) error { return r.inner().Check(a.inner()) }

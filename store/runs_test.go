@@ -9,16 +9,16 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/board"
-	"github.com/nqueens/nqueens/internal/must"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
-// The tests that use teststore.Each are the conformance suite: both databases must pass them alike.
+// These tests hold the released API to its behaviour, on both databases alike.
 
 func TestARunComesBackAsItWasStored(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 9, Queens: []board.Cell{{Row: 1, Col: 2}}}, DoubleCheck: true}))
 		settings := store.Settings{Mode: store.Queued, Name: `it's "$1" {now} ♛`, Priority: -1 << 40, Redundancy: 0.1, Shard: store.Shard{Index: 2, Count: 3}}
 		created := must.Get(st.CreateRun(t.Context(), plan, settings))
@@ -35,7 +35,7 @@ func TestARunComesBackAsItWasStored(t *testing.T) {
 }
 
 func TestAFailedUpdateChangesNothing(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		run := newRun(t, st, store.Local)
 		must.Do(st.Record(t.Context(), run, answer(0, 1)))
 		refusal := errors.New("no")
@@ -51,7 +51,7 @@ func TestAFailedUpdateChangesNothing(t *testing.T) {
 }
 
 func TestAnUnfinishedRunIsFoundByItsQuestionAlone(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		find := func(spec search.Spec, settings store.Settings) (store.Run, bool) {
 			run, found, err := st.FindOrCreateRun(t.Context(), must.Get(search.NewPlan(spec)), settings)
 			must.Do(err)
@@ -122,7 +122,7 @@ func TestProcessesThatStartTogetherShareASchemaARunAndItsTasks(t *testing.T) {
 }
 
 func TestADeletedRunTakesNoLateAnswerAndItsIDIsNotReused(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
+	eachStore(t, func(t *testing.T, st *store.Store) {
 		old := accept(t, st, newRun(t, st, store.Queued), answer(0, 1))
 		must.Get(st.Dispatch(t.Context(), old.ID, 3))
 		must.Do(st.Record(t.Context(), old, answer(1, 1)))

@@ -1,144 +1,70 @@
-// Package store keeps runs and their answers in Postgres or SQLite. It is the
-// only package that knows SQL.
+// Package store opens a database of runs, in Postgres or SQLite, for other Go programs.
 //
-// Workers only append answers to an inbox. Everything derived from them is
-// written through a Ledger, which has a run to itself for one transaction.
+// It keeps the names of the first release, and will not grow. The SQL is in internal/database
+// and the decisions are in internal/coordinator; everything here passes a call on to those.
 package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
-	"fmt"
-	"regexp"
-	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
-const cachedPlans = 64
-
 // Store is an open database. It is safe for concurrent use.
-type Store struct {
-	session
-	db    *sql.DB
-	name  string
-	plans *lru.Cache[string, *search.Plan]
-}
+type Store database.DB
 
-// Options are the settings for Open. The zero value suits most commands.
-type Options struct {
-	// Connections is the most that are opened to Postgres; 0 means 4.
-	Connections int
-	// Upgrade allows a Postgres schema from an older release to be migrated.
-	// An empty database, or a SQLite file, is always brought up to date.
-	Upgrade bool
-	// NetworkDisk keeps a SQLite file out of WAL mode, whose shared memory does not work over NFS.
-	NetworkDisk bool
-	// ReadOnly makes the database refuse every write. Nothing is created or migrated.
-	ReadOnly bool
-}
+func (s *Store) db() *database.DB { return (*database.DB)(s) }
 
-// ErrNoDatabase means that a database opened read-only is missing or has no tables.
-var ErrNoDatabase = errors.New("there is no database yet")
+// Options are the settings for Open. The zero value suits most programs.
+type Options = database.Options
+
+// The errors that callers can test for.
+var (
+	// ErrNoDatabase means that a database opened read-only is missing or has no tables.
+	ErrNoDatabase = database.ErrNoDatabase
+	// ErrNoRun means that a run does not exist, or no longer does.
+	ErrNoRun = model.ErrNoRun
+	// ErrDistrusted means that a host is to be given no work.
+	ErrDistrusted = model.ErrDistrusted
+)
 
 // IsLasting reports whether trying again is sure to give the same error, unlike
 // after an outage, a busy file or a full disk.
-func IsLasting(err error) bool {
-	return errors.Is(err, ErrNoRun) || errors.Is(err, errBadAnswer) || isLastingInSQLite(err)
-}
+func IsLasting(err error) bool { return database.IsLasting(err) }
 
 // IsPostgres reports whether a location names Postgres rather than a SQLite file.
-func IsPostgres(location string) bool {
-	scheme, _, isURL := strings.Cut(strings.TrimSpace(location), "://")
-	return isURL && (strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql"))
-}
-
-// connectionString matches a mistyped URL or a list of keywords. Taken for a path,
-// it would put its password on the screen and in the name of a file.
-var connectionString = regexp.MustCompile(`(?i)://|:[^/\\]*@|password\s*=|^postgres(ql)?:|^host\s*=`)
+func IsPostgres(location string) bool { return database.IsPostgres(location) }
 
 // CheckLocation reports why a location is malformed, without opening it.
-func CheckLocation(location string) error {
-	location = strings.TrimSpace(location)
-	if IsPostgres(location) {
-		_, err := parsePostgres(location)
-		return err
-	}
-	if location == "" || connectionString.MatchString(location) {
-		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
-	}
-	return nil
-}
+func CheckLocation(location string) error { return database.CheckLocation(location) }
 
-// Open opens a postgres:// URL or the path of a SQLite file. Its errors never
-// hold a password.
+// Open opens a postgres:// URL or the path of a SQLite file. Its errors never hold a password.
 func Open(ctx context.Context, location string, options Options) (*Store, error) {
-	location = strings.TrimSpace(location)
-	var s *Store
-	var err error
-	if IsPostgres(location) {
-		s, err = openPostgres(ctx, location, options)
-	} else if err = CheckLocation(location); err == nil {
-		s, err = openSQLite(ctx, location, options)
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.plans, err = lru.New[string, *search.Plan](cachedPlans)
-	return s, err
+	db, err := database.Open(ctx, location, options)
+	return (*Store)(db), err
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return s.db().Close() }
 
 // String names the database, without any password.
-func (s *Store) String() string { return s.name }
+func (s *Store) String() string { return s.db().String() }
 
 // Ping checks that the database answers.
-func (s *Store) Ping(ctx context.Context) error { return s.explain(s.db.PingContext(ctx)) }
+func (s *Store) Ping(ctx context.Context) error { return s.db().Ping(ctx) }
 
-// Plan returns the plan that a run was created with. It fails if this release
-// cannot make that very plan.
-func (s *Store) Plan(run Run) (*search.Plan, error) {
-	if plan, ok := s.plans.Get(run.UID); ok {
-		return plan, nil
-	}
-	plan, err := search.NewPlan(run.Spec)
-	if err != nil {
-		return nil, fmt.Errorf("run %d: %w", run.ID, err)
-	}
-	if plan.Fingerprint() != run.Fingerprint || plan.Tasks() != run.PlanTasks {
-		return nil, fmt.Errorf("run %d has plan %s, but this build makes plan %s of it", run.ID, run.Fingerprint, plan.Fingerprint())
-	}
-	s.plans.Add(run.UID, plan)
-	return plan, nil
-}
+// SchemaVersion is the number of the last migration applied.
+func (s *Store) SchemaVersion(ctx context.Context) (int64, error) { return s.db().SchemaVersion(ctx) }
 
-func (s *Store) transact(ctx context.Context, work func(session) error) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return s.explain(err)
-	}
-	defer func() { _ = tx.Rollback() }()
-	inside := session{tx, s.dialect}
-	if s.begin != "" {
-		if _, err := inside.exec(ctx, s.begin); err != nil {
-			return err
-		}
-	}
-	if err := work(inside); err != nil {
-		return err
-	}
-	return s.explain(tx.Commit())
-}
+// Plan returns the plan that a run was created with. It fails if this release cannot make that very plan.
+func (s *Store) Plan(run Run) (*search.Plan, error) { return s.db().Plan(run.inner()) }
 
-// read runs queries under the settings that begin a transaction, but without SQLite's write lock.
-func (s *Store) read(ctx context.Context, work func(session) error) error {
-	if s.begin == "" {
-		return work(s.session)
+func each[From, To any](values []From, convert func(From) To) []To {
+	var converted []To
+	for _, value := range values {
+		converted = append(converted, convert(value))
 	}
-	return s.transact(ctx, work)
+	return converted
 }

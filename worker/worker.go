@@ -1,149 +1,114 @@
-// Package worker solves tasks and records their subtotals: for a cluster with
-// Serve, for one local run with Compute, and as a check with Recount.
+// Package worker solves tasks and records their subtotals, for other Go programs: for a
+// cluster with Serve, for one local run with Compute, and as a check with Recount.
+//
+// It keeps the names of the first release, and will not grow. The loop is in internal/work,
+// and each of the three methods gives that a Source from internal/source.
 package worker
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"log/slog"
-	"math/big"
-	"runtime"
-	"sync/atomic"
-	"time"
+	"iter"
 
-	"github.com/nqueens/nqueens/internal/cputime"
-	"github.com/nqueens/nqueens/internal/logging"
-	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/internal/source"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/store"
 )
 
 // DefaultHeartbeat is how often a worker says that it is alive. After four
 // silent intervals its tasks go to others.
-const DefaultHeartbeat = 5 * time.Second
+const DefaultHeartbeat = work.DefaultHeartbeat
 
-// Solver is what one thread computes with. A *search.Solver is one.
-type Solver interface {
-	Solve(ctx context.Context, plan *search.Plan, task int64) (*big.Int, error)
-	Kernel(plan *search.Plan, task int64) search.Kernel
-	SelfCheck(ctx context.Context) error
-}
-
-// Config holds a worker's settings. Each may be left zero.
-type Config struct {
-	Host      string        // stored with each subtotal; by default the machine's name
-	Threads   int           // by default one for each core
-	Kernel    search.Kernel // by default the fastest
-	Heartbeat time.Duration
-	Log       *slog.Logger
-	// NewSolver makes each thread's solvers; by default search.NewSolver does.
-	NewSolver func(search.Kernel) (Solver, error)
-	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
-	OnTask func(cpu time.Duration, err error)
-	// OnOutage is called, from any goroutine, when the worker starts to wait for the database.
-	OnOutage func(error)
-}
+type (
+	// Solver is what one thread computes with. A *search.Solver is one.
+	Solver = work.Solver
+	// Config holds a worker's settings. Each may be left zero.
+	Config = work.Config
+)
 
 // Worker is a set of threads that have each passed a self-check. It does one thing at a time.
 type Worker struct {
-	store  *store.Store
-	config Config
-	log    *slog.Logger
-	kernel search.Kernel
-	idle   chan thread
-	health atomic.Pointer[error]
+	db   *database.DB
+	loop *work.Worker
 }
-
-// thread is the solvers that one task at a time may use.
-type thread map[search.Kernel]Solver
 
 // New makes a worker, after checking its kernel against known answers.
 func New(ctx context.Context, st *store.Store, config Config) (*Worker, error) {
-	if config.Threads < 0 || config.Heartbeat < 0 {
-		return nil, fmt.Errorf("a worker cannot have %d threads and a heartbeat of %v", config.Threads, config.Heartbeat)
-	}
-	config.Host = cmp.Or(config.Host, store.NewProcess(store.RoleWorker).Host)
-	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
-	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
-	config.Kernel = cmp.Or(config.Kernel, search.Auto)
-	if config.NewSolver == nil {
-		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return search.NewSolver(kernel) }
-	}
-	w := &Worker{
-		store: st, config: config, log: logging.Throttled(config.Log),
-		kernel: config.Kernel, idle: make(chan thread, config.Threads),
-	}
-	if w.kernel == search.Auto {
-		w.kernel = search.Kernels()[0]
-	}
-	first := thread{}
-	if _, err := w.solver(ctx, first, w.kernel); err != nil {
+	loop, err := work.New(ctx, config)
+	if err != nil {
 		return nil, err
 	}
-	w.idle <- first
-	for range config.Threads - 1 {
-		w.idle <- thread{}
-	}
-	return w, nil
+	return &Worker{(*database.DB)(st), loop}, nil
 }
 
 // Host is the name that is stored with the worker's subtotals.
-func (w *Worker) Host() string { return w.config.Host }
+func (w *Worker) Host() string { return w.loop.Host }
 
 // Health is nil unless the worker's last heartbeat failed.
-func (w *Worker) Health() error {
-	if err := w.health.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
+func (w *Worker) Health() error { return w.loop.Health() }
 
-func (w *Worker) solver(ctx context.Context, t thread, kernel search.Kernel) (Solver, error) {
-	if solver, ok := t[kernel]; ok {
-		return solver, nil
-	}
-	solver, err := w.config.NewSolver(kernel)
+// Serve takes jobs from the queue until ctx ends, through any outage. Then it
+// saves what is finished and hands back the rest, within about three seconds.
+//
+// Deprecated: other programs cannot make a queue; run nqueens worker.
+func (w *Worker) Serve(ctx context.Context, q *queue.Queue) error { return source.Serve(ctx, w.db, q, w.loop) }
+
+// Compute counts a local run in this process, beside any other process that
+// does the same. A few times a second it calls settle, which must judge the new
+// answers; it returns once that says that it is no longer running here.
+//
+// Deprecated: other programs cannot judge answers; run nqueens resume.
+func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context.Context) (store.Run, error)) error {
+	stored, err := w.db.Run(ctx, model.RunKey{ID: run.ID, UID: run.UID})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := solver.SelfCheck(ctx); err != nil {
-		return nil, err
-	}
-	t[kernel] = solver
-	return solver, nil
-}
-
-// solve waits for a thread and counts a task on it. The answer lacks its host and round.
-func (w *Worker) solve(ctx context.Context, plan *search.Plan, task int64, kernel search.Kernel) (answer store.Answer, err error) {
-	var t thread
-	select {
-	case t = <-w.idle:
-	case <-ctx.Done():
-		return answer, ctx.Err()
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the solver panicked: %v", cause)
-		}
+	local, err := source.Local(w.db, w.loop, stored, func(ctx context.Context) (model.Run, error) {
+		settled, err := settle(ctx)
 		if err != nil {
-			// Nothing that was left half done may reach the next task.
-			clear(t)
+			return stored, err
 		}
-		w.idle <- t
-		if w.config.OnTask != nil && ctx.Err() == nil {
-			w.config.OnTask(answer.CPU, err)
-		}
-	}()
-	solver, err := w.solver(ctx, t, kernel)
+		now, err := w.db.Run(ctx, stored.RunKey)
+		now.State, now.Mode = settled.State, settled.Mode
+		return now, err
+	})
 	if err != nil {
-		return answer, err
+		return err
 	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	start := cputime.Thread()
-	subtotal, err := solver.Solve(ctx, plan, task)
-	if err == nil && (subtotal == nil || subtotal.Sign() < 0) {
-		err = fmt.Errorf("the solver gave the impossible subtotal %v", subtotal)
+	return w.loop.Work(ctx, local)
+}
+
+// Recount counts the tasks of stored answers again and records the new answers
+// beside them. Unless the worker was given a kernel, each recount uses another
+// one than the stored answer did, if there is one that suits. It calls report for each
+// pair, one call at a time.
+func (w *Worker) Recount(ctx context.Context, run store.Run, answers iter.Seq2[store.Answer, error], report func(stored, fresh store.Answer)) error {
+	stored, err := w.db.Run(ctx, model.RunKey{ID: run.ID, UID: run.UID})
+	if err != nil {
+		return err
 	}
-	return store.Answer{Task: task, Subtotal: subtotal, Kernel: solver.Kernel(plan, task), CPU: cputime.Thread() - start}, err
+	sample := func(yield func([]model.Answer, error) bool) {
+		for a, err := range answers {
+			claim := model.Answer{
+				Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
+				Seq: a.Seq, Verdict: a.Verdict, RecordedAt: a.RecordedAt,
+			}
+			if !yield([]model.Answer{claim}, err) {
+				return
+			}
+		}
+	}
+	outer := func(a model.Answer) store.Answer {
+		return store.Answer{
+			Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
+			Seq: a.Seq, Verdict: a.Verdict, RecordedAt: a.RecordedAt,
+		}
+	}
+	recounts, err := source.Recounts(w.db, w.loop, stored, sample, func(claims []model.Answer, fresh model.Answer) { report(outer(claims[0]), outer(fresh)) })
+	if err != nil {
+		return err
+	}
+	return w.loop.Work(ctx, recounts)
 }

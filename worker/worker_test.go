@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/must"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -57,7 +57,7 @@ type rig struct {
 
 func newRig(t *testing.T, database string) *rig {
 	r := &rig{gatedSolver: gatedSolver{started: make(chan int64, 100), proceed: make(chan struct{})}, t: t}
-	r.st, r.queue = teststore.Open(t, database), must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))
+	r.st, r.queue = (*store.Store)(teststore.Open(t, database)), must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 10}))
 	r.run = must.Get(r.st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
 	must.Get(r.st.Dispatch(t.Context(), r.run.ID, 3))

@@ -2,53 +2,50 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
-	"math/big"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/worker"
 )
 
-type auditReport struct {
-	OK      bool   `json:"ok"`
-	Problem string `json:"problem,omitempty"`
-	*search.Spec
-	Fingerprint     string           `json:"fingerprint,omitempty"`
-	Tasks           int64            `json:"tasks"`
-	TasksDone       int64            `json:"tasks_done"`
-	Repeats         int64            `json:"repeats"`
-	Recounted       int64            `json:"recounted"`
-	CPUSeconds      float64          `json:"cpu_seconds"`
-	Count           string           `json:"count,omitempty"`
-	Published       string           `json:"published,omitempty"`
-	Findings        []export.Finding `json:"findings"`
-	FindingsOmitted int64            `json:"findings_omitted,omitempty"`
-}
+// mostSeed keeps a seed exact in every reader of JSON.
+const mostSeed = 1<<53 - 1
 
 func newAuditCommand() *cobra.Command {
-	var recount string
+	var recount, reportFile string
+	var seed int64
 	var compute computeFlags
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit FILE...",
 		Short: "Check exports and print their total, with no database",
 		Long: `Check that exports describe one plan and cover every task, and print the total.
-Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input.`,
+Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input.
+
+A report of the evidence goes to standard error, and with --report to a file as well.`,
 		Example: `  nqueens audit shard-*.jsonl
-  nqueens audit q22.jsonl --recount 100`,
+  nqueens audit q22.jsonl --recount 100 --seed 7 --report appendix.txt`,
 		Args: someArguments(someExports),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sample, err := parseRecount(recount)
 			if err != nil {
+				return err
+			}
+			if !cmd.Flags().Changed("seed") {
+				seed = rand.Int64N(1e9)
+			} else if seed < 0 || seed > mostSeed {
+				return usageErrorf("--seed must be from 0 to %d, not %d", int64(mostSeed), seed)
+			}
+			if err := checkReportFile(reportFile, args); err != nil {
 				return err
 			}
 			config, err := compute.config()
@@ -63,15 +60,18 @@ Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standa
 			if sample = min(sample, ledger.Tasks); !ledger.Legible() {
 				sample = 0
 			}
+			var kernel search.Kernel
 			if sample > 0 {
-				if err := recountLedger(cmd, ledger, sample, config); err != nil {
+				if kernel, err = recountLedger(cmd, ledger, ledger.Draw(sample, seed), config); err != nil {
 					return err
 				}
 			}
-			return printAudit(cmd, ledger, newAuditReport(ledger, ledger.Total(), sample), asJSON)
+			return printAudit(cmd, ledger, newAuditReport(ledger, seed, kernel), reportFile, asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&recount, "recount", "0", "also recompute `K` subtotals drawn at random, or all")
+	cmd.Flags().Int64Var(&seed, "seed", 0, "draw the recounts from `S`, so that others can draw the same (default a random one)")
+	cmd.Flags().StringVar(&reportFile, "report", "", "also write the report to `FILE`")
 	compute.registerSolving(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
@@ -89,107 +89,65 @@ func parseRecount(text string) (int64, error) {
 	return sample, nil
 }
 
-func recountLedger(cmd *cobra.Command, ledger *export.Ledger, sample int64, config worker.Config) (err error) {
-	solvers := make([]*search.Solver, min(int64(config.Threads), sample))
+// checkReportFile refuses a name that would cost an export, or the recounts' time.
+func checkReportFile(name string, exports []string) error {
+	if name == "" {
+		return nil
+	}
+	if folder, err := os.Stat(filepath.Dir(expandHome(name))); err != nil || !folder.IsDir() {
+		return usageErrorf("--report %s is in no existing folder", name)
+	}
+	target, _ := os.Stat(expandHome(name)) // nil if it is new
+	for _, export := range expandPatterns(exports) {
+		if source, err := os.Stat(export); err == nil && os.SameFile(source, target) {
+			return usageErrorf("--report %s would overwrite an export", name)
+		}
+	}
+	if strings.EqualFold(filepath.Ext(name), ".jsonl") {
+		return usageErrorf("--report names the text file to write, but %s looks like an export", name)
+	}
+	return nil
+}
+
+func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, config work.Config) (kernel search.Kernel, err error) {
+	solvers := make([]*search.Solver, min(config.Threads, len(tasks)))
 	for i := range solvers {
 		if solvers[i], err = search.NewSolver(config.Kernel); err != nil {
-			return err
+			return "", err
 		}
 	}
 	if err := solvers[0].SelfCheck(cmd.Context()); err != nil {
-		return err
+		return "", err
 	}
-	bar, start := newProgressBar(cmd.ErrOrStderr()), time.Now()
-	defer bar.clear()
-	return ledger.Recount(cmd.Context(), sample, solvers, func(done int64) {
-		bar.draw(done, sample, time.Since(start).Seconds()*float64(sample-done)/float64(done))
-	})
-}
-
-func readExports(cmd *cobra.Command, names []string) (*export.Ledger, error) {
-	return export.Read(cmd.Context(), expandPatterns(names), func(name string) (io.ReadCloser, error) {
-		if name == "-" {
-			return io.NopCloser(cmd.InOrStdin()), nil
-		}
-		return os.Open(name)
-	})
-}
-
-// expandPatterns does for shard-*.jsonl what the shells of Windows leave to the program.
-func expandPatterns(args []string) (names []string) {
-	for _, arg := range args {
-		matches, _ := filepath.Glob(arg) // a malformed pattern is just a name
-		if _, err := os.Lstat(arg); err == nil || len(matches) == 0 {
-			matches = []string{arg}
-		}
-		names = append(names, matches...)
-	}
-	return names
-}
-
-func newAuditReport(ledger *export.Ledger, total *big.Int, recounted int64) auditReport {
-	result := auditReport{
-		OK: total != nil, TasksDone: ledger.Tasks, Repeats: ledger.Repeats, Recounted: recounted, CPUSeconds: reportedCPUSeconds(ledger),
-		Findings: append([]export.Finding{}, ledger.Findings.Listed...), FindingsOmitted: ledger.Findings.Omitted,
-	}
-	if plan := ledger.Plan; plan != nil {
-		result.Spec, result.Fingerprint, result.Tasks = new(plan.Spec()), plan.Fingerprint(), plan.Tasks()
-		result.Problem = plan.Spec().String()
-		if published, known := search.Published(result.Spec.Problem); known {
-			result.Published = published.String()
-		}
-	}
-	if total != nil {
-		result.Count = total.String()
-	}
-	return result
-}
-
-func reportedCPUSeconds(ledger *export.Ledger) float64 {
-	var sum float64
-	for subtotal := range ledger.Subtotals() {
-		sum += float64(subtotal.CPUSeconds)
-	}
-	return report.Round(sum)
-}
-
-func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, asJSON bool) error {
 	notes := cmd.ErrOrStderr()
+	announceRecounts(notes, coordinator.Cost{Tasks: int64(len(tasks)), CPUSeconds: ledger.Cost(tasks, solvers[0])}, len(solvers))
+	bar := newRecountBar(notes, int64(len(tasks)))
+	err = ledger.Recount(cmd.Context(), tasks, solvers, bar.advance)
+	if bar.clear(); cmd.Context().Err() != nil {
+		printFindings(notes, ledger.Findings)
+		err = interruptedError{fmt.Sprintf("%d of %s were recounted", len(ledger.Recounted()), report.Quantity(int64(len(tasks)), "task"))}
+	}
+	return mainKernel(ledger.Plan, solvers[0]), err
+}
+
+func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, reportFile string, asJSON bool) (err error) {
+	notes, text := cmd.ErrOrStderr(), result.text()
 	printFindings(notes, ledger.Findings)
 	if result.OK {
-		fmt.Fprintf(notes, "The files cover every task of %s.\n", export.Describe(ledger.Plan))
-		if result.Repeats > 0 {
-			fmt.Fprintf(notes, "Left out %s.\n", report.Quantity(result.Repeats, "exact repeat"))
-		}
-		if result.Recounted > 0 {
-			fmt.Fprintf(notes, "Recounted %s; all agree.\n", report.Quantity(result.Recounted, "task"))
-		}
-		if result.DoubleCheck {
-			fmt.Fprintln(notes, "Both passes of the double check agree.")
-		}
-		if result.Published != "" {
-			fmt.Fprintf(notes, "The result agrees with the published value (OEIS %s).\n", result.Kind.Sequence())
-		}
+		fmt.Fprint(notes, text)
 	} else if result.Recounted > 0 {
-		fmt.Fprintf(notes, "Recounted %s.\n", report.Quantity(result.Recounted, "task"))
+		fmt.Fprintf(notes, "Recounted %s, drawn with seed %d.\n", report.Quantity(result.Recounted, "task"), result.Seed)
 	}
-	var err error
 	if asJSON {
 		err = printJSON(cmd.OutOrStdout(), result)
 	} else if result.OK {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), result.Count)
 	}
+	if err == nil && reportFile != "" {
+		err = os.WriteFile(expandHome(reportFile), []byte(text), 0o666)
+	}
 	if err == nil && !result.OK {
 		return errReported
 	}
 	return err
-}
-
-func printFindings(w io.Writer, findings export.Findings) {
-	for _, finding := range findings.Listed {
-		fmt.Fprintln(w, "nqueens:", finding)
-	}
-	if findings.Omitted > 0 {
-		fmt.Fprintf(w, "nqueens: and %d more like these\n", findings.Omitted)
-	}
 }

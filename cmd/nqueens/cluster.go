@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/localserver"
-	"github.com/nqueens/nqueens/store"
 )
 
 func newClusterCommand() *cobra.Command {
@@ -64,11 +64,11 @@ func defaultClusterDirectory() string {
 // runCluster runs the services in this process until it is interrupted or one of them fails.
 func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute computeFlags, dashboard listenAddress) error {
 	// The schema comes first, since only a scheduler would upgrade it.
-	st, err := store.Open(cmd.Context(), cluster.Postgres.URL(), store.Options{Upgrade: true})
+	db, err := database.Open(cmd.Context(), cluster.Postgres.URL(), database.Options{Upgrade: true})
 	if err != nil {
 		return err
 	}
-	if err := st.Close(); err != nil {
+	if err := db.Close(); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "The cluster is up; Ctrl-C stops it. In another terminal:\n\n  . '%s'\n  nqueens submit 16 --wait\n\n",

@@ -1,25 +1,26 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 func newPauseCommand() *cobra.Command {
-	return newStopCommand("pause", "Start no more of a run's tasks until it is resumed", (*store.Store).Pause)
+	return newStopCommand("pause", "Start no more of a run's tasks until it is resumed", model.Paused)
 }
 
 func newCancelCommand() *cobra.Command {
-	return newStopCommand("cancel", "Stop a run and its tasks under way, keeping its subtotals", (*store.Store).Cancel)
+	return newStopCommand("cancel", "Stop a run and its tasks under way, keeping its subtotals", model.Cancelled)
 }
 
-func newStopCommand(name, short string, stop func(*store.Store, context.Context, int64) (store.Run, error)) *cobra.Command {
+func newStopCommand(name, short string, state model.State) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:               name + " RUN",
@@ -27,8 +28,8 @@ func newStopCommand(name, short string, stop func(*store.Store, context.Context,
 		Example:           "  nqueens " + name + " 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
-			run, err := stop(st, cmd.Context(), run.ID)
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+			run, err := coordinator.Stop(cmd.Context(), db, run.RunKey, state)
 			if err != nil {
 				return err
 			}
@@ -36,7 +37,7 @@ func newStopCommand(name, short string, stop func(*store.Store, context.Context,
 			if !asJSON {
 				return nil
 			}
-			return printRunJSON(cmd, st, run)
+			return printRunJSON(cmd, db, run)
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
@@ -51,11 +52,11 @@ func newDeleteCommand() *cobra.Command {
 		Example:           "  nqueens delete 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			if work := run.Progress.CPUSeconds; work > time.Hour.Seconds() && !force {
 				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
 			}
-			err := st.Delete(cmd.Context(), run.ID)
+			err := db.Delete(cmd.Context(), run.ID)
 			if err == nil {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is deleted.\n", run.ID)
 			}

@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 func newCountCommand() *cobra.Command {
@@ -31,27 +32,27 @@ command goes on from there. A count that had finished is counted afresh.`,
   nqueens count 20 --shard 3/8 > shard-3.jsonl`,
 		Args:              oneArgument(aBoardSize),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config worker.Config) error {
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) error {
 			shard, err := shardFlag(cmd, shardText)
 			if err != nil {
 				return err
 			}
-			if shard != (store.Shard{}) {
+			if shard != (model.Shard{}) {
 				if asJSON {
 					return usageErrorf("--shard prints an export, which is JSON Lines already; leave out --json")
 				}
 				return countShard(cmd, plan, shard, config)
 			}
-			st, err := openStore(cmd)
+			db, err := openStore(cmd)
 			if err != nil {
 				return err
 			}
-			defer st.Close()
-			run, err := countPlan(cmd, st, plan, config)
+			defer db.Close()
+			run, err := countPlan(cmd, db, plan, config)
 			if err != nil {
 				return err
 			}
-			return printResult(cmd, st, run, asJSON)
+			return printResult(cmd, db, run.RunKey, asJSON)
 		}),
 	}
 	problem.register(cmd)
@@ -62,25 +63,25 @@ command goes on from there. A count that had finished is counted afresh.`,
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.
-func countPlan(cmd *cobra.Command, st *store.Store, plan *search.Plan, config worker.Config) (store.Run, error) {
-	run, found, err := st.FindOrCreateRun(cmd.Context(), plan, store.Settings{Mode: store.Local})
+func countPlan(cmd *cobra.Command, db *database.DB, plan *search.Plan, config work.Config) (coordinator.Standing, error) {
+	run, found, err := coordinator.FindToResume(cmd.Context(), db, plan, model.Settings{Mode: model.Local})
 	if err != nil {
-		return run, err
+		return coordinator.Standing{}, err
 	}
 	if found {
-		if run, err = announceResume(cmd, st, run); err != nil {
-			return run, err
+		if run, err = announceResume(cmd, db, run); err != nil {
+			return coordinator.Standing{}, err
 		}
 		if run.Fingerprint != plan.Fingerprint() {
 			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
 				report.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
 		}
 	}
-	return computeRun(cmd, st, run, config)
+	return computeRun(cmd, db, run, config)
 }
 
-func announceResume(cmd *cobra.Command, st *store.Store, run store.Run) (store.Run, error) {
-	run, err := aggregator.Settle(cmd.Context(), st, run.ID)
+func announceResume(cmd *cobra.Command, db *database.DB, run model.Run) (model.Run, error) {
+	run, err := coordinator.Settle(cmd.Context(), db, run.RunKey)
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Resuming run %d (%s) with %s done.\n", run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
 	}

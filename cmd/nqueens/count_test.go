@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/internal/local"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 // slowCount takes a few seconds, which is long enough to be caught half done.
@@ -161,21 +161,21 @@ func TestALongCountSaysSoAndCanBePausedFromOutside(t *testing.T) {
 }
 
 // countWith makes run 1 a finished count of n=10 by a worker of the test's own.
-func (c cli) countWith(config worker.Config) {
-	st := teststore.Open(c, c.db)
+func (c cli) countWith(config work.Config) {
+	db := teststore.Open(c, c.db)
 	plan, err := (&problemFlags{kind: "all", method: "prefix", tasks: 30}).plan("10")
 	if err != nil {
 		c.Fatal(err)
 	}
-	run, err := st.CreateRun(c.Context(), plan, store.Settings{Mode: store.Local})
+	run, err := db.CreateRun(c.Context(), plan, model.Settings{Mode: model.Local})
 	if err != nil {
 		c.Fatal(err)
 	}
-	w, err := worker.New(c.Context(), st, config)
+	w, err := work.New(c.Context(), config)
 	if err != nil {
 		c.Fatal(err)
 	}
-	if _, err := local.Count(c.Context(), st, w, run, nil); err != nil {
+	if _, err := local.Count(c.Context(), db, w, run, nil); err != nil {
 		c.Fatal(err)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
 func TestDashboardServesWhatTheCommandsPrint(t *testing.T) {

@@ -5,9 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/report"
 )
 
 func newExportCommand() *cobra.Command {
@@ -19,16 +21,32 @@ The run need not be finished. A disputed task is left out until it is settled.`,
 		Example:           "  nqueens export 3 > q22.jsonl",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
-			// A count that was killed may have saved subtotals that nobody has judged yet.
-			run, err := aggregator.Settle(cmd.Context(), st, run.ID)
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, found model.Run) error {
+			run, status, err := inspectRun(cmd, db, found.RunKey)
 			if err != nil {
 				return err
 			}
-			if run.State != store.Done {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is not done; the export has %s.\n", run.ID, formatProgress(run.Progress.TasksDone, run.Tasks()))
+			notes := cmd.ErrOrStderr()
+			noteDamage(notes, status)
+			if run.State != model.Done {
+				fmt.Fprintf(notes, "Run %d is not done; the export has %s.\n", run.ID, formatProgress(run.Progress.TasksDone, run.Tasks()))
 			}
-			return export.WriteRun(cmd.Context(), cmd.OutOrStdout(), st, run)
+			if status.InQuestion != "" {
+				fmt.Fprintf(notes, "The export gives no total either: %s.\n", report.Printable(status.InQuestion))
+			}
+			return export.WriteRun(cmd.Context(), cmd.OutOrStdout(), db, run)
 		}),
 	}
+}
+
+// inspectRun judges what a killed count has left unjudged, and sets damaged subtotals aside.
+func inspectRun(cmd *cobra.Command, db *database.DB, key model.RunKey) (run coordinator.Standing, status report.Status, err error) {
+	if _, err = coordinator.Inspect(cmd.Context(), db, key); err != nil {
+		return run, status, err
+	}
+	if run, err = coordinator.Look(cmd.Context(), db, key); err != nil {
+		return run, status, err
+	}
+	status, err = report.RunStatus(cmd.Context(), db, key)
+	return run, status, err
 }

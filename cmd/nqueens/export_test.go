@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
 // tenQueens counts 724 in twelve tasks.
@@ -79,8 +79,9 @@ func firstLines(text string, count int) string {
 	return strings.Join(slices.Collect(strings.Lines(text))[:count], "")
 }
 
+// withWrongTaskZero is what a faulty machine of a release without checksums would export.
 func withWrongTaskZero(text string) string {
-	return regexp.MustCompile(`"task":0,"count":"\d+"`).ReplaceAllString(text, `"task":0,"count":"1000"`)
+	return regexp.MustCompile(`"task":0,"count":"\d+"(.*),"checksum":"\w+"`).ReplaceAllString(text, `"task":0,"count":"1000"$1`)
 }
 
 func TestExportSurvivesImportUnchanged(t *testing.T) {

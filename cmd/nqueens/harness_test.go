@@ -15,10 +15,11 @@ import (
 
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/source"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/worker"
 )
 
 const actAsMain = "NQUEENS_TEST_ACT_AS_MAIN"
@@ -109,10 +110,10 @@ func (c cli) awaitStatus(run, what string, reached func(report.Status) bool) (st
 }
 
 // background runs a function until stop is called or the test ends.
-func (c cli) background(work func(context.Context)) (stop func()) {
+func (c cli) background(do func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var done sync.WaitGroup
-	done.Go(func() { work(ctx) })
+	done.Go(func() { do(ctx) })
 	stop = func() {
 		cancel()
 		done.Wait()
@@ -144,8 +145,8 @@ func (s tamperer) Solve(ctx context.Context, plan *search.Plan, task int64) (*bi
 	return s.tamper(task, subtotal)
 }
 
-func tampered(host string, tamper func(task int64, subtotal *big.Int) (*big.Int, error)) worker.Config {
-	return worker.Config{Host: host, Threads: 1, Heartbeat: 250 * time.Millisecond, NewSolver: func(kernel search.Kernel) (worker.Solver, error) {
+func tampered(host string, tamper func(task int64, subtotal *big.Int) (*big.Int, error)) work.Config {
+	return work.Config{Host: host, Threads: 1, Heartbeat: 250 * time.Millisecond, NewSolver: func(kernel search.Kernel) (work.Solver, error) {
 		solver, err := search.NewSolver(kernel)
 		return tamperer{solver, tamper}, err
 	}}
@@ -156,8 +157,9 @@ func inflate(_ int64, subtotal *big.Int) (*big.Int, error) {
 	return subtotal.Add(subtotal, big.NewInt(8)), nil
 }
 
-func (c cli) serveWorker(config worker.Config) (stop func()) {
-	w, err := worker.New(c.Context(), teststore.Open(c, c.db), config)
+func (c cli) serveWorker(config work.Config) (stop func()) {
+	db := teststore.Open(c, c.db)
+	w, err := work.New(c.Context(), config)
 	if err != nil {
 		c.Fatal(err)
 	}
@@ -167,7 +169,7 @@ func (c cli) serveWorker(config worker.Config) (stop func()) {
 	}
 	return c.background(func(ctx context.Context) {
 		defer q.Close()
-		if err := w.Serve(ctx, q); err != nil && ctx.Err() == nil {
+		if err := source.Serve(ctx, db, q, w); err != nil && ctx.Err() == nil {
 			c.Error(err)
 		}
 	})

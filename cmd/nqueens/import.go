@@ -6,22 +6,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 func newImportCommand() *cobra.Command {
 	var into, shardText string
+	var redundancy float64
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Load exports into a run, to finish it here",
 		Long: `Load exports into the run that has their plan, or into a new one, and print its ID.
 
-The files need not cover every task, but if they are damaged or contradict each other,
-nothing is loaded. A subtotal that differs from a stored one becomes a dispute.
+The files need not cover every task, but if they are malformed or contradict each other,
+nothing is loaded. A count that does not match its checksum is named and left out.
+A subtotal that differs from a stored one becomes a dispute.
 A new run on Postgres is queued for the cluster. A FILE of - is standard input.`,
 		Example: `  nqueens import shard-*.jsonl
   nqueens import laptop.jsonl --shard 3/8`,
@@ -31,71 +34,80 @@ A new run on Postgres is queued for the cluster. A FILE of - is standard input.`
 			if err != nil {
 				return err
 			}
+			if err := checkRedundancy(redundancy); err != nil {
+				return err
+			}
 			ledger, err := readExports(cmd, args)
 			if err != nil {
 				return err
 			}
-			if len(ledger.Findings.Listed) > 0 {
-				printFindings(cmd.ErrOrStderr(), ledger.Findings)
+			if printFindings(cmd.ErrOrStderr(), ledger.Findings); !ledger.Findings.OnlyDamage() {
 				return errors.New("nothing was imported")
 			}
-			var st *store.Store
-			if shard == (store.Shard{}) {
-				st, err = openStore(cmd)
+			var db *database.DB
+			if shard == (model.Shard{}) {
+				db, err = openStore(cmd)
 			} else {
-				st, err = openShardStore(cmd, ledger.Plan.Spec(), shard)
+				db, err = openShardStore(cmd, ledger.Plan.Spec(), shard)
 			}
 			if err != nil {
 				return err
 			}
-			defer st.Close()
-			run, err := importLedger(cmd, st, ledger, into, shard)
+			defer db.Close()
+			run, err := importLedger(cmd, db, ledger, into, shard, redundancy)
 			if err != nil {
 				return err
 			}
-			return printImported(cmd, st, run, asJSON)
+			if err = printImported(cmd, db, run.RunKey, asJSON); err == nil && len(ledger.Findings.Listed) > 0 {
+				return errors.New("the damaged lines were left out, and their tasks are counted again when the run goes on")
+			}
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&into, "run", "", "load into this `RUN`, where several have the plan")
 	cmd.Flags().StringVar(&shardText, "shard", "", "load the tasks of shard `I/K` into its own file, so that count --shard skips them")
+	cmd.Flags().Float64Var(&redundancy, "redundancy", 0, "count at least this `FRACTION` of each host's subtotals in the run again")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	cmd.MarkFlagsMutuallyExclusive("run", "shard")
 	return cmd
 }
 
-func importLedger(cmd *cobra.Command, st *store.Store, ledger *export.Ledger, into string, shard store.Shard) (run store.Run, err error) {
+func importLedger(cmd *cobra.Command, db *database.DB, ledger *export.Ledger, into string, shard model.Shard, redundancy float64) (run model.Run, err error) {
 	ctx, found := cmd.Context(), true
-	settings := store.Settings{Mode: store.Local, Shard: shard}
-	if shard == (store.Shard{}) && store.IsPostgres(namedDatabase(cmd)) {
-		settings.Mode = store.Queued
+	settings := model.Settings{Mode: model.Local, Shard: shard}
+	if shard == (model.Shard{}) && database.IsPostgres(namedDatabase(cmd)) {
+		settings.Mode = model.Queued
 	}
 	if cmd.Flags().Changed("run") {
-		run, err = findRun(ctx, st, into)
+		run, err = findRun(ctx, db, into)
 	} else {
-		run, found, err = st.FindOrCreateByPlan(ctx, ledger.Plan, settings)
-	}
-	// A scheduler would otherwise send out the tasks that are about to be loaded.
-	hold := err == nil && !found && run.Mode == store.Queued
-	if hold {
-		_, err = st.Pause(ctx, run.ID)
+		run, found, err = coordinator.FindByPlan(ctx, db, ledger.Plan, settings)
 	}
 	if err != nil {
 		return run, err
 	}
+	if run.Fingerprint != ledger.Plan.Fingerprint() {
+		return run, fmt.Errorf("run %d has plan %s, but the files hold %s", run.ID, run.Fingerprint, export.Describe(ledger.Plan))
+	}
+	if !found && shard == (model.Shard{}) {
+		if err := noteSecondRun(cmd, db, run); err != nil {
+			return run, err
+		}
+	}
 
 	bar := newProgressBar(cmd.ErrOrStderr())
-	added, err := ledger.Import(ctx, st, run, func(done int64) { bar.draw(done, ledger.Tasks, 0) })
+	added, err := coordinator.Import{
+		Tasks: ledger.Answers(), Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
+		Progress: func(done int64) { bar.draw(done, ledger.Tasks, 0) },
+	}.Into(ctx, db, run)
 	bar.clear()
 	if ctx.Err() != nil {
 		return run, interruptedError{"the same command loads the rest"}
 	}
-	if err == nil && hold {
-		_, err = st.Resume(ctx, run.ID, run.Mode)
+	if err == nil {
+		run, err = db.Run(ctx, run.RunKey)
 	}
 	if err != nil {
-		return run, err
-	}
-	if run, err = aggregator.Settle(ctx, st, run.ID); err != nil {
 		return run, err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Imported %s into run %d (%s), which has %s done.\n",
@@ -103,9 +115,18 @@ func importLedger(cmd *cobra.Command, st *store.Store, ledger *export.Ledger, in
 	return run, nil
 }
 
+func noteSecondRun(cmd *cobra.Command, db *database.DB, run model.Run) error {
+	twins, err := db.Twins(cmd.Context(), run.Spec.Problem)
+	if len(twins) > 1 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Starting run %d, a second run of this problem: run %d has another plan (%s, %s), so their subtotals cannot be joined.\n",
+			run.ID, twins[0].ID, twins[0].Spec.Method, report.Quantity(twins[0].Tasks(), "task"))
+	}
+	return err
+}
+
 // printImported prints the run's ID and what to do next. It fails if the run now holds a wrong subtotal.
-func printImported(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
-	status, err := report.RunStatus(cmd.Context(), st, run.ID)
+func printImported(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON bool) error {
+	status, err := report.RunStatus(cmd.Context(), db, run)
 	if err != nil {
 		return err
 	}
@@ -117,8 +138,8 @@ func printImported(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bo
 	next := fmt.Sprintf("nqueens resume %d", run.ID)
 	switch {
 	case status.Shard != "":
-		next = fmt.Sprintf("nqueens count %d --shard %s and the run's flags", run.Spec.N, status.Shard)
-	case run.Mode == store.Queued && run.State == store.Running:
+		next = fmt.Sprintf("nqueens count %d --shard %s and the run's flags", status.N, status.Shard)
+	case status.Mode == model.Queued && status.State == model.Running:
 		next = fmt.Sprintf("the cluster (nqueens wait %d), or here with nqueens resume %[1]d --local", run.ID)
 	}
 	switch {
@@ -128,11 +149,17 @@ func printImported(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bo
 		return fmt.Errorf("conflict: the counts of task %d differ, and all are kept; settle every dispute with %s", status.Disputes[0].Task, next)
 	case status.Rechecking:
 		return fmt.Errorf("the subtotals do not add up; count them again with %s", next)
+	case status.InQuestion != "" && status.State == model.Done:
+		return inQuestion(status.Run)
 	case status.Agrees != nil && !*status.Agrees:
 		return disagreement(run.ID, status.Count, status.Published)
 	case status.Count != "":
 		fmt.Fprintf(cmd.ErrOrStderr(), "The count is %s.\n", status.Count)
-	case run.State != store.Done:
+	case status.InQuestion != "":
+		fmt.Fprintf(cmd.ErrOrStderr(), "There is no total yet: %s. Finish it with %s.\n", report.Printable(status.InQuestion), next)
+	case status.State != model.Done && status.TasksDone == status.Tasks:
+		fmt.Fprintf(cmd.ErrOrStderr(), "Some subtotals are to be counted again first. Finish it with %s.\n", next)
+	case status.State != model.Done:
 		fmt.Fprintf(cmd.ErrOrStderr(), "Finish it with %s.\n", next)
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/database"
 )
 
 func newMigrateCommand() *cobra.Command {
@@ -16,14 +16,14 @@ func newMigrateCommand() *cobra.Command {
 		Example: "  nqueens migrate --db postgres://nqueens@localhost/nqueens",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			st, err := store.Open(cmd.Context(), databaseLocation(cmd), store.Options{Upgrade: true})
+			db, err := database.Open(cmd.Context(), databaseLocation(cmd), database.Options{Upgrade: true})
 			if err != nil {
 				return err
 			}
-			defer st.Close()
-			version, err := st.SchemaVersion(cmd.Context())
+			defer db.Close()
+			version, err := db.SchemaVersion(cmd.Context())
 			if err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "%s is up to date, at schema version %d.\n", st, version)
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s is up to date, at schema version %d.\n", db, version)
 			}
 			return err
 		},

@@ -9,8 +9,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -29,6 +30,7 @@ type progressBar struct {
 	gap   time.Duration
 	drawn int // the width of the text now on the terminal
 	note  string
+	cause string // of the recounts that were last announced
 }
 
 func newProgressBar(out io.Writer) *progressBar {
@@ -55,16 +57,20 @@ func terminalWidth(out io.Writer) int {
 
 func (b *progressBar) show(run report.Run) {
 	switch {
-	case run.State == store.Done:
+	case run.State == model.Done:
 		return
 	case run.Stalled != "":
 		b.say(fmt.Sprintf("Run %d is not moving: %s.", run.ID, report.Printable(run.Stalled)))
-	case run.Rechecking:
-		b.say("The subtotals do not add up, so every task is being counted again.")
 	default:
 		b.say("")
 	}
-	b.draw(run.TasksDone, run.Tasks, run.SecondsLeft)
+	// The figures in it fall with every recount, so it is said only when the cause is new.
+	if cause := fmt.Sprint(run.Rechecking, len(run.Suspects)); run.RecountsDue > 0 && cause != b.cause {
+		b.cause = cause
+		b.clear()
+		fmt.Fprintf(b.out, "Run %d has no total yet: %s.\n", run.ID, report.Printable(run.InQuestion))
+	}
+	b.draw(run.TasksDone-run.RecountsDue, run.Tasks, run.SecondsLeft)
 }
 
 // say prints a note on a line of its own, unless it was the last one.
@@ -104,4 +110,29 @@ func (b *progressBar) clear() {
 		fmt.Fprintf(b.out, "\r%*s\r", b.drawn, "")
 		b.drawn = 0
 	}
+}
+
+// announceRecounts says what some recounts will cost, before they start.
+func announceRecounts(out io.Writer, cost coordinator.Cost, threads int) {
+	took := "; how long they took before is not recorded"
+	if threads := min(int64(threads), cost.Tasks); cost.CPUSeconds > 0 {
+		took = fmt.Sprintf(", which takes about %s of CPU time (%s on %s)",
+			report.FormatSeconds(cost.CPUSeconds), report.FormatSeconds(cost.CPUSeconds/float64(threads)), report.Quantity(threads, "thread"))
+	}
+	fmt.Fprintf(out, "Recounting %s%s.\n", report.Quantity(cost.Tasks, "task"), took)
+}
+
+// recountBar is the progress of a known number of like steps.
+type recountBar struct {
+	*progressBar
+	total int64
+	start time.Time
+}
+
+func newRecountBar(out io.Writer, total int64) recountBar {
+	return recountBar{newProgressBar(out), total, time.Now()}
+}
+
+func (b recountBar) advance(done int64) {
+	b.draw(min(done, b.total), b.total, time.Since(b.start).Seconds()*float64(b.total-done)/float64(max(done, 1)))
 }

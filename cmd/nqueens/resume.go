@@ -5,7 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 func newResumeCommand() *cobra.Command {
@@ -22,7 +24,7 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
   nqueens resume 3 --queue`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			config, err := compute.config()
 			if err != nil {
 				return err
@@ -32,20 +34,25 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
 					return usageErrorf("resume --queue needs Postgres; move the run there with nqueens export and nqueens import")
 				}
 			}
-			if run.State == store.Done {
+			if run.State == model.Done {
+				if run, err = coordinator.Inspect(cmd.Context(), db, run.RunKey); err != nil {
+					return err
+				}
+			}
+			if run.State == model.Done {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is already done.\n", run.ID)
-				return printResult(cmd, st, run, asJSON)
+				return printResult(cmd, db, run.RunKey, asJSON)
 			}
-			if onQueue || run.Mode == store.Queued && !here {
-				return resumeQueued(cmd, st, run, asJSON)
+			if onQueue || run.Mode == model.Queued && !here {
+				return resumeQueued(cmd, db, run, asJSON)
 			}
-			if run, err = announceResume(cmd, st, run); err != nil {
+			if run, err = announceResume(cmd, db, run); err != nil {
 				return err
 			}
-			if run, err = computeRun(cmd, st, run, config); err != nil {
+			if _, err = computeRun(cmd, db, run, config); err != nil {
 				return err
 			}
-			return printResult(cmd, st, run, asJSON)
+			return printResult(cmd, db, run.RunKey, asJSON)
 		}),
 	}
 	compute.register(cmd)
@@ -56,8 +63,8 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
 	return cmd
 }
 
-func resumeQueued(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
-	run, err := st.Resume(cmd.Context(), run.ID, store.Queued)
+func resumeQueued(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
+	run, err := coordinator.Resume(cmd.Context(), db, run.RunKey, model.Queued)
 	if err != nil {
 		return err
 	}
@@ -65,5 +72,5 @@ func resumeQueued(cmd *cobra.Command, st *store.Store, run store.Run, asJSON boo
 	if !asJSON {
 		return nil
 	}
-	return printRunJSON(cmd, st, run)
+	return printRunJSON(cmd, db, run)
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 func newRunsCommand() *cobra.Command {
@@ -19,15 +19,15 @@ func newRunsCommand() *cobra.Command {
 		Example: "  nqueens runs\n  nqueens runs --json",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			st, err := openExistingStore(cmd)
+			db, err := openExistingStore(cmd)
 			if err != nil {
 				return listNothing(cmd, err, "runs", asJSON)
 			}
-			defer st.Close()
-			if err := aggregator.ConfirmAll(cmd.Context(), st); err != nil {
+			defer db.Close()
+			if err := coordinator.ConfirmAll(cmd.Context(), db); err != nil {
 				return err
 			}
-			runs, err := report.Runs(cmd.Context(), st)
+			runs, err := report.Runs(cmd.Context(), db)
 			if err != nil {
 				return err
 			}
@@ -35,17 +35,20 @@ func newRunsCommand() *cobra.Command {
 				return printJSON(cmd.OutOrStdout(), runs)
 			}
 			if len(runs) == 0 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "There are no runs in %s.\n", st)
+				fmt.Fprintf(cmd.ErrOrStderr(), "There are no runs in %s.\n", db)
 				return nil
 			}
 			table := newTable(cmd.OutOrStdout())
 			fmt.Fprintln(table, "RUN\tNAME\tPROBLEM\tMETHOD\tMODE\tSTATE\tPROGRESS\tCOUNT")
 			for _, run := range runs {
 				state := string(run.State)
-				if run.State == store.Running && run.Stalled != "" {
+				if run.State == model.Running && run.Stalled != "" {
 					state += " (stalled)"
 				}
 				count := cmp.Or(run.Count, "-")
+				if run.InQuestion != "" {
+					count = "in question; see status"
+				}
 				if run.Agrees != nil && !*run.Agrees {
 					count += " (DISAGREES with the published value)"
 				}

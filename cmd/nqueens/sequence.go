@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 func newSequenceCommand() *cobra.Command {
@@ -58,14 +58,14 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 			if err != nil {
 				return err
 			}
-			st, err := openStore(cmd)
+			db, err := openStore(cmd)
 			if err != nil {
 				return err
 			}
-			defer st.Close()
+			defer db.Close()
 			var terms []report.Run
 			for n := first; n <= last; n++ {
-				term, err := countTerm(cmd, st, problem, n, config)
+				term, err := countTerm(cmd, db, problem, n, config)
 				if err == nil && !asJSON {
 					_, err = fmt.Fprintln(cmd.OutOrStdout(), n, term.Count)
 				}
@@ -90,17 +90,19 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 	return cmd
 }
 
-func countTerm(cmd *cobra.Command, st *store.Store, problem problemFlags, n int, config worker.Config) (report.Run, error) {
+func countTerm(cmd *cobra.Command, db *database.DB, problem problemFlags, n int, config work.Config) (report.Run, error) {
 	plan, err := problem.plan(strconv.Itoa(n))
 	if err != nil {
 		return report.Run{}, err
 	}
-	run, err := countPlan(cmd, st, plan, config)
+	run, err := countPlan(cmd, db, plan, config)
 	term := report.Summarize(run)
 	switch {
 	case errors.As(err, new(interruptedError)):
 		return term, interruptedError{fmt.Sprintf("term %d has %d of %s saved; go on with the same command and --from %[1]d",
 			n, term.TasksDone, report.Quantity(term.Tasks, "task"))}
+	case err == nil && term.InQuestion != "":
+		return term, inQuestion(term)
 	case err == nil && term.Agrees != nil && !*term.Agrees:
 		return term, disagreement(run.ID, term.Count, term.Published)
 	}

@@ -15,9 +15,10 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/store"
 )
 
 // addServerFlags gives the flags no default, since help would print a password from the environment.
@@ -47,16 +48,16 @@ func databaseLocation(cmd *cobra.Command) string {
 	return cmp.Or(namedDatabase(cmd), defaultDatabase())
 }
 
-func openStore(cmd *cobra.Command) (*store.Store, error) {
-	return store.Open(cmd.Context(), databaseLocation(cmd), store.Options{})
+func openStore(cmd *cobra.Command) (*database.DB, error) {
+	return database.Open(cmd.Context(), databaseLocation(cmd), database.Options{})
 }
 
 var errMissingDatabase = errors.New("does not exist")
 
 // openExistingStore is for a command that starts no run, so that a mistyped path leaves no file behind.
-func openExistingStore(cmd *cobra.Command) (*store.Store, error) {
+func openExistingStore(cmd *cobra.Command) (*database.DB, error) {
 	location := strings.TrimSpace(databaseLocation(cmd))
-	if !store.IsPostgres(location) && store.CheckLocation(location) == nil {
+	if !database.IsPostgres(location) && database.CheckLocation(location) == nil {
 		if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
 			return nil, fmt.Errorf("the database %s %w", location, errMissingDatabase)
 		}
@@ -77,14 +78,14 @@ func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error 
 }
 
 func needPostgres(cmd *cobra.Command) error {
-	if location := namedDatabase(cmd); !store.IsPostgres(location) {
+	if location := namedDatabase(cmd); !database.IsPostgres(location) {
 		return usageErrorf("%s needs Postgres: give a postgres:// URL in --db or NQUEENS_DB (nqueens count needs no server)", cmd.Name())
 	}
 	return nil
 }
 
 // openServers connects a service to Postgres and Redis.
-func openServers(cmd *cobra.Command, options store.Options) (*store.Store, *queue.Queue, error) {
+func openServers(cmd *cobra.Command, options database.Options) (*database.DB, *queue.Queue, error) {
 	if err := needPostgres(cmd); err != nil {
 		return nil, nil, err
 	}
@@ -92,16 +93,16 @@ func openServers(cmd *cobra.Command, options store.Options) (*store.Store, *queu
 	if redisURL == "" {
 		return nil, nil, usageErrorf("%s needs Redis: give a redis:// URL in --redis or NQUEENS_REDIS", cmd.Name())
 	}
-	st, err := store.Open(cmd.Context(), namedDatabase(cmd), options)
+	db, err := database.Open(cmd.Context(), namedDatabase(cmd), options)
 	if err != nil {
 		return nil, nil, err
 	}
 	q, err := queue.Open(cmd.Context(), withPassword(redisURL, os.Getenv("NQUEENS_REDIS_PASSWORD")))
 	if err != nil {
-		st.Close()
+		db.Close()
 		return nil, nil, err
 	}
-	return st, q, nil
+	return db, q, nil
 }
 
 // withPassword gives a password to a URL that has none, as PGPASSWORD does for
@@ -119,56 +120,57 @@ func withPassword(address, password string) string {
 }
 
 // withRun makes the body of a command whose one argument is a run.
-func withRun(body func(cmd *cobra.Command, st *store.Store, run store.Run) error) func(*cobra.Command, []string) error {
+func withRun(body func(cmd *cobra.Command, db *database.DB, run model.Run) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		st, err := openExistingStore(cmd)
+		db, err := openExistingStore(cmd)
 		if errors.Is(err, errMissingDatabase) {
 			return fmt.Errorf("there is no run %q, since %w", args[0], err)
 		}
 		if err != nil {
 			return err
 		}
-		defer st.Close()
-		run, err := findRun(cmd.Context(), st, args[0])
+		defer db.Close()
+		run, err := findRun(cmd.Context(), db, args[0])
 		if err != nil {
 			return err
 		}
-		if run, err = aggregator.Confirm(cmd.Context(), st, run); err != nil {
+		standing, err := coordinator.Confirm(cmd.Context(), db, run.RunKey)
+		if err != nil {
 			return err
 		}
-		return body(cmd, st, run)
+		return body(cmd, db, standing.Run)
 	}
 }
 
 // findRun looks a run up by its ID or its name.
-func findRun(ctx context.Context, st *store.Store, text string) (store.Run, error) {
+func findRun(ctx context.Context, db *database.DB, text string) (model.Run, error) {
 	text = strings.TrimSpace(text)
-	missing := fmt.Errorf("there is no run %q in %s; nqueens runs lists them", text, st)
+	missing := fmt.Errorf("there is no run %q in %s; nqueens runs lists them", text, db)
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
-		run, err := st.Run(ctx, id)
-		if errors.Is(err, store.ErrNoRun) {
+		run, err := db.Run(ctx, model.RunKey{ID: id})
+		if errors.Is(err, model.ErrNoRun) {
 			return run, missing
 		}
 		return run, err
 	}
-	runs, err := st.Runs(ctx)
+	runs, err := db.Runs(ctx)
 	if err != nil {
-		return store.Run{}, err
+		return model.Run{}, err
 	}
 	runs = runsNamed(runs, text)
 	switch len(runs) {
 	case 0:
-		return store.Run{}, missing
+		return model.Run{}, missing
 	case 1:
 		return runs[0], nil
 	}
-	return store.Run{}, fmt.Errorf("%d runs are named %q; give an ID from nqueens runs", len(runs), text)
+	return model.Run{}, fmt.Errorf("%d runs are named %q; give an ID from nqueens runs", len(runs), text)
 }
 
 // runsNamed lets letter case decide only if it has to.
-func runsNamed(runs []store.Run, name string) []store.Run {
-	runs = slices.DeleteFunc(runs, func(run store.Run) bool { return name == "" || !strings.EqualFold(run.Name, name) })
-	if exact := slices.DeleteFunc(slices.Clone(runs), func(run store.Run) bool { return run.Name != name }); len(exact) > 0 {
+func runsNamed(runs []model.Run, name string) []model.Run {
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool { return name == "" || !strings.EqualFold(run.Name, name) })
+	if exact := slices.DeleteFunc(slices.Clone(runs), func(run model.Run) bool { return run.Name != name }); len(exact) > 0 {
 		return exact
 	}
 	return runs

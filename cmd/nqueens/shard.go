@@ -9,18 +9,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 // shardFlag reads --shard, and gives the zero Shard without it. An empty value,
 // as an unset variable leaves in a script, must not start the whole count.
-func shardFlag(cmd *cobra.Command, text string) (store.Shard, error) {
+func shardFlag(cmd *cobra.Command, text string) (model.Shard, error) {
 	if !cmd.Flags().Changed("shard") {
-		return store.Shard{}, nil
+		return model.Shard{}, nil
 	}
 	shard, err := export.ParseShard(text)
 	if err != nil {
@@ -30,67 +32,84 @@ func shardFlag(cmd *cobra.Command, text string) (store.Shard, error) {
 }
 
 // countShard finishes one shard in a file of its own, and prints its export.
-func countShard(cmd *cobra.Command, plan *search.Plan, shard store.Shard, config worker.Config) error {
+func countShard(cmd *cobra.Command, plan *search.Plan, shard model.Shard, config work.Config) error {
 	ctx := cmd.Context()
-	st, err := openShardStore(cmd, plan.Spec(), shard)
+	db, err := openShardStore(cmd, plan.Spec(), shard)
 	if err != nil {
 		return err
 	}
-	defer st.Close()
+	defer db.Close()
 	// After an upgrade, a shard goes on under the plan that it began with.
 	if !cmd.Flags().Changed("plan-version") {
-		runs, err := st.Runs(ctx)
+		runs, err := db.Runs(ctx)
 		if len(runs) > 0 && runs[len(runs)-1].Spec.Version != plan.Spec().Version {
-			plan, err = st.Plan(runs[len(runs)-1])
+			plan, err = db.Plan(runs[len(runs)-1])
 		}
 		if err != nil {
 			return err
 		}
 	}
-	run, found, err := st.FindOrCreateByPlan(ctx, plan, store.Settings{Mode: store.Local, Shard: shard})
+	run, found, err := coordinator.FindByPlan(ctx, db, plan, model.Settings{Mode: model.Local, Shard: shard})
+	if err == nil && run.State == model.Done {
+		run, err = coordinator.Inspect(ctx, db, run.RunKey)
+	}
 	if err != nil {
 		return err
 	}
-	if run.State == store.Done {
+	if run.State == model.Done {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d is already done.\n", shard.Index, shard.Count)
-		return export.WriteRun(ctx, cmd.OutOrStdout(), st, run)
+	} else if err := finishShard(cmd, db, run, found, config); err != nil {
+		return err
 	}
-	if found {
-		if run, err = announceResume(cmd, st, run); err != nil {
+	standing, err := coordinator.Look(ctx, db, run.RunKey)
+	if err != nil {
+		return err
+	}
+	if standing.State != model.Done {
+		return fmt.Errorf("shard %d/%d was reopened by another process; go on with the same command", shard.Index, shard.Count)
+	}
+	return export.WriteRun(ctx, cmd.OutOrStdout(), db, standing)
+}
+
+func finishShard(cmd *cobra.Command, db *database.DB, run model.Run, resumed bool, config work.Config) (err error) {
+	if resumed {
+		if run, err = announceResume(cmd, db, run); err != nil {
 			return err
 		}
 	}
-	run, err = computeRun(cmd, st, run, config)
+	after, err := computeRun(cmd, db, run, config)
 	if errors.As(err, new(interruptedError)) {
 		// The usual advice, nqueens resume, would look in another database.
 		return interruptedError{fmt.Sprintf("shard %d/%d has %d of %s saved; go on with the same command",
-			shard.Index, shard.Count, run.Progress.TasksDone, report.Quantity(run.Tasks(), "task"))}
+			run.Shard.Index, run.Shard.Count, after.Progress.TasksDone, report.Quantity(run.Tasks(), "task"))}
 	}
 	if err != nil {
 		return err
 	}
-	return export.WriteRun(ctx, cmd.OutOrStdout(), st, run)
+	status, err := report.RunStatus(cmd.Context(), db, run.RunKey)
+	noteDamage(cmd.ErrOrStderr(), status)
+	return err
 }
 
 // openShardStore opens a shard's own file, in a folder beside the SQLite database. No two
 // shards share a file, even when a batch system gives them all the same --db.
-func openShardStore(cmd *cobra.Command, spec search.Spec, shard store.Shard) (*store.Store, error) {
+func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*database.DB, error) {
 	beside := databaseLocation(cmd)
-	if store.IsPostgres(beside) {
+	if database.IsPostgres(beside) {
 		if cmd.Flag("db").Changed {
 			return nil, usageErrorf("a shard keeps a SQLite file of its own, so --db cannot be Postgres; load its export with nqueens import")
 		}
 		beside = defaultDatabase()
 	}
-	st, err := store.Open(cmd.Context(), filepath.Join(strings.TrimSpace(beside)+".shards", shardFileName(spec, shard)), store.Options{NetworkDisk: true})
+	db, err := database.Open(cmd.Context(), filepath.Join(strings.TrimSpace(beside)+".shards", shardFileName(spec, shard)), database.Options{NetworkDisk: true})
 	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d keeps its subtotals in %s.\n", shard.Index, shard.Count, st)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d keeps its subtotals in %s.\n", shard.Index, shard.Count, db)
 	}
-	return st, err
+	return db, err
 }
 
 // shardFileName leaves out the plan version, so that a later release finds the file. It must never change.
-func shardFileName(spec search.Spec, shard store.Shard) string {
+func shardFileName(spec search.Spec, shard model.Shard) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s %d %t", spec.Kind, spec.Queens, spec.Blocked, spec.Method, spec.TasksWanted, spec.DoubleCheck))
 	return fmt.Sprintf("n%d-%x-%d-of-%d.db", spec.N, sum[:6], shard.Index, shard.Count)
 }

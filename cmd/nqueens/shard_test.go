@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 func shardFiles(t *testing.T, db string) []string {
@@ -100,7 +100,7 @@ func TestShardFileNeverEntersWALMode(t *testing.T) {
 
 func TestShardFileNameIsStable(t *testing.T) {
 	spec := search.Spec{Problem: search.Problem{N: 9, Kind: search.All, Queens: []board.Cell{{Row: 1, Col: 2}}}, Method: search.Parity}
-	if got := shardFileName(spec, store.Shard{Index: 3, Count: 8}); got != "n9-29ee3587dfa4-3-of-8.db" {
+	if got := shardFileName(spec, model.Shard{Index: 3, Count: 8}); got != "n9-29ee3587dfa4-3-of-8.db" {
 		t.Errorf("got %s, so shards of an earlier release would start again", got)
 	}
 }

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -31,12 +32,12 @@ func newStatusCommand() *cobra.Command {
   nqueens status 3 --json`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			out := cmd.OutOrStdout()
 			if watch {
-				return watchStatus(cmd, st, run, asJSON)
+				return watchStatus(cmd, db, run, asJSON)
 			}
-			status, err := report.RunStatus(cmd.Context(), st, run.ID)
+			status, err := report.RunStatus(cmd.Context(), db, run.RunKey)
 			if err != nil {
 				return err
 			}
@@ -51,12 +52,12 @@ func newStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func watchStatus(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
+func watchStatus(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
 	const clearScreen = "\x1b[H\x1b[2J"
 	out := cmd.OutOrStdout()
 	notes := newProgressBar(cmd.ErrOrStderr())
 	pause := func() time.Duration { return watchInterval }
-	return followRun(cmd.Context(), st, run.ID, notes, pause, func(status report.Status) error {
+	return followRun(cmd.Context(), db, run.RunKey, notes, pause, func(status report.Status) error {
 		notes.say("")
 		if asJSON {
 			return json.NewEncoder(out).Encode(status)
@@ -71,19 +72,19 @@ func watchStatus(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool
 }
 
 // followRun shows a run's status until it is done, cancelled or failed. It outlasts an outage of the database.
-func followRun(ctx context.Context, st *store.Store, id int64, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
+func followRun(ctx context.Context, db *database.DB, run model.RunKey, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
 	const queryLimit = 15 * time.Second
 	for reachable := true; ; {
 		attempt, cancel := context.WithTimeout(ctx, queryLimit)
-		status, err := report.RunStatus(attempt, st, id)
+		status, err := report.RunStatus(attempt, db, run)
 		cancel()
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, store.ErrNoRun):
-			return fmt.Errorf("run %d was deleted", id)
+		case errors.Is(err, model.ErrNoRun):
+			return runGone(run)
 		case err == nil:
-			if err := show(status); err != nil || status.State != store.Running && status.State != store.Paused {
+			if err := show(status); err != nil || status.State != model.Running && status.State != model.Paused {
 				return err
 			}
 		case reachable:
@@ -103,8 +104,10 @@ func printStatus(out io.Writer, s report.Status) error {
 	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, report.Printable(s.Name))))
 	line("problem", "%s", s.Question())
 	line("method", "%s, plan version %d", s.Method, s.Version)
-	if s.Mode == store.Queued {
+	if s.Mode == model.Queued {
 		line("mode", "queued, priority %d, redundancy %g", s.Priority, s.Redundancy)
+	} else if s.Redundancy > 0 {
+		line("mode", "%s, redundancy %g", s.Mode, s.Redundancy)
 	} else {
 		line("mode", "%s", s.Mode)
 	}
@@ -112,13 +115,16 @@ func printStatus(out io.Writer, s report.Status) error {
 	if s.Stalled != "" {
 		line("not moving", "%s", report.Printable(s.Stalled))
 	}
-	if s.Rechecking {
-		line("rechecking", "the subtotals did not add up, so every task is counted again")
+	if s.InQuestion != "" {
+		line("no total", "%s", report.Printable(s.InQuestion))
 	}
 	if s.TasksRunning > 0 {
 		line("progress", "%s, %d under way", formatProgress(s.TasksDone, s.Tasks), s.TasksRunning)
 	} else {
 		line("progress", "%s", formatProgress(s.TasksDone, s.Tasks))
+	}
+	if s.TasksConfirmed > 0 {
+		line("confirmed", "%s, by another host or kernel", report.Quantity(s.TasksConfirmed, "task"))
 	}
 	line("CPU time", "%s", report.FormatSeconds(s.CPUSeconds))
 	if s.SecondsLeft > 0 {
@@ -142,6 +148,7 @@ func printStatus(out io.Writer, s report.Status) error {
 		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, report.Quantity(f.Failures, "time"), report.Printable(f.Host), report.Printable(f.Error))
 	})
 	printSome(table, "dispute", s.Disputes, describeDispute)
+	printSome(table, "damage", s.Damaged, describeDamage)
 	return table.Flush()
 }
 

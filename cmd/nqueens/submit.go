@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 func newSubmitCommand() *cobra.Command {
 	var problem problemFlags
 	var wait, asJSON bool
-	settings := store.Settings{Mode: store.Queued}
+	settings := model.Settings{Mode: model.Queued}
 	cmd := &cobra.Command{
 		Use:   "submit N",
 		Short: "Queue a count for the cluster",
@@ -33,53 +34,60 @@ func newSubmitCommand() *cobra.Command {
 			if err := needPostgres(cmd); err != nil {
 				return err
 			}
-			st, err := openStore(cmd)
+			db, err := openStore(cmd)
 			if err != nil {
 				return err
 			}
-			defer st.Close()
-			if err := warnOfNamesake(cmd, st, settings.Name); err != nil {
+			defer db.Close()
+			if err := warnOfNamesake(cmd, db, settings.Name); err != nil {
 				return err
 			}
-			run, err := st.CreateRun(cmd.Context(), plan, settings)
+			run, err := db.CreateRun(cmd.Context(), plan, settings)
 			if err != nil {
 				return err
 			}
 			if wait {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Submitted run %d.\n", run.ID)
-				return waitForRun(cmd, st, run, asJSON)
+				return waitForRun(cmd, db, run, asJSON)
 			}
 			if !asJSON {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), run.ID)
 				return err
 			}
-			return printRunJSON(cmd, st, run)
+			return printRunJSON(cmd, db, run)
 		},
 	}
 	problem.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&settings.Name, "name", "", "a `NAME` that commands take in place of the run's ID")
 	flags.Int64Var(&settings.Priority, "priority", 0, "runs with a higher `P` go first")
-	flags.Float64Var(&settings.Redundancy, "redundancy", 0, "count this `FRACTION` of the tasks again, on another host if there is one")
+	flags.Float64Var(&settings.Redundancy, "redundancy", 0, "count this `FRACTION` of each host's subtotals again, on another host if there is one")
 	flags.BoolVar(&wait, "wait", false, "wait for the run and print its count")
 	flags.BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	return cmd
 }
 
-func warnOfNamesake(cmd *cobra.Command, st *store.Store, name string) error {
+func warnOfNamesake(cmd *cobra.Command, db *database.DB, name string) error {
 	if name == "" {
 		return nil
 	}
-	runs, err := st.Runs(cmd.Context())
-	if i := slices.IndexFunc(runs, func(run store.Run) bool { return run.Name == name }); i >= 0 {
+	runs, err := db.Runs(cmd.Context())
+	if i := slices.IndexFunc(runs, func(run model.Run) bool { return run.Name == name }); i >= 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is also named %q, so commands will need their IDs.\n", runs[i].ID, name)
 	}
 	return err
 }
 
-func checkSettings(settings *store.Settings) (err error) {
-	if !(settings.Redundancy >= 0 && settings.Redundancy <= 1) {
-		return usageErrorf("--redundancy must be a fraction from 0 to 1, not %v", settings.Redundancy)
+func checkRedundancy(fraction float64) error {
+	if !(fraction >= 0 && fraction <= 1) {
+		return usageErrorf("--redundancy must be a fraction from 0 to 1, not %v", fraction)
+	}
+	return nil
+}
+
+func checkSettings(settings *model.Settings) (err error) {
+	if err := checkRedundancy(settings.Redundancy); err != nil {
+		return err
 	}
 	if settings.Name, err = cleanLabel("--name", settings.Name); err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 const smallRun = "submit 10 --method prefix --tasks 30"
@@ -71,33 +71,27 @@ func TestASmallRunPassesALongOneAndCancelFreesTheThreads(t *testing.T) {
 	c.prints("wait 3", "724")
 }
 
-func TestRedundancyOutvotesALyingWorker(t *testing.T) {
+func TestAVerificationHasAllOfALyingWorkersTasksCountedAgain(t *testing.T) {
 	c := newServers(t)
 	c.serve("scheduler")
 	c.serveWorker(tampered("liar", inflate))
 	c.ok(smallRun + " --priority 1")
-	c.awaitStatus("1", "the liar has finished a run alone", func(s report.Status) bool { return s.State == store.Done })
+	c.awaitStatus("1", "the liar has finished a run alone", func(s report.Status) bool { return s.State == model.Done })
 	c.fails("wait 1", exitFailure, "disagrees with the published value")
 
 	c.serve("worker --threads 1 --host a")
 	c.serve("worker --threads 1 --host b")
 	c.awaitWorkers(3)
-	c.prints(smallRun+" --redundancy 1 --wait", "724")
 	if _, _, code := c.run("verify 1 --sample 3 --host c"); code != exitFailure {
 		t.Errorf("verify exits %d", code)
 	}
-	status := c.awaitStatus("1", "the cluster has settled the disputes", func(s report.Status) bool { return s.State == store.Done })
-	for _, dispute := range status.Disputes {
-		if first := dispute.Answers[0]; first.Host != "liar" || first.Verdict != store.Outvoted {
+	c.prints("wait 1", "724")
+	for _, dispute := range c.status("1").Disputes {
+		if first := dispute.Answers[0]; first.Host != "liar" || first.Verdict != model.Outvoted {
 			t.Errorf("%+v", dispute)
 		}
 	}
-	if len(status.Disputes) != 3 {
-		t.Errorf("%d disputes", len(status.Disputes))
-	}
-	c.ok("workers distrust liar")
-	c.prints("wait 1", "724")
-	c.prints("wait 2", "724")
+	c.prints(smallRun+" --redundancy 1 --wait", "724")
 }
 
 func TestADistrustedHostGetsNoWorkUntilItIsTrusted(t *testing.T) {
@@ -123,7 +117,7 @@ func TestATaskThatKeepsFailingIsNamedAndResumeKeepsTheRest(t *testing.T) {
 		return subtotal, nil
 	}))
 	c.ok(smallRun)
-	status := c.awaitStatus("1", "the run fails", func(s report.Status) bool { return s.State == store.Failed && s.TasksDone == s.Tasks-1 })
+	status := c.awaitStatus("1", "the run fails", func(s report.Status) bool { return s.State == model.Failed && s.TasksDone == s.Tasks-1 })
 	if !strings.Contains(status.Stalled, "task 3") || !strings.Contains(status.Stalled, "bad memory") || len(status.Failures) != 1 {
 		t.Errorf("%+v", status)
 	}

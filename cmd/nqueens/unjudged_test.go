@@ -5,18 +5,18 @@ import (
 	"math/big"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/must"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/teststore"
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 )
 
 // withUnjudgedDissent has a finished run 1, as a killed verify would leave it.
 func withUnjudgedDissent(t *testing.T) cli {
 	c := newLaptop(t)
 	c.prints("count 8", "92")
-	st := teststore.Open(t, c.db)
-	must.Do(st.Record(t.Context(), must.Get(st.Run(t.Context(), 1)), store.Answer{Round: -2, Subtotal: big.NewInt(800), Host: "other"}))
+	db := teststore.Open(t, c.db)
+	must.Do(db.Record(t.Context(), must.Get(db.Run(t.Context(), model.RunKey{ID: 1})), model.Answer{Round: -2, Subtotal: big.NewInt(800), Host: "other"}))
 	return c
 }
 
@@ -31,7 +31,7 @@ func TestADissentLeftByAKilledVerifyTakesBackTheTotal(t *testing.T) {
 func TestRunsListsNoTotalThatIsInQuestion(t *testing.T) {
 	var runs []report.Run
 	must.Do(json.Unmarshal([]byte(withUnjudgedDissent(t).ok("runs --json")), &runs))
-	if len(runs) != 1 || runs[0].Count != "" || runs[0].State == store.Done {
+	if len(runs) != 1 || runs[0].Count != "" || runs[0].State == model.Done {
 		t.Errorf("%+v", runs)
 	}
 }

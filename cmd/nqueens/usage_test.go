@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
 func TestMistakesAreNamedInPlainWords(t *testing.T) {

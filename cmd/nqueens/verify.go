@@ -3,18 +3,17 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"iter"
-	"math/rand/v2"
-	"slices"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/local"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/internal/work"
 )
 
 const defaultSample = 20
@@ -24,11 +23,19 @@ type verifyReport struct {
 	Run       int64 `json:"run"`
 	Recounted int64 `json:"recounted"`
 	// SameKernel counts the recounts that used the kernel of the stored subtotal.
-	SameKernel int64            `json:"same_kernel"`
-	Disagreed  int64            `json:"disagreed"`
-	Disputes   []report.Dispute `json:"disputes"`
-	State      store.State      `json:"state"`
-	Count      string           `json:"count,omitempty"`
+	SameKernel int64 `json:"same_kernel"`
+	Disagreed  int64 `json:"disagreed"`
+	// Outvoted counts the disagreements that this machine lost.
+	Outvoted    int64            `json:"outvoted"`
+	Interrupted bool             `json:"interrupted,omitempty"`
+	Disputes    []report.Dispute `json:"disputes"`
+	State       model.State      `json:"state"`
+	Count       string           `json:"count,omitempty"`
+	InQuestion  string           `json:"in_question,omitempty"`
+
+	host        string
+	disputeOpen bool
+	failure     string
 }
 
 func newVerifyCommand() *cobra.Command {
@@ -38,17 +45,17 @@ func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify RUN",
 		Short: "Recount stored subtotals on this machine",
-		Long: `Recount stored subtotals on this machine, by default with another kernel than the
-one that made them. The exit code is 1 if any disagrees.
+		Long: `Recount stored subtotals on this machine, and every open dispute with them. The exit
+code is 1 if any disagrees, or if the run's total is in question.
 
-A disagreement becomes a dispute, which a further count settles: at once for a
-local run that was done, otherwise when the run goes on.`,
+The host that made a subtotal recounts it with another kernel; any other host uses a fast one.
+A disagreement becomes a dispute. A local run that was done is then finished again at once.`,
 		Example: `  nqueens verify 3
   nqueens verify 3 --sample 1000
   nqueens verify 3 --all --kernel avx2`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			config, err := compute.config()
 			if err != nil {
 				return err
@@ -59,7 +66,7 @@ local run that was done, otherwise when the run goes on.`,
 			if all {
 				sample = run.Tasks()
 			}
-			result, err := verifyRun(cmd, st, run.ID, sample, config)
+			result, err := verifyRun(cmd, db, run, sample, config)
 			if err != nil {
 				return err
 			}
@@ -74,64 +81,44 @@ local run that was done, otherwise when the run goes on.`,
 	return cmd
 }
 
-func verifyRun(cmd *cobra.Command, st *store.Store, id, sample int64, config worker.Config) (verifyReport, error) {
-	ctx, result := cmd.Context(), verifyReport{Run: id}
-	before, err := aggregator.Settle(ctx, st, id)
+func verifyRun(cmd *cobra.Command, db *database.DB, run model.Run, sample int64, config work.Config) (verifyReport, error) {
+	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
+	w, err := work.New(ctx, config)
 	if err != nil {
-		return result, err
+		return verifyReport{}, err
 	}
-	if before.Progress.TasksDone == 0 {
-		return result, fmt.Errorf("run %d has no subtotals to verify yet", id)
-	}
-	w, err := worker.New(ctx, st, config)
+	v, err := local.PlanVerification(ctx, db, w, run, sample)
 	if err != nil {
-		return result, err
+		return verifyReport{}, err
 	}
-	sample = min(sample, before.Progress.TasksDone)
-	var disagreed []int64
-	bar, start := newProgressBar(cmd.ErrOrStderr()), time.Now()
-	err = w.Recount(ctx, before, drawSample(st.Accepted(ctx, id), sample, before.Progress.TasksDone), func(stored, fresh store.Answer) {
-		result.Recounted++
-		if fresh.Kernel == stored.Kernel {
-			result.SameKernel++
-		}
-		if fresh.Subtotal.Cmp(stored.Subtotal) != 0 {
-			disagreed = append(disagreed, stored.Task)
-		}
-		bar.draw(result.Recounted, sample, time.Since(start).Seconds()*float64(sample-result.Recounted)/float64(result.Recounted))
-	})
+	if status, err := report.RunStatus(ctx, db, run.RunKey); err == nil {
+		noteDamage(notes, status)
+	}
+	announceRecounts(notes, v.Cost, w.Threads)
+	bar := newRecountBar(notes, v.Tasks)
+	err = local.Verify(ctx, db, w, v, func() { bar.advance(v.Recounted) })
 	bar.clear()
-	// Even an interrupted check must not leave a disputed total standing.
-	run, settleErr := aggregator.Settle(context.WithoutCancel(ctx), st, id)
-	if err = cmp.Or(err, settleErr); err != nil {
-		return result, err
-	}
-	if before.State == store.Done && run.State == store.Running && run.Mode == store.Local {
-		// A run that fails here is reported by its state.
-		if run, err = computeRun(cmd, st, run, config); err != nil && run.State != store.Failed {
-			return result, err
-		}
-	}
-	slices.Sort(disagreed)
-	answers, err := st.Answers(ctx, id, disagreed...)
-	result.Disagreed, result.Disputes = int64(len(disagreed)), report.Disputes(answers)
-	result.OK = len(disagreed) == 0
-	result.State, result.Count = run.State, report.Summarize(run).Count
-	return result, err
-}
 
-// drawSample picks size of the total answers, each with equal chance, in one pass.
-func drawSample(answers iter.Seq2[store.Answer, error], size, total int64) iter.Seq2[store.Answer, error] {
-	return func(yield func(store.Answer, error) bool) {
-		for answer, err := range answers {
-			if err != nil || rand.Int64N(total) < size {
-				if size--; !yield(answer, err) || size == 0 {
-					return
-				}
-			}
-			total--
+	// Even an interrupted check must not leave a disputed total standing, nor keep quiet about it.
+	lasting := context.WithoutCancel(ctx)
+	found, findErr := v.Findings(lasting, w.Host)
+	if ctx.Err() != nil {
+		err = nil
+	} else if err == nil && findErr == nil && run.State == model.Done && found.State == model.Running && found.Mode == model.Local {
+		// A run that fails here is reported by its state.
+		if after, computeErr := computeRun(cmd, db, found.Run, config); after.State != model.Failed && ctx.Err() == nil {
+			err = computeErr
 		}
+		found, findErr = v.Findings(lasting, w.Host)
 	}
+	summary := report.Summarize(found.Standing)
+	result := verifyReport{
+		Run: run.ID, Recounted: v.Recounted, SameKernel: v.SameKernel, Disagreed: found.Disagreed, Outvoted: found.Outvoted,
+		Interrupted: ctx.Err() != nil, Disputes: report.Disputes(found.Answers), State: found.State, Count: summary.Count,
+		InQuestion: summary.InQuestion, host: w.Host, disputeOpen: found.Open, failure: found.Failure,
+	}
+	result.OK = result.Disagreed == 0 && !result.Interrupted && !found.Open && result.InQuestion == ""
+	return result, cmp.Or(err, findErr)
 }
 
 func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) error {
@@ -144,19 +131,39 @@ func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) err
 		for _, dispute := range result.Disputes {
 			fmt.Fprintln(out, describeDispute(dispute))
 		}
-		if result.Disagreed == 0 {
+		if result.OK {
 			fmt.Fprintf(out, "Recounted %s of run %d; all agree.\n", report.Quantity(result.Recounted, "subtotal"), result.Run)
 		}
 	}
 	if result.SameKernel > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "%d of the recounts used the same kernel as the stored subtotal.\n", result.SameKernel)
 	}
-	if result.Disagreed == 0 {
+	switch {
+	case result.OK:
 		return nil
+	case result.Interrupted:
+		return interruptedError{"so far " + result.outcome()}
 	}
-	outcome := fmt.Sprintf("a further count settles each; see nqueens status %d", result.Run)
-	if result.Count != "" {
-		outcome = "further counts settled them, and the count is " + result.Count
+	return errors.New(result.outcome())
+}
+
+func (r verifyReport) outcome() string {
+	parts := []string{fmt.Sprintf("%d of %s disagreed", r.Disagreed, report.Quantity(r.Recounted, "recount"))}
+	if r.Outvoted > 0 {
+		parts = append(parts, fmt.Sprintf("this machine (%s) was outvoted on %d of them, so the fault is in this machine and not in the run",
+			report.Printable(r.host), r.Outvoted))
 	}
-	return fmt.Errorf("%d of %s disagreed; %s", result.Disagreed, report.Quantity(result.Recounted, "recount"), outcome)
+	switch {
+	case r.failure != "":
+		parts = append(parts, "the run has no total: "+report.Printable(r.failure))
+	case r.disputeOpen:
+		parts = append(parts, fmt.Sprintf("a dispute is open, and a further count must settle it; see nqueens status %d", r.Run))
+	case r.InQuestion != "":
+		parts = append(parts, "the run has no total: "+report.Printable(r.InQuestion))
+	case r.Disagreed > 0 && r.Count != "":
+		parts = append(parts, "further counts settled them, and the count is "+r.Count)
+	case r.Disagreed > 0:
+		parts = append(parts, fmt.Sprintf("they are settled; see nqueens status %d", r.Run))
+	}
+	return strings.Join(parts, "; ")
 }

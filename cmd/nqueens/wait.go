@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 func newWaitCommand() *cobra.Command {
@@ -18,22 +19,22 @@ func newWaitCommand() *cobra.Command {
 		Example:           "  nqueens wait 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, st *store.Store, run store.Run) error {
-			return waitForRun(cmd, st, run, asJSON)
+		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+			return waitForRun(cmd, db, run, asJSON)
 		}),
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	return cmd
 }
 
-func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool) error {
+func waitForRun(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
 	ctx := cmd.Context()
 	bar := newProgressBar(cmd.ErrOrStderr())
 	var last report.Status
 	start := time.Now()
 	pause := func() time.Duration { return waitPause(last.SecondsLeft, time.Since(start)) }
-	err := followRun(ctx, st, run.ID, bar, pause, func(status report.Status) error {
-		if last = status; status.State == store.Running || status.State == store.Paused {
+	err := followRun(ctx, db, run.RunKey, bar, pause, func(status report.Status) error {
+		if last = status; status.State == model.Running || status.State == model.Paused {
 			bar.show(status.Run)
 		}
 		return nil
@@ -44,10 +45,10 @@ func waitForRun(cmd *cobra.Command, st *store.Store, run store.Run, asJSON bool)
 		return interruptedError{fmt.Sprintf("run %d goes on; follow it with nqueens wait %d", run.ID, run.ID)}
 	case err != nil:
 		return err
-	case last.State != store.Done:
+	case last.State != model.Done:
 		return fmt.Errorf("run %d ended without a count: %s", run.ID, report.Printable(last.Stalled))
 	}
-	return printResult(cmd, st, run, asJSON)
+	return printResult(cmd, db, run.RunKey, asJSON)
 }
 
 // waitPause looks often only when the end may be near, so that a long wait costs the

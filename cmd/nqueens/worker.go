@@ -3,9 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/monitor"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/internal/source"
+	"github.com/nqueens/nqueens/internal/work"
 )
 
 // workerConnections is enough for any number of threads, since subtotals share commits.
@@ -33,24 +34,24 @@ time. On Ctrl-C or SIGTERM it hands its tasks back and exits.`,
 				return err
 			}
 			config.Heartbeat = service.heartbeat
-			st, q, err := openServers(cmd, store.Options{Connections: workerConnections})
+			db, q, err := openServers(cmd, database.Options{Connections: workerConnections})
 			if err != nil {
 				return err
 			}
-			defer st.Close()
+			defer db.Close()
 			defer q.Close()
 			metrics := monitor.NewWorker()
 			config.OnTask = metrics.OnTask
-			w, err := worker.New(cmd.Context(), st, config)
+			w, err := work.New(cmd.Context(), config)
 			if err != nil {
 				return err
 			}
-			stop, err := monitored{metrics, w.Health, st, q}.serve(service.listen, config.Log)
+			stop, err := monitored{metrics, w.Health, db, q}.serve(service.listen, config.Log)
 			if err != nil {
 				return err
 			}
 			defer stop()
-			return w.Serve(cmd.Context(), q)
+			return source.Serve(cmd.Context(), db, q, w)
 		},
 	}
 	compute.register(cmd)

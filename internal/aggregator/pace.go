@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 const (
@@ -38,7 +38,7 @@ type pace struct {
 
 // note takes in a task's first answer. It starts afresh after a resumption or
 // an outage, since a pause says nothing of the time left.
-func (p *pace) note(answer store.Answer, resumedAt time.Time) {
+func (p *pace) note(answer model.Answer, resumedAt time.Time) {
 	began, ended := answer.RecordedAt.Add(-answer.CPU), answer.RecordedAt
 	if ended.Before(resumedAt) {
 		return
@@ -120,7 +120,7 @@ func (p *pace) taskSeconds(wholeRun float64) float64 {
 }
 
 // forecast sets the time of a task and the time left of a run of so many tasks.
-func (t *tally) forecast(progress *store.Progress, tasks int64, now time.Time) {
+func (t *Tally) forecast(progress *model.Progress, tasks int64, now time.Time) {
 	progress.TaskSeconds, progress.SecondsLeft = t.taskSeconds(), 0
 	rate, underWay := t.Pace.rate(now)
 	if rate == 0 || t.Pace.Last.Before(progress.ResumedAt) || progress.TasksDone >= tasks {

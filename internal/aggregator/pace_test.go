@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/must"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 // sitting is a steady machine's turn at a run.
@@ -37,7 +37,7 @@ func at(seconds float64) time.Time {
 }
 
 // play returns the answers in order of arrival, and when each sitting began.
-func (s simulation) play(random *rand.Rand) (answers []store.Answer, starts []time.Time) {
+func (s simulation) play(random *rand.Rand) (answers []model.Answer, starts []time.Time) {
 	const commitGap = 0.02
 	var end float64
 	for _, turn := range s.sittings {
@@ -47,14 +47,14 @@ func (s simulation) play(random *rand.Rand) (answers []store.Answer, starts []ti
 			cpu := turn.slow * s.seconds * math.Exp(s.spread*random.NormFloat64())
 			thread := slices.Index(free, slices.Min(free))
 			free[thread] += cpu * turn.busy
-			answers = append(answers, store.Answer{
+			answers = append(answers, model.Answer{
 				Task: int64(len(answers)), Subtotal: new(big.Int), CPU: time.Duration(cpu * float64(time.Second)),
 				RecordedAt: at(math.Ceil(free[thread]/commitGap) * commitGap),
 			})
 		}
 		end = slices.Max(free)
 	}
-	slices.SortStableFunc(answers, func(a, b store.Answer) int { return a.RecordedAt.Compare(b.RecordedAt) })
+	slices.SortStableFunc(answers, func(a, b model.Answer) int { return a.RecordedAt.Compare(b.RecordedAt) })
 	return answers, starts
 }
 
@@ -65,9 +65,9 @@ func (s simulation) misses(plan *search.Plan, random *rand.Rand) (missed, readin
 	const settleGap = 250 * time.Millisecond
 	answers, starts := s.play(random)
 	last, end := s.sittings[len(s.sittings)-1], answers[len(answers)-1].RecordedAt
-	tally, finished := newTally(plan), make([]*store.Answer, s.tasks+1)
-	longest := slices.MaxFunc(answers[len(answers)/2:], func(a, b store.Answer) int { return cmp.Compare(a.CPU, b.CPU) }).CPU
-	var progress store.Progress
+	tally, finished := newTally(plan), make([]*model.Answer, s.tasks+1)
+	longest := slices.MaxFunc(answers[len(answers)/2:], func(a, b model.Answer) int { return cmp.Compare(a.CPU, b.CPU) }).CPU
+	var progress model.Progress
 	for sinceStart := 0; len(answers) > 0; {
 		now := answers[0].RecordedAt.Truncate(settleGap).Add(settleGap)
 		for i, start := range starts {

@@ -1,11 +1,16 @@
+// Package aggregator keeps a run's running sums, from which it projects the total and the
+// time left. It does no I/O, and no total rests on it.
 package aggregator
 
 import (
-	"context"
 	"encoding/json"
+	"fmt"
+	"iter"
+	"math/big"
 	"time"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
 const (
@@ -15,56 +20,86 @@ const (
 	firstSampleGap = time.Second
 )
 
-// updateProgress brings the run's summary up to date with its answers.
-func (b *book) updateProgress(ctx context.Context) error {
-	progress := &b.Run.Progress
-	behind := b.tally.Behind && b.Run.State == store.Running
-	if !b.changed && !behind {
-		return nil
+// Load reads the tally that is stored with a run.
+func Load(plan *search.Plan, run model.Run) (*Tally, error) {
+	t := newTally(plan)
+	if stored := run.Progress.Tally; stored != nil {
+		if err := json.Unmarshal(stored, &t); err != nil || len(t.Parts) != len(plan.Parts()) {
+			return nil, fmt.Errorf("the progress of run %d is damaged", run.ID)
+		}
 	}
-	if err := b.advanceStretch(ctx); err != nil {
-		return err
-	}
-	progress.Projection = b.tally.project(b.plan)
-	b.tally.forecast(progress, b.Run.Tasks(), b.Now)
-	if err := b.sample(ctx); err != nil {
-		return err
-	}
-	var err error
-	progress.Tally, err = json.Marshal(b.tally)
-	return err
+	return &t, nil
 }
 
-// advanceStretch takes in the accepted answers that follow the stretch without a hole.
-func (b *book) advanceStretch(ctx context.Context) error {
-	shard, taken := b.Run.Shard, 0
-	for answer, err := range b.Accepted(ctx, b.tally.Stretch) {
+// Note takes in a ruling.
+func (t *Tally) Note(plan *search.Plan, ruling model.Ruling, resumedAt time.Time) {
+	switch {
+	case ruling.Was == model.Accepted && ruling.Verdict == model.Damaged:
+		// What it added is no longer known, so the sums start again.
+		t.Stretch, t.Parts = 0, newTally(plan).Parts
+	case ruling.Was == model.Accepted && ruling.Verdict != model.Accepted:
+		t.count(plan, ruling.Answer, -1)
+	case ruling.Was != model.Accepted && ruling.Verdict == model.Accepted:
+		t.count(plan, ruling.Answer, +1)
+	}
+	if ruling.Was == "" && ruling.Origin == model.FromJob {
+		t.Pace.note(ruling.Answer, resumedAt)
+	}
+}
+
+// Advance takes in the accepted answers that follow the stretch without a hole. They must start at Stretch.
+func (t *Tally) Advance(plan *search.Plan, run model.Run, accepted iter.Seq2[model.Answer, error]) error {
+	taken := 0
+	for answer, err := range accepted {
 		if err != nil {
 			return err
 		}
-		if answer.Task != shard.Task(shard.Below(b.tally.Stretch)) || taken == longestAdvance {
+		next := run.Shard.Task(run.Shard.Below(t.Stretch))
+		if answer.Task != next || !run.Has(next) || !answer.Intact(run.Fingerprint) || taken == longestAdvance {
 			break
 		}
-		b.tally.Stretch = answer.Task + 1
-		b.tally.count(b.plan, answer, +1)
+		t.Stretch = answer.Task + 1
+		t.count(plan, answer, +1)
 		taken++
 	}
-	b.tally.Behind = taken == longestAdvance
+	t.Behind = taken == longestAdvance
 	return nil
 }
 
-// sample keeps the history bounded: when it is full, half goes and the gap doubles.
-func (b *book) sample(ctx context.Context) error {
-	history := &b.tally.History
-	if b.Now.Sub(history.Last) < history.Gap && b.Run.State != store.Done {
-		return nil
-	}
-	if history.Samples >= mostSamples {
-		if err := b.ThinSamples(ctx); err != nil {
-			return err
+// Fits reports whether the sums cover the whole plan and make a total.
+func (t *Tally) Fits(plan *search.Plan) bool {
+	sums := make([]*big.Int, len(t.Parts))
+	for i, part := range plan.Parts() {
+		if sums[i] = t.Parts[i].Sum; t.Parts[i].Tasks != part.Tasks {
+			return false
 		}
+	}
+	_, err := plan.Total(sums)
+	return err == nil
+}
+
+// Sample says whether to add the present progress to the run's history. To keep that
+// bounded, it says when to drop every second sample first, and then doubles the gap.
+func (t *Tally) Sample(now time.Time, last bool) (add, thin bool) {
+	history := &t.History
+	if now.Sub(history.Last) < history.Gap && !last {
+		return false, false
+	}
+	if thin = history.Samples >= mostSamples; thin {
 		history.Samples, history.Gap = history.Samples/2, 2*history.Gap
 	}
-	history.Samples, history.Last = history.Samples+1, b.Now
-	return b.AddSample(ctx)
+	history.Samples, history.Last = history.Samples+1, now
+	return true, thin
+}
+
+// Summarize brings a run's progress up to date, given how many of its done tasks are due a recount.
+func (t *Tally) Summarize(plan *search.Plan, run *model.Run, recounts int64, now time.Time) (err error) {
+	run.Progress.Projection = t.project(plan)
+	// An interval of no width would pass off an unchecked sum as the total.
+	if p := run.Progress.Projection; p != nil && run.State != model.Done && (recounts > 0 || run.Rechecking || p.Low == p.High) {
+		run.Progress.Projection = nil
+	}
+	t.forecast(&run.Progress, run.Tasks()+recounts, now)
+	run.Progress.Tally, err = json.Marshal(t)
+	return err
 }

@@ -5,15 +5,15 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 // A projection needs this many tasks of a plan's main part, and this many that hold a solution.
 const fewestToProject, fewestHits = 16, 12
 
-// tally is the aggregator's working state, stored with the run as JSON.
-type tally struct {
+// Tally is the aggregator's working state, stored with the run as JSON.
+type Tally struct {
 	// Stretch ends the unbroken run of finished tasks that Parts describes. Unlike
 	// all finished tasks, among which the short ones come first, it is a fair sample.
 	Stretch int64       `json:"stretch"`
@@ -35,8 +35,8 @@ type partTally struct {
 	CPUSeconds float64  `json:"cpu_seconds"`
 }
 
-func newTally(plan *search.Plan) tally {
-	t := tally{Parts: make([]partTally, len(plan.Parts()))}
+func newTally(plan *search.Plan) Tally {
+	t := Tally{Parts: make([]partTally, len(plan.Parts()))}
 	for i := range t.Parts {
 		t.Parts[i] = partTally{Sum: new(big.Int), Squares: new(big.Int)}
 	}
@@ -45,7 +45,7 @@ func newTally(plan *search.Plan) tally {
 }
 
 // count adds an accepted answer, or takes it away, if it lies in the stretch.
-func (t *tally) count(plan *search.Plan, answer store.Answer, sign int64) {
+func (t *Tally) count(plan *search.Plan, answer model.Answer, sign int64) {
 	if answer.Task >= t.Stretch {
 		return
 	}
@@ -59,7 +59,7 @@ func (t *tally) count(plan *search.Plan, answer store.Answer, sign int64) {
 }
 
 // taskSeconds is the mean CPU time of a task, or 0 if unknown.
-func (t *tally) taskSeconds() float64 {
+func (t *Tally) taskSeconds() float64 {
 	var tasks int64
 	var seconds float64
 	for _, part := range t.Parts {
@@ -74,19 +74,20 @@ func (t *tally) taskSeconds() float64 {
 
 // project estimates the total from the first pass, as a stratified sample
 // drawn without replacement. It returns nil while the sample is too small.
-func (t *tally) project(plan *search.Plan) *store.Projection {
+// A part of symmetric solutions may be left out while it is far less than the interval.
+func (t *Tally) project(plan *search.Plan) *model.Projection {
 	var total, variance float64
+	leftOut := false
 	for i, part := range plan.Parts() {
 		sample := t.Parts[i]
 		if part.Pass != 0 {
 			continue
 		}
-		// Symmetric solutions beside all solutions are too few to matter until they are sampled.
-		isMain := part.Kind == search.All || part.Kind == plan.Spec().Kind
-		if isMain && sample.Tasks < part.Tasks && (sample.Tasks < fewestToProject || sample.Hits < fewestHits) {
-			return nil
-		}
-		if sample.Tasks == 0 {
+		if sample.Tasks < part.Tasks && (sample.Tasks < fewestToProject || sample.Hits < fewestHits) {
+			if isMain := part.Kind == search.All || part.Kind == plan.Spec().Kind; isMain {
+				return nil
+			}
+			leftOut = true
 			continue
 		}
 		k, all := float64(sample.Tasks), float64(part.Tasks)
@@ -102,9 +103,21 @@ func (t *tally) project(plan *search.Plan) *store.Projection {
 		}
 	}
 	if total <= 0 {
-		return &store.Projection{}
+		return nil
 	}
 	// Subtotals are skewed, so the interval is symmetric in the logarithm. The cap keeps it finite.
 	ratio := math.Exp(min(math.Sqrt(max(variance, 0))/total, 20))
-	return &store.Projection{Count: total, Low: total / ratio, High: total * ratio}
+	if leftOut && ratio-1 < 10*mostSymmetricShare(plan.Spec().Problem) {
+		return nil
+	}
+	return &model.Projection{Count: total, Low: total / ratio, High: total * ratio}
+}
+
+// mostSymmetricShare bounds the part of all solutions that a turn leaves unchanged. On an
+// empty board it falls more than tenfold with every four steps of n.
+func mostSymmetricShare(problem search.Problem) float64 {
+	if len(problem.Queens)+len(problem.Blocked) > 0 {
+		return 1
+	}
+	return math.Pow(10, -float64(problem.N-4)/4)
 }

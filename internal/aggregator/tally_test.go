@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/board"
-	"github.com/nqueens/nqueens/internal/must"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 // Real subtotals are skewed, and with fixed queens many are 0. Each trial takes them in another order.
@@ -30,7 +30,7 @@ func TestTheIntervalCoversTheTruthAboutAsOftenAsItClaims(t *testing.T) {
 			subtotal := must.Get(solver.Solve(t.Context(), plan, task))
 			parts[task] = plan.PartOf(task)
 			subtotals[parts[task]] = append(subtotals[parts[task]], subtotal)
-			sums.count(plan, store.Answer{Task: task, Subtotal: subtotal}, +1)
+			sums.count(plan, model.Answer{Task: task, Subtotal: subtotal}, +1)
 		}
 		truth := sums.project(plan).Count
 		random := rand.New(rand.NewPCG(3, 4))
@@ -44,7 +44,7 @@ func TestTheIntervalCoversTheTruthAboutAsOftenAsItClaims(t *testing.T) {
 					left := subtotals[parts[task]][tally.Parts[parts[task]].Tasks:]
 					drawn := random.IntN(len(left))
 					left[0], left[drawn] = left[drawn], left[0]
-					tally.count(plan, store.Answer{Task: task, Subtotal: left[0]}, +1)
+					tally.count(plan, model.Answer{Task: task, Subtotal: left[0]}, +1)
 				}
 				if p := tally.project(plan); p != nil {
 					if shown++; p.Low <= truth && truth <= p.High {

@@ -6,17 +6,23 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
-func readRuns(ctx context.Context, st *store.Store, _ int64) ([]report.Run, error) {
-	return report.Runs(ctx, st)
+func readRuns(ctx context.Context, db *database.DB, _ int64) ([]report.Run, error) {
+	return report.Runs(ctx, db)
 }
 
-func readWorkers(ctx context.Context, st *store.Store, _ int64) ([]report.Worker, error) {
-	cluster, err := report.Workers(ctx, st)
+func readStatus(ctx context.Context, db *database.DB, id int64) (report.Status, error) {
+	return report.RunStatus(ctx, db, model.RunKey{ID: id})
+}
+
+func readWorkers(ctx context.Context, db *database.DB, _ int64) ([]report.Worker, error) {
+	cluster, err := report.Workers(ctx, db)
 	return cluster.Workers, err
 }
 
@@ -45,16 +51,16 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 	_ = encoder.Encode(value) // it fails only if the client has gone
 }
 
-func readExportable(ctx context.Context, st *store.Store, id int64) (store.Run, error) {
-	run, err := st.Run(ctx, id)
+func readExportable(ctx context.Context, db *database.DB, id int64) (coordinator.Standing, error) {
+	run, err := coordinator.Look(ctx, db, model.RunKey{ID: id})
 	if err == nil {
-		_, err = st.Plan(run)
+		_, err = db.Plan(run.Run)
 	}
 	return run, err
 }
 
 func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
-	run, err := reader[store.Run](readExportable).answer(d, r)
+	run, err := reader[coordinator.Standing](readExportable).answer(d, r)
 	if err != nil {
 		writeTrouble(w, r, err)
 		return
@@ -64,12 +70,12 @@ func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead {
 		return
 	}
-	err = d.database.use(r.Context(), func(st *store.Store) error {
-		if err := export.WriteRun(r.Context(), w, st, run); err != nil {
+	err = d.database.use(r.Context(), func(db *database.DB) error {
+		if err := export.WriteRun(r.Context(), w, db, run); err != nil {
 			return err
 		}
 		// To WriteRun, a run that is deleted meanwhile only seems to end.
-		_, err := st.RunByUID(r.Context(), run.UID)
+		_, err := db.RunByUID(r.Context(), run.UID)
 		return err
 	})
 	if err != nil {

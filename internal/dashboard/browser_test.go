@@ -14,11 +14,12 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/local"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 // gatedSolver is the real solver, but solves a task only when the test lets it.
@@ -36,16 +37,16 @@ func (s gatedSolver) Solve(ctx context.Context, plan *search.Plan, task int64) (
 }
 
 // startCount counts a run in the background, as many tasks at a time as allow is given.
-func startCount(t *testing.T, st *store.Store, run store.Run) (allow func(tasks int64)) {
+func startCount(t *testing.T, db *database.DB, run model.Run) (allow func(tasks int64)) {
 	gate := make(chan struct{}, 2*run.Tasks())
-	w, err := worker.New(t.Context(), st, worker.Config{Host: hostileHost, Threads: 1, NewSolver: func(kernel search.Kernel) (worker.Solver, error) {
+	w, err := work.New(t.Context(), work.Config{Host: hostileHost, Threads: 1, NewSolver: func(kernel search.Kernel) (work.Solver, error) {
 		solver, err := search.NewSolver(kernel)
 		return gatedSolver{solver, gate}, err
 	}})
 	must(t, err)
 	var counting errgroup.Group
 	counting.Go(func() error {
-		_, err := local.Count(t.Context(), st, w, run, nil)
+		_, err := local.Count(t.Context(), db, w, run, nil)
 		return err
 	})
 	t.Cleanup(func() { _ = counting.Wait() }) // the page shows whether it finished
@@ -68,18 +69,18 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 
 	b.open(s.URL)
 	b.await("h1", "No database")
-	st := openStore(t, location)
+	db := openStore(t, location)
 	b.await("main", "No runs yet")
-	run := createRun(t, st, 12, 200, store.Settings{Mode: store.Local, Name: hostileName})
+	run := createRun(t, db, 12, 200, model.Settings{Mode: model.Local, Name: hostileName})
 	b.await("#why-1", "no process is counting it")
-	allow := startCount(t, st, run)
+	allow := startCount(t, db, run)
 
 	// A row keeps the focus while others come in above it.
 	for range 6 {
 		b.Keyboard.MustType(input.Tab)
 	}
 	b.want("document.activeElement.pathname", "/runs/1")
-	createRun(t, st, 9, 10, store.Settings{Mode: store.Local, Name: strings.Repeat("W", 200)})
+	createRun(t, db, 9, 10, model.Settings{Mode: model.Local, Name: strings.Repeat("W", 200)})
 	b.await("tbody tr", "n=9")
 	b.await("#run-1", hostileName)
 	b.want("document.activeElement.pathname", "/runs/1")
@@ -98,7 +99,7 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	b.await("#total", "95% interval")
 
 	testserver.Eventually(t, "the next subtotal adds a point to the charts", func() bool {
-		history, err := st.History(t.Context(), run.ID)
+		history, err := db.History(t.Context(), run.ID)
 		must(t, err)
 		return time.Since(history[len(history)-1].At) > time.Second
 	})
@@ -133,8 +134,8 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	b.await("#live", "Live")
 	b.want(`document.querySelector("#outage").innerText`, "")
 
-	finishedRun(t, st, 27, q27)
-	finishedRun(t, st, 32, beyond64)
+	finishedRun(t, db, 27, q27)
+	finishedRun(t, db, 32, beyond64)
 	b.open(s.URL)
 	b.await("#run-3", q27)
 	b.await("#run-4", beyond64)

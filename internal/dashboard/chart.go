@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // chart is a line over time, above or within a shaded area. Without a Line there is too little to draw.
@@ -16,11 +16,11 @@ type chart struct {
 }
 
 // elapsed is the seconds from a history's first sample to another.
-func elapsed(history []store.Sample, i int) float64 {
+func elapsed(history []model.Sample, i int) float64 {
 	return history[i].At.Sub(history[0].At).Seconds()
 }
 
-func historyAxis(history []store.Sample) axis {
+func historyAxis(history []model.Sample) axis {
 	return timeAxis(history[len(history)-1].At.Sub(history[0].At))
 }
 
@@ -29,7 +29,7 @@ func filledChart(x, y axis, line []point) chart {
 	return chart{X: x, Y: y, Line: trace(x, y, line...), Area: trace(x, y, area...)}
 }
 
-func progressChart(history []store.Sample, tasks int64) chart {
+func progressChart(history []model.Sample, tasks int64) chart {
 	if len(history) < 2 || tasks == 0 {
 		return chart{}
 	}
@@ -47,7 +47,7 @@ func progressChart(history []store.Sample, tasks int64) chart {
 
 // throughputChart draws steps, each the mean rate over a stretch of time. A stretch takes in
 // several samples, since the rate between two of them is mostly the noise of batching.
-func throughputChart(history []store.Sample) chart {
+func throughputChart(history []model.Sample) chart {
 	const mostSteps = 24
 	if len(history) < 2 {
 		return chart{}
@@ -81,7 +81,7 @@ func throughputChart(history []store.Sample) chart {
 
 // projectionChart shows each projection and its interval as a percentage above or
 // below the latest, since the totals themselves are too long and too alike for an axis.
-func projectionChart(history []store.Sample, published string) chart {
+func projectionChart(history []model.Sample, published string) chart {
 	var known []int
 	for i, sample := range history {
 		if sample.Projection != nil {

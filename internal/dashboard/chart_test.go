@@ -9,15 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 func TestChartsOfAKnownHistory(t *testing.T) {
 	day := func(n int) time.Time { return time.Unix(0, 0).AddDate(0, 0, n) }
-	history := []store.Sample{
-		{At: day(0), Projection: &store.Projection{Count: 1100, Low: 1000, High: 1200}},
-		{At: day(10), TasksDone: 2400, Projection: &store.Projection{Count: 950, Low: 900, High: 1000}},
-		{At: day(20), TasksDone: 7200, Projection: &store.Projection{Count: 1000, Low: 1000, High: 1000}},
+	history := []model.Sample{
+		{At: day(0), Projection: &model.Projection{Count: 1100, Low: 1000, High: 1200}},
+		{At: day(10), TasksDone: 2400, Projection: &model.Projection{Count: 950, Low: 900, High: 1000}},
+		{At: day(20), TasksDone: 7200, Projection: &model.Projection{Count: 1000, Low: 1000, High: 1000}},
 	}
 	for _, test := range []struct {
 		chart chart
@@ -42,12 +42,12 @@ func TestAnyHistoryFitsItsCharts(t *testing.T) {
 	upTo := func(digits float64) float64 { return math.Pow(10, digits*random.Float64()) }
 	for range 500 {
 		tasks, total, at := int64(upTo(9)), math.Floor(upTo(24))-1, time.Unix(0, 0)
-		history := make([]store.Sample, int(upTo(2))-1)
+		history := make([]model.Sample, int(upTo(2))-1)
 		for i := range history {
 			at = at.Add(time.Duration(upTo(9)) * time.Millisecond)
-			history[i] = store.Sample{At: at, TasksDone: random.Int64N(tasks + 1)}
+			history[i] = model.Sample{At: at, TasksDone: random.Int64N(tasks + 1)}
 			if margin := total / upTo(9) * float64(random.IntN(2)); random.IntN(4) > 0 {
-				history[i].Projection = &store.Projection{Count: total, Low: total - margin, High: total + margin}
+				history[i].Projection = &model.Projection{Count: total, Low: total - margin, High: total + margin}
 			}
 		}
 		for _, c := range []chart{progressChart(history, tasks), throughputChart(history), projectionChart(history, "")} {
@@ -65,7 +65,7 @@ func TestAnyHistoryFitsItsCharts(t *testing.T) {
 }
 
 func TestTaskMap(t *testing.T) {
-	m := newTaskMap([]store.Bucket{{Tasks: 9, Done: 9}, {Tasks: 9, Done: 4, Running: 2}, {Tasks: 9, Done: 1}, {Tasks: 3, Running: 1}}, 2)
+	m := newTaskMap([]model.Bucket{{Tasks: 9, Done: 9}, {Tasks: 9, Done: 4, Running: 2}, {Tasks: 9, Done: 1}, {Tasks: 3, Running: 1}}, 2)
 	var classes []string
 	for _, square := range m.Squares {
 		classes = append(classes, square.Class)

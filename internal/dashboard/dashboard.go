@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 //go:embed static templates
@@ -23,22 +23,22 @@ const contentPolicy = "default-src 'self'; base-uri 'none'; form-action 'none'"
 
 // Dashboard is an http.Handler. It outlasts any outage of its database.
 type Dashboard struct {
-	database database
+	database opener
 	mux      *http.ServeMux
 }
 
 // New makes the dashboard of a postgres:// URL or a SQLite file, which need not exist yet.
 func New(location string) (*Dashboard, error) {
-	if err := store.CheckLocation(location); err != nil {
+	if err := database.CheckLocation(location); err != nil {
 		return nil, err
 	}
-	d := &Dashboard{database: database{location: location}, mux: http.NewServeMux()}
+	d := &Dashboard{database: opener{location: location}, mux: http.NewServeMux()}
 	d.mux.Handle("GET /{$}", servePage(d, "runs", readRunsPage))
 	d.mux.Handle("GET /runs/{id}", servePage(d, "run", readRunPage))
 	d.mux.Handle("GET /workers", servePage(d, "workers", readWorkersPage))
 	d.mux.HandleFunc("GET /runs/{id}/export", d.serveExport)
 	d.mux.Handle("GET /api/runs", serveJSON(d, readRuns))
-	d.mux.Handle("GET /api/runs/{id}", serveJSON(d, report.RunStatus))
+	d.mux.Handle("GET /api/runs/{id}", serveJSON(d, readStatus))
 	d.mux.Handle("GET /api/workers", serveJSON(d, readWorkers))
 	d.mux.HandleFunc("GET /healthz", d.serveHealth)
 	d.mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, r *http.Request) {
@@ -60,8 +60,8 @@ func (d *Dashboard) Close() { d.database.close() }
 
 // Health is nil if the database can be read.
 func (d *Dashboard) Health(ctx context.Context) error {
-	return d.database.query(ctx, func(ctx context.Context, st *store.Store) error {
-		_, err := st.SchemaVersion(ctx)
+	return d.database.query(ctx, func(ctx context.Context, db *database.DB) error {
+		_, err := db.SchemaVersion(ctx)
 		return err
 	})
 }
@@ -85,24 +85,24 @@ func serveElsewhere(w http.ResponseWriter, r *http.Request) {
 }
 
 // reader fetches what one route shows. id is the run in its path, if there is one.
-type reader[T any] func(ctx context.Context, st *store.Store, id int64) (T, error)
+type reader[T any] func(ctx context.Context, db *database.DB, id int64) (T, error)
 
 func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error) {
 	var id int64
 	if text := r.PathValue("id"); text != "" {
 		if id, err = strconv.ParseInt(text, 10, 64); err != nil {
-			return value, fmt.Errorf("%w: %q", store.ErrNoRun, text)
+			return value, fmt.Errorf("%w: %q", model.ErrNoRun, text)
 		}
 	}
-	err = d.database.query(r.Context(), func(ctx context.Context, st *store.Store) error {
-		value, err = read(ctx, st, id)
+	err = d.database.query(r.Context(), func(ctx context.Context, db *database.DB) error {
+		value, err = read(ctx, db, id)
 		return err
 	})
 	return value, err
 }
 
 func statusOf(err error) int {
-	if errors.Is(err, store.ErrNoRun) || errors.Is(err, errNoRoute) {
+	if errors.Is(err, model.ErrNoRun) || errors.Is(err, errNoRoute) {
 		return http.StatusNotFound
 	}
 	return http.StatusServiceUnavailable

@@ -11,9 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
 func TestSaysWhatIsMissing(t *testing.T) {
@@ -27,7 +29,7 @@ func TestSaysWhatIsMissing(t *testing.T) {
 			t.Error("the dashboard made the database's folder")
 		}
 
-		st := openStore(t, location)
+		db := openStore(t, location)
 		s.want("/healthz", http.StatusOK, "ok")
 		s.want("/", http.StatusOK, "No runs yet")
 		s.want("/workers", http.StatusOK, "No workers")
@@ -40,16 +42,16 @@ func TestSaysWhatIsMissing(t *testing.T) {
 		}
 		s.want("/a/b/c", http.StatusNotFound, "No such page", `href="./../../static/style.css"`)
 		s.want("/api/other", http.StatusNotFound, `"error"`)
-		if !store.IsPostgres(location) {
+		if !database.IsPostgres(location) {
 			return
 		}
 
-		createRun(t, st, 12, 50, store.Settings{Mode: store.Queued})
+		createRun(t, db, 12, 50, model.Settings{Mode: model.Queued})
 		s.want("/runs/1", http.StatusOK, "no scheduler is running", "no workers are running")
-		for role, notice := range map[store.Role]string{store.RoleScheduler: "No scheduler is running", store.RoleWorker: "No workers can take tasks"} {
+		for role, notice := range map[model.Role]string{model.RoleScheduler: "No scheduler is running", model.RoleWorker: "No workers can take tasks"} {
 			s.want("/", http.StatusOK, notice)
 			s.want("/workers", http.StatusOK, notice)
-			must(t, st.Heartbeat(t.Context(), store.NewProcess(role), time.Hour))
+			must(t, db.Heartbeat(t.Context(), model.NewProcess(role), time.Hour))
 			if strings.Contains(s.want("/", http.StatusOK), notice) {
 				t.Errorf("with a %s the page still says %q", role, notice)
 			}
@@ -60,7 +62,7 @@ func TestSaysWhatIsMissing(t *testing.T) {
 func TestOutlastsPostgres(t *testing.T) {
 	t.Parallel()
 	server := testserver.Postgres(t)
-	createRun(t, openStore(t, server.URL), 12, 50, store.Settings{Mode: store.Queued})
+	createRun(t, openStore(t, server.URL), 12, 50, model.Settings{Mode: model.Queued})
 	early, late := serve(t, server.URL), serve(t, server.URL)
 	early.want("/runs/1", http.StatusOK)
 
@@ -89,9 +91,9 @@ func TestFollowsAReplacedFile(t *testing.T) {
 	location := newSQLite(t)
 	s := serve(t, location)
 	for _, name := range []string{"first", "second"} {
-		st := openStore(t, location)
-		createRun(t, st, 8, 4, store.Settings{Mode: store.Local, Name: name})
-		must(t, st.Close())
+		db := openStore(t, location)
+		createRun(t, db, 8, 4, model.Settings{Mode: model.Local, Name: name})
+		must(t, db.Close())
 		before, err := os.ReadFile(location)
 		must(t, err)
 		s.want("/runs/1", http.StatusOK, name)
@@ -108,10 +110,10 @@ func TestFollowsAReplacedFile(t *testing.T) {
 
 func TestCannotWrite(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, location string) {
-		run := createRun(t, openStore(t, location), 8, 4, store.Settings{Mode: store.Local})
-		err := (&database{location: location}).use(t.Context(), func(st *store.Store) error {
-			defer st.Close()
-			return st.Delete(t.Context(), run.ID)
+		run := createRun(t, openStore(t, location), 8, 4, model.Settings{Mode: model.Local})
+		err := (&opener{location: location}).use(t.Context(), func(db *database.DB) error {
+			defer db.Close()
+			return db.Delete(t.Context(), run.ID)
 		})
 		if err == nil || !strings.Contains(strings.ReplaceAll(err.Error(), "-", ""), "readonly") {
 			t.Errorf("deleting a run gave %v", err)
@@ -127,18 +129,18 @@ func TestCannotWrite(t *testing.T) {
 
 func TestShowsFailuresAndDisputesAndExports(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, location string) {
-		st, s := openStore(t, location), serve(t, location)
-		run := createRun(t, st, 30, 50, store.Settings{Mode: store.Local})
-		process := store.NewProcess(store.RoleLocal)
-		jobs, err := st.ClaimNext(t.Context(), run.ID, process.ID, 1)
+		db, s := openStore(t, location), serve(t, location)
+		run := createRun(t, db, 30, 50, model.Settings{Mode: model.Local})
+		process := model.NewProcess(model.RoleLocal)
+		jobs, err := coordinator.ClaimNext(t.Context(), db, run.RunKey, process.ID, 1)
 		must(t, err)
-		must(t, st.Fail(t.Context(), jobs[0], process, errors.New("out of <memory>")))
-		addAnswers(t, st, run, answer(1, beyond64, "left\u202eright"), answer(2, "40", "a"))
-		addAnswers(t, st, run, answer(2, "41", "b"))
+		must(t, coordinator.Fail(t.Context(), db, jobs[0], process, errors.New("out of <memory>")))
+		addAnswers(t, db, run, answer(1, beyond64, "left\u202eright"), answer(2, "40", "a"))
+		addAnswers(t, db, run, answer(2, "41", "b"))
 
 		s.want("/runs/1", http.StatusOK, "Task 0</strong> failed once", "out of &lt;memory&gt;", `id="dispute-2"`, ">40<", ">41<", ">open<", `left\u202eright`)
 		var want strings.Builder
-		must(t, export.WriteRun(t.Context(), &want, st, run))
+		must(t, export.WriteRun(t.Context(), &want, db, coordinator.Standing{Run: run}))
 		if got := s.want("/runs/1/export", http.StatusOK, beyond64); got != want.String() {
 			t.Errorf("the export is\n%s\nwant\n%s", got, &want)
 		}
@@ -147,11 +149,11 @@ func TestShowsFailuresAndDisputesAndExports(t *testing.T) {
 
 func TestComparesWithThePublishedValue(t *testing.T) {
 	location := newSQLite(t)
-	st, s := openStore(t, location), serve(t, location)
-	finishedRun(t, st, 27, q27)
-	finishedRun(t, st, 27, "234907967154122529")
-	finishedRun(t, st, 32, beyond64)
-	createRun(t, st, 8, 1, store.Settings{Mode: store.Local, Shard: store.Shard{Index: 900, Count: 900}})
+	db, s := openStore(t, location), serve(t, location)
+	finishedRun(t, db, 27, q27)
+	finishedRun(t, db, 26, q27)
+	finishedRun(t, db, 32, beyond64)
+	createRun(t, db, 8, 1, model.Settings{Mode: model.Local, Shard: model.Shard{Index: 900, Count: 900}})
 	s.want("/runs/1", http.StatusOK, "✓ agrees")
 	s.want("/runs/2", http.StatusOK, "✗ disagrees")
 	s.want("/runs/3", http.StatusOK, "no published value")

@@ -7,47 +7,47 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/database"
 )
 
 // queryLimit bounds a request's use of the database, which may be frozen.
 const queryLimit = 4 * time.Second
 
-// database opens a store read-only when it is needed. A Postgres store is kept,
+// opener opens a database read-only when it is needed. A Postgres store is kept,
 // since it reconnects by itself. A SQLite file is opened for each request, so
 // that it can be moved, replaced or deleted meanwhile.
-type database struct {
+type opener struct {
 	location string
-	kept     atomic.Pointer[store.Store]
+	kept     atomic.Pointer[database.DB]
 }
 
-func (d *database) use(ctx context.Context, work func(*store.Store) error) error {
-	if st := d.kept.Load(); st != nil {
-		return work(st)
+func (d *opener) use(ctx context.Context, work func(*database.DB) error) error {
+	if db := d.kept.Load(); db != nil {
+		return work(db)
 	}
-	st, err := store.Open(ctx, d.location, store.Options{ReadOnly: true})
+	db, err := database.Open(ctx, d.location, database.Options{ReadOnly: true})
 	if err != nil {
 		return err
 	}
-	if !store.IsPostgres(d.location) || !d.kept.CompareAndSwap(nil, st) {
-		defer st.Close()
+	if !database.IsPostgres(d.location) || !d.kept.CompareAndSwap(nil, db) {
+		defer db.Close()
 	}
-	return work(st)
+	return work(db)
 }
 
 // query is use with a time limit.
-func (d *database) query(ctx context.Context, work func(context.Context, *store.Store) error) error {
+func (d *opener) query(ctx context.Context, work func(context.Context, *database.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
 	defer cancel()
-	err := d.use(ctx, func(st *store.Store) error { return work(ctx, st) })
+	err := d.use(ctx, func(db *database.DB) error { return work(ctx, db) })
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("the database gave no answer within %v", queryLimit)
 	}
 	return err
 }
 
-func (d *database) close() {
-	if st := d.kept.Swap(nil); st != nil {
-		st.Close()
+func (d *opener) close() {
+	if db := d.kept.Swap(nil); db != nil {
+		db.Close()
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -38,12 +40,12 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, location string)) {
 	t.Run("postgres", func(t *testing.T) { test(t, testserver.Database(t)) })
 }
 
-func openStore(t testing.TB, location string) *store.Store {
+func openStore(t testing.TB, location string) *database.DB {
 	t.Helper()
-	st, err := store.Open(t.Context(), location, store.Options{})
+	db, err := database.Open(t.Context(), location, database.Options{})
 	must(t, err)
-	t.Cleanup(func() { st.Close() })
-	return st
+	t.Cleanup(func() { db.Close() })
+	return db
 }
 
 type site struct {
@@ -88,11 +90,11 @@ func (s site) want(path string, status int, phrases ...string) string {
 	return body
 }
 
-func createRun(t testing.TB, st *store.Store, n int, tasks int64, settings store.Settings) store.Run {
+func createRun(t testing.TB, db *database.DB, n int, tasks int64, settings model.Settings) model.Run {
 	t.Helper()
 	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Method: search.Prefix, TasksWanted: tasks})
 	must(t, err)
-	run, err := st.CreateRun(t.Context(), plan, settings)
+	run, err := db.CreateRun(t.Context(), plan, settings)
 	must(t, err)
 	return run
 }
@@ -102,24 +104,22 @@ func number(digits string) *big.Int {
 	return n
 }
 
-func answer(task int64, subtotal, host string) store.Answer {
-	return store.Answer{Task: task, Subtotal: number(subtotal), Host: host, Kernel: search.Go, Build: "test", CPU: time.Second}
+func answer(task int64, subtotal, host string) model.Answer {
+	return model.Answer{Task: task, Subtotal: number(subtotal), Host: host, Kernel: search.Go, Build: "test", CPU: time.Second}
 }
 
-func addAnswers(t testing.TB, st *store.Store, run store.Run, answers ...store.Answer) {
+func addAnswers(t testing.TB, db *database.DB, run model.Run, answers ...model.Answer) {
 	t.Helper()
-	_, err := aggregator.Import(t.Context(), st, run.ID, answers)
-	must(t, err)
-	_, err = aggregator.Settle(t.Context(), st, run.ID)
+	_, err := coordinator.Import{Tasks: slices.Chunk(answers, 1)}.Into(t.Context(), db, run)
 	must(t, err)
 }
 
 // finishedRun stands in for a count that is too long for a test.
-func finishedRun(t testing.TB, st *store.Store, n int, total string) {
+func finishedRun(t testing.TB, db *database.DB, n int, total string) {
 	t.Helper()
-	run := createRun(t, st, n, 100, store.Settings{Mode: store.Local})
-	_, err := st.Update(t.Context(), run.ID, func(l *store.Ledger) error {
-		l.Run.State, l.Run.Total, l.Run.FinishedAt, l.Run.Progress.TasksDone = store.Done, number(total), l.Now, run.Tasks()
+	run := createRun(t, db, n, 100, model.Settings{Mode: model.Local})
+	_, err := db.Update(t.Context(), run.RunKey, func(l *database.Ledger) error {
+		l.Run.State, l.Run.Total, l.Run.FinishedAt, l.Run.Progress.TasksDone = model.Done, number(total), l.Now, run.Tasks()
 		return nil
 	})
 	must(t, err)

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 // overview is who is at work on the database.
@@ -19,9 +21,9 @@ type overview struct {
 	NoWorkers     bool // none could take a queued task
 }
 
-func readWorkersPage(ctx context.Context, st *store.Store, _ int64) (overview, error) {
-	cluster, err := report.Workers(ctx, st)
-	o := overview{Cluster: cluster, Database: st.String(), NoWorkers: true}
+func readWorkersPage(ctx context.Context, db *database.DB, _ int64) (overview, error) {
+	cluster, err := report.Workers(ctx, db)
+	o := overview{Cluster: cluster, Database: db.String(), NoWorkers: true}
 	for _, w := range cluster.Workers {
 		if w.State == report.Live {
 			o.Live, o.Threads, o.Rate = o.Live+1, o.Threads+w.Threads, o.Rate+w.Rate
@@ -37,13 +39,13 @@ type runsPage struct {
 	Runs []report.Run // those under way first, then newest first
 }
 
-func readRunsPage(ctx context.Context, st *store.Store, _ int64) (p runsPage, err error) {
-	if p.overview, err = readWorkersPage(ctx, st, 0); err != nil {
+func readRunsPage(ctx context.Context, db *database.DB, _ int64) (p runsPage, err error) {
+	if p.overview, err = readWorkersPage(ctx, db, 0); err != nil {
 		return p, err
 	}
-	p.Runs, err = report.Runs(ctx, st)
+	p.Runs, err = report.Runs(ctx, db)
 	rank := func(r report.Run) int {
-		if r.State == store.Done || r.State == store.Cancelled {
+		if r.State == model.Done || r.State == model.Cancelled {
 			return 1
 		}
 		return 0
@@ -60,29 +62,31 @@ type runPage struct {
 	Map                              taskMap
 }
 
-func readRunPage(ctx context.Context, st *store.Store, id int64) (p runPage, err error) {
-	if p.Status, err = report.RunStatus(ctx, st, id); err != nil {
+func readRunPage(ctx context.Context, db *database.DB, id int64) (p runPage, err error) {
+	if p.Status, err = readStatus(ctx, db, id); err != nil {
 		return p, err
 	}
-	run, err := st.Run(ctx, id)
+	run, err := coordinator.Look(ctx, db, model.RunKey{ID: id})
 	if err != nil {
 		return p, err
 	}
-	buckets, err := st.TaskMap(ctx, run)
+	buckets, err := db.TaskMap(ctx, run.Run)
 	if err != nil {
 		return p, err
 	}
-	history, err := st.History(ctx, id)
+	history, err := db.History(ctx, id)
 	if err != nil {
 		return p, err
 	}
 	// Nothing is sampled while nothing arrives, but the charts should show that time passes.
-	if now := time.Now(); p.State == store.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
-		history = append(history, store.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
+	if now := time.Now(); p.State == model.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
+		history = append(history, model.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
 	}
-	p.Database, p.Map = st.String(), newTaskMap(buckets, p.TasksRunning)
+	p.Database, p.Map = db.String(), newTaskMap(buckets, p.TasksRunning)
 	p.Progress, p.Throughput = progressChart(history, p.Tasks), throughputChart(history)
-	p.Projection = projectionChart(history, p.Published)
+	if p.InQuestion == "" { // or it would show the total after all
+		p.Projection = projectionChart(history, p.Published)
+	}
 	if estimate := run.Progress.Projection; estimate != nil && estimate.Count > 0 {
 		p.Margin = formatRate(100*(estimate.High-estimate.Count)/estimate.Count) + "%"
 	}

@@ -12,8 +12,9 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/buildinfo"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 // page is what the layout is drawn from.
@@ -47,7 +48,7 @@ func servePage[T any](d *Dashboard, name string, read reader[T]) http.HandlerFun
 			writeTrouble(w, r, err)
 			return
 		}
-		page[T]{Name: name, Postgres: store.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
+		page[T]{Name: name, Postgres: database.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
 	}
 }
 
@@ -71,9 +72,9 @@ var troublePage = parsePage("trouble")
 func writeTrouble(w http.ResponseWriter, r *http.Request, err error) {
 	t := trouble{"The database cannot be read", err.Error(), "This page comes back by itself when the database does."}
 	switch {
-	case errors.Is(err, store.ErrNoDatabase):
+	case errors.Is(err, database.ErrNoDatabase):
 		t.Title, t.Advice = "No database", "This page fills in by itself once a count or a scheduler has made one. To watch another database, start the dashboard with it."
-	case errors.Is(err, store.ErrNoRun):
+	case errors.Is(err, model.ErrNoRun):
 		t.Title, t.Advice = "No such run", "It may have been deleted."
 	case errors.Is(err, errNoRoute):
 		t.Title, t.Advice = "No such page", ""

@@ -3,7 +3,7 @@ package dashboard
 import (
 	"fmt"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // taskMap has one square for each of the store's buckets, so its size does not grow with the run.
@@ -16,7 +16,7 @@ type taskMap struct {
 type square struct{ Class, Title string }
 
 // newTaskMap shows at most the run's running tasks as such, since a local count claims ahead of its threads.
-func newTaskMap(buckets []store.Bucket, running int64) taskMap {
+func newTaskMap(buckets []model.Bucket, running int64) taskMap {
 	var m taskMap
 	for _, b := range buckets {
 		b.Running = min(b.Running, running-m.Running)

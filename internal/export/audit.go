@@ -3,11 +3,13 @@ package export
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 func (l *Ledger) compareRepeats() {
@@ -32,27 +34,24 @@ func (s Subtotal) claim() string {
 	return fmt.Sprintf("%s from host %.100q", s.Count, s.Host)
 }
 
-// Total checks that every task is there, and sums them. It adds to Findings, and
-// returns nil if there are any. A total that differs from the published one is a finding.
-func (l *Ledger) Total() *big.Int {
+// Total checks that every task is there and none is in question, and sums them. It adds to
+// Findings, and returns nil if there are any. A total that differs from the published one is a finding.
+func (l *Ledger) Total(summary Summary) *big.Int {
 	if l.Plan == nil || l.abandoned {
 		return nil
 	}
 	if l.Tasks < l.Plan.Tasks() {
 		l.reportGaps()
 	}
+	// Only a recount of everything settles what another run has put in question.
+	if l.inQuestion != nil && int64(len(l.recounted)) < l.Tasks {
+		l.Findings.add(*l.inQuestion)
+	}
+	l.reportUnconfirmed(summary.suspects)
 	if len(l.Findings.Listed) > 0 {
 		return nil
 	}
-	sums := make([]*big.Int, len(l.Plan.Parts()))
-	for i := range sums {
-		sums[i] = new(big.Int)
-	}
-	for s := range l.Subtotals() {
-		sum := sums[l.Plan.PartOf(s.Task)]
-		sum.Add(sum, s.Count)
-	}
-	total, err := l.Plan.Total(sums)
+	total, err := l.Plan.Total(summary.partSums)
 	if published, known := search.Published(l.Plan.Spec().Problem); err == nil && known && total.Cmp(published) != 0 {
 		err = fmt.Errorf("the total %s disagrees with the published value %s", total, published)
 	}
@@ -61,6 +60,27 @@ func (l *Ledger) Total() *big.Int {
 		return nil
 	}
 	return total
+}
+
+// reportUnconfirmed names the lines that a run would count again, unless they were recounted here.
+func (l *Ledger) reportUnconfirmed(suspects []model.Suspect) {
+	// The files do not say which hosts could be asked, so this is as lenient as for a lone machine.
+	s := rules.Situation{Run: model.Run{Settings: model.Settings{Mode: model.Local}}, Suspects: suspects}
+	for task, entries := range l.byTask() {
+		due := slices.ContainsFunc(entries, func(e entry) bool { return e.flags&recountDue != 0 })
+		if _, recounted := slices.BinarySearch(l.recounted, task); recounted || !due && len(suspects) == 0 {
+			continue
+		}
+		winner, evidence := rules.Outcome(l.answers(task, entries))
+		why := "its run had yet to count it again"
+		if evidence < s.Required(winner.Host) {
+			why = fmt.Sprintf("host %.100q has lost a dispute", winner.Host)
+		} else if !due || evidence == rules.OtherHost {
+			continue
+		}
+		l.Findings.add(Finding{Fault: Unconfirmed, place: l.place(entries[0]), Task: &task,
+			Message: fmt.Sprintf("task %d is unconfirmed, and %s; import the files and finish the run, or use --recount all", task, why)})
+	}
 }
 
 func (l *Ledger) reportGaps() {
@@ -83,7 +103,7 @@ func (l *Ledger) reportGaps() {
 	if l.shardCount > 1 {
 		var short ranges
 		for index := int64(1); index <= l.shardCount; index++ {
-			if byShard[index-1] < (store.Shard{Index: index, Count: l.shardCount}).Below(l.Plan.Tasks()) {
+			if byShard[index-1] < (model.Shard{Index: index, Count: l.shardCount}).Below(l.Plan.Tasks()) {
 				short.add(index, index)
 			}
 		}

@@ -7,14 +7,17 @@ type Fault string
 
 // The faults. Their names appear in audit's JSON.
 const (
-	Unreadable Fault = "unreadable"
-	Malformed  Fault = "malformed"
-	CutOff     Fault = "cut-off"
-	MixedPlans Fault = "mixed-plans"
-	Conflict   Fault = "conflict"
-	Gap        Fault = "gap"
-	Recounted  Fault = "recount"
-	BadTotal   Fault = "total"
+	Unreadable  Fault = "unreadable"
+	Malformed   Fault = "malformed"
+	CutOff      Fault = "cut-off"
+	Damaged     Fault = "damaged"
+	Unconfirmed Fault = "unconfirmed"
+	InQuestion  Fault = "in-question"
+	MixedPlans  Fault = "mixed-plans"
+	Conflict    Fault = "conflict"
+	Gap         Fault = "gap"
+	Recounted   Fault = "recount"
+	BadTotal    Fault = "total"
 )
 
 // Finding is one fault, with the place or task that it concerns where there is one.
@@ -53,6 +56,9 @@ type Findings struct {
 	Omitted int64
 	byFault map[Fault]int
 }
+
+// OnlyDamage reports whether every finding, if there are any, is a count that does not match its checksum.
+func (f *Findings) OnlyDamage() bool { return f.byFault[Damaged] == len(f.Listed) }
 
 func (f *Findings) add(finding Finding) {
 	if f.byFault == nil {

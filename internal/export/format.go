@@ -9,8 +9,8 @@ import (
 	"io"
 	"math/big"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -29,6 +29,8 @@ type header struct {
 	Parts       []headerPart `json:"parts"`
 	Divisor     int64        `json:"divisor"`
 	Shard       string       `json:"shard,omitempty"`
+	// InQuestion says why the run has no total, where its lines do not show it.
+	InQuestion string `json:"in_question,omitempty"`
 }
 
 type headerPart struct {
@@ -38,7 +40,7 @@ type headerPart struct {
 	Tasks       int64       `json:"tasks"`
 }
 
-func newHeader(plan *search.Plan, shard store.Shard) header {
+func newHeader(plan *search.Plan, shard model.Shard) header {
 	h := header{
 		Format: formatName, FormatVersion: formatVersion, Spec: plan.Spec(),
 		Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Divisor: plan.Divisor(),
@@ -46,7 +48,7 @@ func newHeader(plan *search.Plan, shard store.Shard) header {
 	for _, part := range plan.Parts() {
 		h.Parts = append(h.Parts, headerPart{part.Pass, part.Kind, part.Coefficient, part.Tasks})
 	}
-	if shard != (store.Shard{}) {
+	if shard != (model.Shard{}) {
 		h.Shard = fmt.Sprintf("%d/%d", shard.Index, shard.Count)
 	}
 	return h
@@ -57,8 +59,17 @@ type taskLine struct {
 	Task  *int64  `json:"task"`
 	Count *string `json:"count"`
 	Part  *int    `json:"part"`
-	Origin
-	CPUSeconds float32 `json:"cpu_seconds"`
+	Witness
+	Checksum    *string        `json:"checksum,omitempty"`
+	ConfirmedBy []Witness      `json:"confirmed_by"`
+	Outvoted    []outvotedLine `json:"outvoted,omitempty"`
+	RecountDue  bool           `json:"recount_due,omitempty"`
+}
+
+type outvotedLine struct {
+	Count *string `json:"count"`
+	Witness
+	Checksum *string `json:"checksum,omitempty"`
 }
 
 // Origin says who computed a subtotal.
@@ -68,12 +79,32 @@ type Origin struct {
 	Build  string `json:"build"`
 }
 
-// Subtotal is one task's count.
-type Subtotal struct {
-	Task  int64
-	Count *big.Int
+// Witness is one count of a task, without its result.
+type Witness struct {
 	Origin
-	CPUSeconds float32
+	CPUSeconds float32 `json:"cpu_seconds"`
+}
+
+// Claim is one count of a task.
+type Claim struct {
+	Count *big.Int
+	Witness
+	Checksum string // empty if it never had one
+}
+
+// Subtotal is one task's line.
+type Subtotal struct {
+	Task int64
+	Claim
+	Evidence
+	// RecountDue means that the run wanted it counted again before there could be a total.
+	RecountDue bool
+}
+
+// Evidence is the other counts of a task.
+type Evidence struct {
+	ConfirmedBy []Witness
+	Outvoted    []Claim
 }
 
 // Writer writes one export. It is complete only after Flush.
@@ -84,16 +115,33 @@ type Writer struct {
 }
 
 // NewWriter starts an export of a whole run, or with a shard that is not zero, of that shard.
-func NewWriter(w io.Writer, plan *search.Plan, shard store.Shard) (*Writer, error) {
+func NewWriter(w io.Writer, plan *search.Plan, shard model.Shard) (*Writer, error) {
+	return newWriter(w, plan, newHeader(plan, shard))
+}
+
+func newWriter(w io.Writer, plan *search.Plan, h header) (*Writer, error) {
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	writer := &Writer{plan: plan, buffer: buffer, encoder: json.NewEncoder(buffer)}
-	return writer, writer.encoder.Encode(newHeader(plan, shard))
+	return writer, writer.encoder.Encode(h)
 }
 
 // Write adds a task's line.
 func (w *Writer) Write(s Subtotal) error {
-	count, part := s.Count.String(), w.plan.PartOf(s.Task)
-	return w.encoder.Encode(taskLine{Task: &s.Task, Count: &count, Part: &part, Origin: s.Origin, CPUSeconds: s.CPUSeconds})
+	line := taskLine{
+		Task: &s.Task, Count: new(s.Count.String()), Part: new(w.plan.PartOf(s.Task)), Witness: s.Witness, Checksum: s.checksumField(),
+		ConfirmedBy: append([]Witness{}, s.ConfirmedBy...), RecountDue: s.RecountDue,
+	}
+	for _, lost := range s.Outvoted {
+		line.Outvoted = append(line.Outvoted, outvotedLine{new(lost.Count.String()), lost.Witness, lost.checksumField()})
+	}
+	return w.encoder.Encode(line)
+}
+
+func (c Claim) checksumField() *string {
+	if c.Checksum == "" {
+		return nil
+	}
+	return &c.Checksum
 }
 
 // Flush writes out what is buffered.

@@ -8,15 +8,18 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
 // Ledger holds what a set of exports says. Its memory follows the lines read,
-// about 24 bytes each, and never the size that a header claims.
+// about 24 bytes each and what they say of recounts, and never the size that a header claims.
 type Ledger struct {
 	// Plan is that of the first good header, and nil if there was none.
 	Plan     *search.Plan
 	Findings Findings
+	// Files is those that were read to their end.
+	Files []File
 	// Tasks is the number of different tasks read, and Repeats the number of lines that said the same again.
 	Tasks, Repeats int64
 
@@ -31,6 +34,15 @@ type Ledger struct {
 	wideCounts []*big.Int
 	origins    []Origin
 	originIDs  map[Origin]uint32
+	evidence   map[uint32]Evidence // by line, where it has any
+	recounted  []int64             // ascending
+	inQuestion *Finding            // what a header says against its own total
+}
+
+// File is a file that was read, and the hash of its bytes.
+type File struct {
+	Name   string `json:"file"`
+	SHA256 string `json:"sha256"`
 }
 
 // fileSpan maps the line numbers of entries, which run on through all files, back to one file.
@@ -48,8 +60,16 @@ type entry struct {
 	origin     uint32
 	cpuSeconds float32
 	offset     uint16 // of the task in its page
-	wide       bool
+	flags      entryFlags
 }
+
+type entryFlags uint8
+
+const (
+	wide entryFlags = 1 << iota
+	hasChecksum
+	recountDue
+)
 
 func (l *Ledger) record(s Subtotal) {
 	origin, known := l.originIDs[s.Origin]
@@ -59,16 +79,33 @@ func (l *Ledger) record(s Subtotal) {
 	}
 	e := entry{count: s.Count.Uint64(), line: uint32(l.lines), origin: origin, cpuSeconds: s.CPUSeconds, offset: uint16(s.Task % pageTasks)}
 	if !s.Count.IsUint64() {
-		e.wide, e.count = true, uint64(len(l.wideCounts))
+		e.flags, e.count = wide, uint64(len(l.wideCounts))
 		l.wideCounts = append(l.wideCounts, s.Count)
+	}
+	if s.Checksum != "" {
+		e.flags |= hasChecksum
+	}
+	if s.RecountDue {
+		e.flags |= recountDue
+	}
+	if len(s.ConfirmedBy)+len(s.Outvoted) > 0 {
+		l.evidence[e.line] = s.Evidence
 	}
 	l.pages[s.Task/pageTasks] = append(l.pages[s.Task/pageTasks], e)
 }
 
+func (l *Ledger) count(e entry) *big.Int {
+	if e.flags&wide != 0 {
+		return l.wideCounts[e.count]
+	}
+	return new(big.Int).SetUint64(e.count)
+}
+
 func (l *Ledger) subtotal(task int64, e entry) Subtotal {
-	s := Subtotal{Task: task, Count: new(big.Int).SetUint64(e.count), Origin: l.origins[e.origin], CPUSeconds: e.cpuSeconds}
-	if e.wide {
-		s.Count.Set(l.wideCounts[e.count])
+	s := Subtotal{Task: task, Evidence: l.evidence[e.line], RecountDue: e.flags&recountDue != 0}
+	s.Count, s.Origin, s.CPUSeconds = l.count(e), l.origins[e.origin], e.cpuSeconds
+	if e.flags&hasChecksum != 0 { // it matched when it was read
+		s.Checksum = model.Checksum(l.Plan.Fingerprint(), task, s.Count)
 	}
 	return s
 }

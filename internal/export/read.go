@@ -4,23 +4,23 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
-	"math/big"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -35,7 +35,7 @@ const (
 // Read reads the named exports, and checks that they describe one plan and never disagree.
 // What is wrong with them goes in the ledger's Findings; the only error is that ctx ended.
 func Read(ctx context.Context, names []string, open func(name string) (io.ReadCloser, error)) (*Ledger, error) {
-	l := &Ledger{pages: map[int64][]entry{}, originIDs: map[Origin]uint32{}}
+	l := &Ledger{pages: map[int64][]entry{}, originIDs: map[Origin]uint32{}, evidence: map[uint32]Evidence{}}
 	for _, name := range names {
 		file, err := open(name)
 		if err == nil {
@@ -58,7 +58,8 @@ func Read(ctx context.Context, names []string, open func(name string) (io.ReadCl
 
 func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) error {
 	l.files = append(l.files, fileSpan{name: name, linesBefore: l.lines})
-	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	hash := sha256.New()
+	lines := bufio.NewScanner(transform.NewReader(io.TeeReader(file, hash), unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
 	at, started, badLines := place{File: name}, false, 0
 	for lines.Scan() && ctx.Err() == nil {
@@ -73,7 +74,11 @@ func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) erro
 		isHeader, err := l.readLine(text, at, started)
 		if err != nil {
 			l.Findings.add(Finding{Fault: faultOf(err), place: at, Message: fmt.Sprintf("%.400s", err)})
-			if badLines++; isHeader || !started || badLines == maxBadLines {
+			// The lines around a damaged count are still good.
+			if !errors.Is(err, errDamaged) {
+				badLines++
+			}
+			if isHeader || !started || badLines == maxBadLines {
 				l.abandoned = true
 				return nil
 			}
@@ -90,12 +95,15 @@ func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) erro
 		return err
 	case !started:
 		l.Findings.add(Finding{Fault: CutOff, place: place{File: name}, Message: "the file is empty"})
+	default:
+		l.Files = append(l.Files, File{name, hex.EncodeToString(hash.Sum(nil))})
 	}
 	return nil
 }
 
 var (
 	errCutOff     = errors.New("the line is cut off")
+	errDamaged    = errors.New("damaged")
 	errMixedPlans = errors.New("mixed plans")
 	errNoHeader   = errors.New(`not an export: the first line must be a header with "format":"` + formatName + `"`)
 )
@@ -106,6 +114,8 @@ func faultOf(err error) Fault {
 		return CutOff
 	case errors.Is(err, errMixedPlans):
 		return MixedPlans
+	case errors.Is(err, errDamaged):
+		return Damaged
 	}
 	return Malformed
 }
@@ -170,7 +180,7 @@ func (l *Ledger) readHeader(h header, at place) error {
 			return err
 		}
 	}
-	switch want := newHeader(plan, store.Shard{}); {
+	switch want := newHeader(plan, model.Shard{}); {
 	case l.Plan != nil && want.Fingerprint != l.Plan.Fingerprint():
 		return fmt.Errorf("%w: this is %s, but %s is %s", errMixedPlans, Describe(plan), l.planPlace, Describe(l.Plan))
 	case h.Fingerprint != want.Fingerprint:
@@ -189,31 +199,12 @@ func (l *Ledger) readHeader(h header, at place) error {
 			l.shardCount = shard.Count
 		}
 	}
+	if h.InQuestion != "" {
+		l.inQuestion = &Finding{Fault: InQuestion, place: at, Message: fmt.Sprintf("the run had no total when it was exported: %.200q", h.InQuestion)}
+	}
 	if l.Plan == nil {
 		l.Plan, l.planSpec, l.planPlace = plan, h.Spec, at
 	}
-	return nil
-}
-
-func (l *Ledger) readTask(line taskLine) error {
-	if line.Task == nil || line.Count == nil {
-		return errors.New(`a task's line needs "task" and "count"`)
-	}
-	task, digits := *line.Task, *line.Count
-	switch {
-	case task < 0 || task >= l.Plan.Tasks():
-		return fmt.Errorf("task %d is out of range: the plan has tasks 0 to %d", task, l.Plan.Tasks()-1)
-	case digits == "" || len(digits) > maxCountDigits || strings.TrimLeft(digits, "0123456789") != "":
-		return fmt.Errorf("task %d: the count must be 1 to %d digits, not %.50q", task, maxCountDigits, digits)
-	case line.Part != nil && *line.Part != l.Plan.PartOf(task):
-		return fmt.Errorf("task %d belongs to part %d, not %d", task, l.Plan.PartOf(task), *line.Part)
-	case strings.ContainsRune(line.Host, 0) || strings.ContainsRune(line.Kernel, 0) || strings.ContainsRune(line.Build, 0):
-		return fmt.Errorf("task %d has a NUL character in its host, kernel or build", task)
-	case line.CPUSeconds < 0 || line.CPUSeconds > maxCPUSeconds:
-		return fmt.Errorf("task %d cannot have taken %g CPU seconds", task, line.CPUSeconds)
-	}
-	count, _ := new(big.Int).SetString(digits, 10)
-	l.record(Subtotal{Task: task, Count: count, Origin: line.Origin, CPUSeconds: line.CPUSeconds})
 	return nil
 }
 

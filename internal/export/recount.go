@@ -3,7 +3,7 @@ package export
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -11,9 +11,9 @@ import (
 	"github.com/nqueens/nqueens/search"
 )
 
-// Recount solves sample of the tasks again, drawn at random, one solver to a thread, and adds a
-// finding for each line that differs. It calls progress, from one thread at a time, after each task.
-func (l *Ledger) Recount(ctx context.Context, sample int64, solvers []*search.Solver, progress func(done int64)) error {
+// Recount solves some ascending tasks again, one solver to a thread, and adds a finding for each
+// line that differs. It calls progress, from one thread at a time, after each task.
+func (l *Ledger) Recount(ctx context.Context, tasks []int64, solvers []*search.Solver, progress func(done int64)) error {
 	type job struct {
 		task    int64
 		entries []entry
@@ -22,23 +22,16 @@ func (l *Ledger) Recount(ctx context.Context, sample int64, solvers []*search.So
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(jobs)
-		// Selection sampling: every set of tasks is equally likely, and none has to be held.
-		left := l.Tasks
-		for task, entries := range l.byTask() {
-			if rand.Int64N(left) < sample {
-				select {
-				case jobs <- job{task, entries}:
-					sample--
-				case <-ctx.Done():
-					return ctx.Err()
-				}
+		for task, entries := range l.drawnOf(tasks) {
+			select {
+			case jobs <- job{task, entries}:
+			case <-ctx.Done():
+				return ctx.Err()
 			}
-			left--
 		}
 		return nil
 	})
 	var lock sync.Mutex
-	var done int64
 	for _, solver := range solvers {
 		group.Go(func() error {
 			for job := range jobs {
@@ -53,18 +46,23 @@ func (l *Ledger) Recount(ctx context.Context, sample int64, solvers []*search.So
 							Message: fmt.Sprintf("task %d has count %s, but a recount gives %s", job.task, written.claim(), count)})
 					}
 				}
-				done++
-				progress(done)
+				l.recounted = append(l.recounted, job.task)
+				progress(int64(len(l.recounted)))
 				lock.Unlock()
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	slices.Sort(l.recounted)
+	return err
 }
+
+// Recounted lists the tasks that Recount has finished, ascending. It is never nil.
+func (l *Ledger) Recounted() []int64 { return append([]int64{}, l.recounted...) }
 
 // Legible reports whether every line of every file was understood.
 func (l *Ledger) Legible() bool {
 	faults := l.Findings.byFault
-	return faults[Unreadable]+faults[Malformed]+faults[CutOff]+faults[MixedPlans] == 0
+	return faults[Unreadable]+faults[Damaged]+faults[Malformed]+faults[CutOff]+faults[MixedPlans] == 0
 }

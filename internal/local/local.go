@@ -1,15 +1,16 @@
-// Package local joins a worker and the aggregator to count a run in this process.
+// Package local joins a worker and the coordinator, to count or verify a run in this process.
 package local
 
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/source"
+	"github.com/nqueens/nqueens/internal/work"
 )
 
 const lastSettleLimit = 500 * time.Millisecond
@@ -19,55 +20,60 @@ const lastSettleLimit = 500 * time.Millisecond
 // progress, if that is not nil. After an error the run is as it was last seen.
 //
 // Whoever starts a count on a distrusted host has chosen to use it. If the host
-// is distrusted later, the count ends with store.ErrDistrusted.
-func Count(ctx context.Context, st *store.Store, w *worker.Worker, run store.Run, progress func(store.Run)) (store.Run, error) {
-	chosen, err := IsDistrusted(ctx, st, w)
+// is distrusted later, the count ends with model.ErrDistrusted.
+func Count(ctx context.Context, db *database.DB, w *work.Worker, run model.Run, progress func(coordinator.Standing)) (coordinator.Standing, error) {
+	c := &count{db: db, host: w.Host, last: coordinator.Standing{Run: run}, progress: progress}
+	var err error
+	if c.chosen, err = coordinator.FinishDistrust(ctx, db, w.Host); err != nil {
+		return c.last, err
+	}
+	jobs, err := source.Local(db, w, run, c.settle)
 	if err != nil {
-		return run, err
+		return c.last, err
 	}
-	barred := false
-	settle := func(ctx context.Context) (store.Run, error) {
-		settled, err := aggregator.Settle(ctx, st, run.ID)
-		if err != nil {
-			return run, err
-		}
-		if settled.UID != run.UID {
-			// The database was restored or replaced, and the ID is now another run's.
-			return run, fmt.Errorf("%w: %d", store.ErrNoRun, run.ID)
-		}
-		run = settled
-		if !chosen && !barred {
-			if barred, err = IsDistrusted(ctx, st, w); err != nil {
-				return run, err
-			}
-		}
-		if barred {
-			return run, store.ErrDistrusted
-		}
-		if progress != nil {
-			progress(run)
-		}
-		return run, nil
-	}
-	err = w.Compute(ctx, run, settle)
-	if err != nil && ctx.Err() != nil {
+	if err = w.Work(ctx, jobs); err != nil && ctx.Err() != nil {
 		// The last subtotals are safe in the inbox either way; this only lets reports count them.
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastSettleLimit)
 		defer cancel()
-		_, _ = settle(last)
+		_, _ = c.settle(last)
 	}
-	if barred {
+	if c.barred {
 		// The subtotals that were finished since then must go as well.
-		if _, err := aggregator.Distrust(context.WithoutCancel(ctx), st, w.Host()); err != nil {
-			return run, err
+		if _, err := coordinator.Distrust(context.WithoutCancel(ctx), db, w.Host, nil); err != nil {
+			return c.last, err
 		}
-		return run, fmt.Errorf("run %d stopped, and the subtotals made here are withdrawn: %w", run.ID, store.ErrDistrusted)
+		return c.last, fmt.Errorf("run %d stopped, and the subtotals made here are withdrawn: %w", run.ID, model.ErrDistrusted)
 	}
-	return run, err
+	return c.last, err
 }
 
-// IsDistrusted reports whether a worker's host is.
-func IsDistrusted(ctx context.Context, st *store.Store, w *worker.Worker) (bool, error) {
-	hosts, err := st.Distrusted(ctx)
-	return slices.Contains(hosts, w.Host()), err
+type count struct {
+	db             *database.DB
+	host           string
+	chosen, barred bool
+	last           coordinator.Standing
+	progress       func(coordinator.Standing)
+}
+
+func (c *count) settle(ctx context.Context) (model.Run, error) {
+	if !c.chosen && !c.barred {
+		var err error
+		if c.barred, err = coordinator.IsDistrusted(ctx, c.db, c.host); err != nil {
+			return c.last.Run, err
+		}
+	}
+	if c.barred {
+		return c.last.Run, model.ErrDistrusted
+	}
+	if _, err := coordinator.Settle(ctx, c.db, c.last.RunKey); err != nil {
+		return c.last.Run, err
+	}
+	standing, err := coordinator.Look(ctx, c.db, c.last.RunKey)
+	if err != nil {
+		return c.last.Run, err
+	}
+	if c.last = standing; c.progress != nil {
+		c.progress(standing)
+	}
+	return standing.Run, nil
 }

@@ -8,13 +8,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/aggregator"
-	"github.com/nqueens/nqueens/internal/must"
-	"github.com/nqueens/nqueens/internal/testserver"
-	"github.com/nqueens/nqueens/internal/teststore"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 )
 
 // haltingSolver is a real solver that waits for the test in its fifth task.
@@ -37,18 +38,20 @@ func (s haltingSolver) Solve(ctx context.Context, plan *search.Plan, task int64)
 
 // countAround counts n=10 on the host "here", and calls event in the middle of a task.
 // That task finishes when event calls proceed.
-func countAround(t *testing.T, st *store.Store, event func(proceed func())) (run store.Run, solved int64, err error) {
+func countAround(t *testing.T, db *database.DB, event func(proceed func())) (run model.Run, solved int64, err error) {
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 30}))
-	run = must.Get(st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Local}))
+	run = must.Get(db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Local}))
 	solver := haltingSolver{must.Get(search.NewSolver(search.Go)), new(atomic.Int64), make(chan struct{}), make(chan struct{})}
-	w := must.Get(worker.New(t.Context(), st, worker.Config{
+	w := must.Get(work.New(t.Context(), work.Config{
 		Host: "here", Threads: 1, Heartbeat: 100 * time.Millisecond,
-		NewSolver: func(search.Kernel) (worker.Solver, error) { return solver, nil },
+		NewSolver: func(search.Kernel) (work.Solver, error) { return solver, nil },
 	}))
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		run, err = Count(t.Context(), st, w, run, nil)
+		var after coordinator.Standing
+		after, err = Count(t.Context(), db, w, run, nil)
+		run = after.Run
 	}()
 	<-solver.halted
 	event(func() { close(solver.proceed) })
@@ -69,22 +72,22 @@ func TestACountOutlastsAnOutageAndKeepsWhatItFinishedMeanwhile(t *testing.T) {
 }
 
 func TestDistrustStopsACountOnThatHostAndLeavesNoneOfItsSubtotals(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
-		run, _, err := countAround(t, st, func(proceed func()) {
-			must.Get(aggregator.Distrust(t.Context(), st, "here"))
+	teststore.Each(t, func(t *testing.T, db *database.DB) {
+		run, _, err := countAround(t, db, func(proceed func()) {
+			must.Get(coordinator.Distrust(t.Context(), db, "here", nil))
 			proceed()
 		})
-		run = must.Get(aggregator.Settle(t.Context(), st, run.ID))
-		if !errors.Is(err, store.ErrDistrusted) || run.Total != nil || run.Progress.TasksDone != 0 {
+		run = must.Get(coordinator.Settle(t.Context(), db, run.RunKey))
+		if !errors.Is(err, model.ErrDistrusted) || run.Total != nil || run.Progress.TasksDone != 0 {
 			t.Errorf("total %v from %d tasks: %v", run.Total, run.Progress.TasksDone, err)
 		}
 	})
 }
 
 func TestACountStartedOnADistrustedHostIsAccepted(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
-		must.Get(aggregator.Distrust(t.Context(), st, "here"))
-		run, _, err := countAround(t, st, func(proceed func()) { proceed() })
+	teststore.Each(t, func(t *testing.T, db *database.DB) {
+		must.Get(coordinator.Distrust(t.Context(), db, "here", nil))
+		run, _, err := countAround(t, db, func(proceed func()) { proceed() })
 		if err != nil || run.Total.String() != "724" {
 			t.Errorf("total %v: %v", run.Total, err)
 		}
@@ -93,12 +96,12 @@ func TestACountStartedOnADistrustedHostIsAccepted(t *testing.T) {
 
 // After a restore from a backup, a run's short ID may be another run's.
 func TestACountNeverTakesAnotherRunsTotalForItsOwn(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, st *store.Store) {
-		run, _, err := countAround(t, st, func(proceed func()) { proceed() })
+	teststore.Each(t, func(t *testing.T, db *database.DB) {
+		run, _, err := countAround(t, db, func(proceed func()) { proceed() })
 		must.Do(err)
-		run.UID, run.State, run.Total = "GONE", store.Running, nil
-		w := must.Get(worker.New(t.Context(), st, worker.Config{Threads: 1}))
-		if run, err := Count(t.Context(), st, w, run, nil); !errors.Is(err, store.ErrNoRun) || run.Total != nil {
+		run.UID, run.State, run.Total = "GONE", model.Running, nil
+		w := must.Get(work.New(t.Context(), work.Config{Threads: 1}))
+		if run, err := Count(t.Context(), db, w, run, nil); !errors.Is(err, model.ErrNoRun) || run.Total != nil {
 			t.Errorf("total %v: %v", run.Total, err)
 		}
 	})

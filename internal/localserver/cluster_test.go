@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/nqueens/nqueens/internal/localserver"
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
 func must(t *testing.T, err error) {

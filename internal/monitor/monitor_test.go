@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/testserver"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 func must(t *testing.T, err error) {
@@ -52,25 +54,25 @@ func TestWorkerMetricsAndHealth(t *testing.T) {
 
 func TestSchedulerMetricsFollowTheDatabase(t *testing.T) {
 	ctx, postgres := t.Context(), testserver.Postgres(t)
-	st, err := store.Open(ctx, postgres.URL, store.Options{Upgrade: true})
+	db, err := database.Open(ctx, postgres.URL, database.Options{Upgrade: true})
 	must(t, err)
-	defer st.Close()
+	defer db.Close()
 	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: 12}, Method: search.Prefix, TasksWanted: 50})
 	must(t, err)
-	run, err := st.CreateRun(ctx, plan, store.Settings{Mode: store.Queued, Name: `a "quoted" name`})
+	run, err := db.CreateRun(ctx, plan, model.Settings{Mode: model.Queued, Name: `a "quoted" name`})
 	must(t, err)
-	worker := store.NewProcess(store.RoleWorker)
+	worker := model.NewProcess(model.RoleWorker)
 	worker.Threads = 8
-	must(t, st.Heartbeat(ctx, worker, time.Hour))
-	must(t, st.Heartbeat(ctx, store.NewProcess(store.RoleLocal), time.Hour))
-	jobs, err := st.Dispatch(ctx, run.ID, 4)
+	must(t, db.Heartbeat(ctx, worker, time.Hour))
+	must(t, db.Heartbeat(ctx, model.NewProcess(model.RoleLocal), time.Hour))
+	jobs, err := coordinator.Dispatch(ctx, db, run.RunKey, 4)
 	must(t, err)
-	_, _, err = st.Claim(ctx, run, jobs[0].Task, jobs[0].Round, worker)
+	_, _, err = db.Claim(ctx, run, jobs[0].Task, jobs[0].Round, worker)
 	must(t, err)
 
-	metrics := NewScheduler(st)
+	metrics := NewScheduler(db)
 	metrics.OnLost(5)
-	handler := Handler(metrics, st.Ping)
+	handler := Handler(metrics, db.Ping)
 	expect(t, handler, "/metrics", http.StatusOK, "nqueens_database_up 1", "nqueens_tasks_resent_total 5",
 		"nqueens_queue_depth 3", "nqueens_workers_live 1", "nqueens_worker_threads 8",
 		`nqueens_run_info{name="a \"quoted\" name",problem="n=12",run="1",state="running"} 1`,

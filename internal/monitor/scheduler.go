@@ -7,8 +7,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/store"
 )
 
 // doneRunsStay is how long a run is still reported after it is done.
@@ -36,13 +38,13 @@ func runGauge(name, help string) *prometheus.Desc {
 // Scheduler collects a scheduler's metrics. Its gauges are read from the
 // database at each scrape, so a standby gives the same as the leader.
 type Scheduler struct {
-	store  *store.Store
+	db     *database.DB
 	resent prometheus.Counter
 }
 
-// NewScheduler returns the metrics of the cluster that uses st.
-func NewScheduler(st *store.Store) *Scheduler {
-	return &Scheduler{store: st, resent: prometheus.NewCounter(prometheus.CounterOpts{
+// NewScheduler returns the metrics of the cluster that uses db.
+func NewScheduler(db *database.DB) *Scheduler {
+	return &Scheduler{db: db, resent: prometheus.NewCounter(prometheus.CounterOpts{
 		Name: "nqueens_tasks_resent_total", Help: "Tasks that this scheduler sent again after a worker or a message was lost.",
 	})}
 }
@@ -66,15 +68,15 @@ func (s *Scheduler) Collect(out chan<- prometheus.Metric) {
 }
 
 func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Metric) error {
-	runs, err := s.store.Runs(ctx)
+	runs, err := coordinator.LookAll(ctx, s.db)
 	if err != nil {
 		return err
 	}
-	backlogs, err := s.store.Backlogs(ctx)
+	backlogs, err := s.db.Backlogs(ctx)
 	if err != nil {
 		return err
 	}
-	cluster, err := report.Workers(ctx, s.store)
+	cluster, err := report.Workers(ctx, s.db)
 	if err != nil {
 		return err
 	}
@@ -82,7 +84,7 @@ func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Met
 	var queued, workers, threads int64
 	for _, run := range runs {
 		queued += backlogs[run.ID].Queued
-		if run.Mode == store.Queued && (run.FinishedAt.IsZero() || time.Since(run.FinishedAt) < doneRunsStay) {
+		if run.Mode == model.Queued && (run.FinishedAt.IsZero() || time.Since(run.FinishedAt) < doneRunsStay) {
 			collectRun(out, report.Summarize(run), backlogs[run.ID])
 		}
 	}
@@ -98,7 +100,7 @@ func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Met
 	return nil
 }
 
-func collectRun(out chan<- prometheus.Metric, run report.Run, backlog store.Backlog) {
+func collectRun(out chan<- prometheus.Metric, run report.Run, backlog model.Backlog) {
 	id := strconv.FormatInt(run.ID, 10)
 	gauge(out, runInfo, 1.0, id, run.Name, run.Problem, string(run.State))
 	gauge(out, runTasks, run.Tasks, id)

@@ -6,12 +6,13 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 // Run is one line of a list of runs.
@@ -22,22 +23,30 @@ type Run struct {
 	search.Spec
 	Fingerprint string     `json:"fingerprint"`
 	Shard       string     `json:"shard,omitempty"`
-	Mode        store.Mode `json:"mode"`
+	Mode        model.Mode `json:"mode"`
 	Priority    int64      `json:"priority"`
 	Redundancy  float64    `json:"redundancy"`
 
-	State store.State `json:"state"`
+	State model.State `json:"state"`
 	// Stalled says why an unfinished run is not moving, and what to do.
 	Stalled string `json:"stalled,omitempty"`
-	// Rechecking means that the subtotals did not add up, and every task is being counted again.
-	Rechecking   bool    `json:"rechecking,omitempty"`
-	Tasks        int64   `json:"tasks"`
-	TasksDone    int64   `json:"tasks_done"`
-	TasksRunning int64   `json:"tasks_running"`
-	CPUSeconds   float64 `json:"cpu_seconds"`
+	// Rechecking means that the subtotals did not add up, and tasks are being counted again until they do.
+	Rechecking     bool    `json:"rechecking,omitempty"`
+	Tasks          int64   `json:"tasks"`
+	TasksDone      int64   `json:"tasks_done"`
+	TasksConfirmed int64   `json:"tasks_confirmed"`
+	TasksRunning   int64   `json:"tasks_running"`
+	CPUSeconds     float64 `json:"cpu_seconds"`
 	// SecondsLeft is known only while the run is moving.
 	SecondsLeft float64     `json:"seconds_left,omitempty"`
 	Projected   *Projection `json:"projected,omitempty"`
+
+	// InQuestion says why there is no count although the tasks may all be done, and what it takes to get one.
+	InQuestion string    `json:"in_question,omitempty"`
+	Suspects   []Suspect `json:"suspects,omitempty"`
+	// RecountsDue is the done tasks that must be counted again, or in a recheck may have to be.
+	RecountsDue       int64   `json:"recounts_due,omitempty"`
+	RecountCPUSeconds float64 `json:"recount_cpu_seconds,omitempty"`
 
 	Count     string `json:"count,omitempty"`
 	Published string `json:"published,omitempty"`
@@ -56,7 +65,7 @@ type Projection struct {
 }
 
 // NewProjection writes a stored projection in whole numbers, and nil as nil.
-func NewProjection(p *store.Projection) *Projection {
+func NewProjection(p *model.Projection) *Projection {
 	if p == nil {
 		return nil
 	}
@@ -67,22 +76,24 @@ func NewProjection(p *store.Projection) *Projection {
 // Round keeps six decimals of a time or a rate, and so drops the noise of adding floats.
 func Round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 
-// Summarize reports what a run's own row says. That leaves out Stalled and TasksRunning.
-func Summarize(run store.Run) Run {
+// Summarize reports a run without Stalled and TasksRunning.
+func Summarize(run coordinator.Standing) Run {
 	r := Run{
 		ID: run.ID, Name: run.Name, Problem: run.Spec.String(), Spec: run.Spec, Fingerprint: run.Fingerprint,
 		Mode: run.Mode, Priority: run.Priority, Redundancy: run.Redundancy,
 		State: run.State, Rechecking: run.Rechecking,
-		Tasks: run.Tasks(), TasksDone: run.Progress.TasksDone, CPUSeconds: Round(run.Progress.CPUSeconds),
+		Tasks: run.Tasks(), TasksDone: run.Progress.TasksDone, TasksConfirmed: run.TasksConfirmed, CPUSeconds: Round(run.Progress.CPUSeconds),
 		CreatedAt: run.CreatedAt, FinishedAt: run.FinishedAt,
 	}
-	if run.Shard != (store.Shard{}) {
+	if run.Shard != (model.Shard{}) {
 		r.Shard = fmt.Sprintf("%d/%d", run.Shard.Index, run.Shard.Count)
 	}
-	if run.State != store.Done {
-		r.Projected = NewProjection(run.Progress.Projection)
+	r.explainDoubt(run)
+	// An earlier release stored intervals of no width.
+	if p := run.Progress.Projection; run.State != model.Done && p != nil && p.Low < p.High {
+		r.Projected = NewProjection(p)
 	}
-	if run.State == store.Running {
+	if run.State == model.Running {
 		r.SecondsLeft = Round(run.Progress.SecondsLeft)
 	}
 	if run.Total != nil {
@@ -98,12 +109,12 @@ func Summarize(run store.Run) Run {
 }
 
 // Runs reports every run, oldest first. The list is never nil.
-func Runs(ctx context.Context, st *store.Store) ([]Run, error) {
-	runs, err := st.Runs(ctx)
+func Runs(ctx context.Context, db *database.DB) ([]Run, error) {
+	runs, err := coordinator.LookAll(ctx, db)
 	if err != nil {
 		return nil, err
 	}
-	scene, err := survey(ctx, st, runs)
+	scene, err := survey(ctx, db)
 	if err != nil {
 		return nil, err
 	}
@@ -114,99 +125,4 @@ func Runs(ctx context.Context, st *store.Store) ([]Run, error) {
 		}
 	}
 	return reports, nil
-}
-
-// Status is all that is reported of one run. Its lists are never nil.
-type Status struct {
-	Run
-	Hosts    []Host    `json:"hosts"`
-	Failures []Failure `json:"failures"`
-	Disputes []Dispute `json:"disputes"`
-}
-
-// Host is one host's share of the accepted subtotals.
-type Host struct {
-	Host       string  `json:"host"`
-	Tasks      int64   `json:"tasks"`
-	CPUSeconds float64 `json:"cpu_seconds"`
-}
-
-// Failure is an unfinished task that a solver has failed on.
-type Failure struct {
-	Task     int64  `json:"task"`
-	Failures int64  `json:"failures"`
-	Host     string `json:"host"`
-	Error    string `json:"error"`
-}
-
-// Dispute is a task whose answers differ.
-type Dispute struct {
-	Task    int64    `json:"task"`
-	Settled bool     `json:"settled"`
-	Answers []Answer `json:"answers"`
-}
-
-// Answer is one side of a dispute.
-type Answer struct {
-	Count   string        `json:"count"`
-	Host    string        `json:"host"`
-	Kernel  search.Kernel `json:"kernel"`
-	Build   string        `json:"build"`
-	Verdict store.Verdict `json:"verdict"`
-}
-
-// mostListed bounds a status's failures, and its disputes.
-const mostListed = 100
-
-// RunStatus reports one run, or returns store.ErrNoRun. It never reads all of the run's subtotals.
-func RunStatus(ctx context.Context, st *store.Store, id int64) (Status, error) {
-	status := Status{Hosts: []Host{}, Failures: []Failure{}}
-	run, err := st.Run(ctx, id)
-	if err != nil {
-		return status, err
-	}
-	open, err := st.OpenRuns(ctx)
-	if err != nil {
-		return status, err
-	}
-	scene, err := survey(ctx, st, open)
-	if err != nil {
-		return status, err
-	}
-	if status.Run, err = scene.report(ctx, run); err != nil {
-		return status, err
-	}
-	shares, err := st.Shares(ctx, id)
-	if err != nil {
-		return status, err
-	}
-	for _, share := range shares {
-		status.Hosts = append(status.Hosts, Host{share.Host, share.Tasks, Round(share.CPUSeconds)})
-	}
-	failing, err := st.FailingJobs(ctx, id, mostListed)
-	if err != nil {
-		return status, err
-	}
-	for _, job := range failing {
-		status.Failures = append(status.Failures, Failure{job.Task, job.Failures, job.FailedOn, job.Failure})
-	}
-	contested, err := st.Contested(ctx, id, mostListed)
-	status.Disputes = Disputes(contested)
-	return status, err
-}
-
-// Disputes groups answers, which are in task order, by task. Open disputes come first.
-func Disputes(answers []store.Answer) []Dispute {
-	disputes := []Dispute{}
-	for _, a := range answers {
-		if len(disputes) == 0 || disputes[len(disputes)-1].Task != a.Task {
-			disputes = append(disputes, Dispute{Task: a.Task})
-		}
-		last := &disputes[len(disputes)-1]
-		last.Settled = last.Settled || a.Verdict == store.Accepted
-		last.Answers = append(last.Answers, Answer{a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.Verdict})
-	}
-	settled := func(d Dispute) bool { return d.Settled }
-	open := slices.DeleteFunc(slices.Clone(disputes), settled)
-	return append(open, slices.DeleteFunc(disputes, func(d Dispute) bool { return !d.Settled })...)
 }

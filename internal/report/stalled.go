@@ -6,36 +6,42 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // scene is what goes on around the runs.
 type scene struct {
-	store     *store.Store
-	runs      []store.Run
-	processes []store.Process // the live ones
-	backlogs  map[int64]store.Backlog
+	db        *database.DB
+	runs      []model.Run     // the open ones
+	processes []model.Process // the live ones
+	backlogs  map[int64]model.Backlog
 }
 
-func survey(ctx context.Context, st *store.Store, runs []store.Run) (scene, error) {
-	processes, err := st.Processes(ctx)
+func survey(ctx context.Context, db *database.DB) (scene, error) {
+	runs, err := db.OpenRuns(ctx)
 	if err != nil {
 		return scene{}, err
 	}
-	backlogs, err := st.Backlogs(ctx)
-	return scene{st, runs, slices.DeleteFunc(processes, func(p store.Process) bool { return !p.Live }), backlogs}, err
+	processes, err := db.Processes(ctx)
+	if err != nil {
+		return scene{}, err
+	}
+	backlogs, err := db.Backlogs(ctx)
+	return scene{db, runs, slices.DeleteFunc(processes, func(p model.Process) bool { return !p.Live }), backlogs}, err
 }
 
-func (s scene) report(ctx context.Context, run store.Run) (Run, error) {
-	r := Summarize(run)
+func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, error) {
+	r, run := Summarize(standing), standing.Run
 	backlog := s.backlogs[run.ID]
 	r.TasksRunning, r.Stalled = backlog.Running, s.stalled(run)
-	if run.Mode == store.Local {
+	if run.Mode == model.Local {
 		// A local count claims tasks ahead of its threads, and a killed one leaves its claims behind.
 		r.TasksRunning = min(r.TasksRunning, s.localThreads(run))
 	}
-	if r.Stalled == "" && run.State == store.Running && backlog.Failing > 0 {
-		failing, err := s.store.FailingJobs(ctx, run.ID, 1)
+	if r.Stalled == "" && run.State == model.Running && backlog.Failing > 0 {
+		failing, err := s.db.FailingJobs(ctx, run.ID, 1)
 		if err != nil {
 			return r, err
 		}
@@ -50,25 +56,27 @@ func (s scene) report(ctx context.Context, run store.Run) (Run, error) {
 	return r, nil
 }
 
-func (s scene) localThreads(run store.Run) (threads int64) {
+func (s scene) localThreads(run model.Run) (threads int64) {
 	for _, p := range s.processes {
-		if p.Role == store.RoleLocal && p.Run == run.ID {
+		if p.Role == model.RoleLocal && p.Run == run.ID {
 			threads += int64(max(p.Threads, 1))
 		}
 	}
 	return threads
 }
 
-func (s scene) stalled(run store.Run) string {
+func (s scene) stalled(run model.Run) string {
 	resume := fmt.Sprintf("go on with nqueens resume %d", run.ID)
 	switch {
-	case run.State == store.Done:
+	case run.State == model.Done:
 		return ""
-	case run.State == store.Failed:
+	case run.State == model.Failed && run.StuckAmong != nil && run.Mode == model.Queued:
+		return "failed: " + run.Failure + "; it then goes on by itself"
+	case run.State == model.Failed:
 		return "failed: " + run.Failure + "; then " + resume
-	case run.State != store.Running:
+	case run.State != model.Running:
 		return string(run.State) + "; " + resume
-	case run.Mode == store.Queued:
+	case run.Mode == model.Queued:
 		return s.stalledInCluster(run)
 	case s.localThreads(run) == 0:
 		return "no process is counting it; " + resume
@@ -76,18 +84,18 @@ func (s scene) stalled(run store.Run) string {
 	return ""
 }
 
-func (s scene) stalledInCluster(run store.Run) string {
+func (s scene) stalledInCluster(run model.Run) string {
 	var schedulers, workers, trusted, able int
 	var trouble string
 	var reasons []string
 	for _, p := range s.processes {
 		switch p.Role {
-		case store.RoleScheduler:
+		case model.RoleScheduler:
 			// Any one that can use Redis is enough.
 			if schedulers++; schedulers == 1 || p.Trouble == "" {
 				trouble = p.Trouble
 			}
-		case store.RoleWorker:
+		case model.RoleWorker:
 			workers++
 			if !p.Distrusted {
 				trusted++
@@ -95,7 +103,7 @@ func (s scene) stalledInCluster(run store.Run) string {
 					able++
 				}
 			}
-		case store.RoleLocal:
+		case model.RoleLocal, model.RoleVerify:
 		}
 	}
 	if schedulers == 0 {
@@ -113,7 +121,7 @@ func (s scene) stalledInCluster(run store.Run) string {
 	}
 	if len(reasons) == 0 && s.backlogs[run.ID].Running == 0 {
 		for _, other := range s.runs {
-			if other.Mode == store.Queued && other.State == store.Running && other.Priority > run.Priority {
+			if other.Mode == model.Queued && other.State == model.Running && other.Priority > run.Priority {
 				return fmt.Sprintf("waiting behind run %d, which has a higher priority", other.ID)
 			}
 		}

@@ -2,10 +2,12 @@ package report
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 // WorkerState says whether a worker can be given tasks.
@@ -20,11 +22,13 @@ const (
 
 // Worker is a cluster's worker, or a process that counts a local run.
 type Worker struct {
-	ID          string        `json:"id"`
-	Host        string        `json:"host"`
-	PID         int           `json:"pid"`
-	Local       bool          `json:"local"`
-	State       WorkerState   `json:"state"`
+	ID    string      `json:"id"`
+	Host  string      `json:"host"`
+	PID   int         `json:"pid"`
+	Local bool        `json:"local"`
+	State WorkerState `json:"state"`
+	// Suspect means that its host has lost a dispute.
+	Suspect     bool          `json:"suspect"`
 	Kernel      search.Kernel `json:"kernel"`
 	Threads     int           `json:"threads"`
 	Build       string        `json:"build"`
@@ -37,26 +41,35 @@ type Worker struct {
 
 // Cluster is who is at work on a database.
 type Cluster struct {
-	Workers    []Worker // oldest first; never nil
-	Schedulers int      // live ones
+	Workers              []Worker // oldest first; never nil
+	Schedulers           int      // live ones
+	Suspects, Distrusted []string // hosts
 }
 
 // Workers reports the live and the recently lost workers.
-func Workers(ctx context.Context, st *store.Store) (Cluster, error) {
+func Workers(ctx context.Context, db *database.DB) (Cluster, error) {
 	cluster := Cluster{Workers: []Worker{}}
-	processes, err := st.Processes(ctx)
-	for _, p := range processes {
-		if p.Role == store.RoleScheduler {
+	company, err := db.Company(ctx)
+	for _, suspect := range company.Suspects {
+		if suspect.OnlyIn == "" {
+			cluster.Suspects = append(cluster.Suspects, suspect.Host)
+		}
+	}
+	for _, bar := range company.Bars {
+		cluster.Distrusted = append(cluster.Distrusted, bar.Host)
+	}
+	for _, p := range company.Processes {
+		if p.Role == model.RoleScheduler {
 			if p.Live {
 				cluster.Schedulers++
 			}
 			continue
 		}
 		w := Worker{
-			ID: p.ID, Host: p.Host, PID: p.PID, Local: p.Role == store.RoleLocal, State: Live, Kernel: p.Kernel, Threads: p.Threads,
+			ID: p.ID, Host: p.Host, PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
 			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: Round(p.Rate), StartedAt: p.StartedAt, LastSeen: p.SeenAt,
 		}
-		if !p.Live {
+		if w.Suspect = slices.Contains(cluster.Suspects, p.Host); !p.Live {
 			w.State, w.Rate = Lost, 0
 		} else if p.Distrusted && !w.Local {
 			w.State = Distrusted

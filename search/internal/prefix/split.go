@@ -61,9 +61,27 @@ func (s *Split) Describe(chunk int64) string {
 
 // Count is the number of solutions that a chunk stands for.
 func (s *Split) Count(ctx context.Context, chunk int64) (*big.Int, error) {
+	return s.sum(ctx, chunk, s.CountPrefix)
+}
+
+// CountPlainly gives the same number by other, slower code.
+func (s *Split) CountPlainly(ctx context.Context, chunk int64) (*big.Int, error) {
+	return s.sum(ctx, chunk, func(ctx context.Context, number int64) *big.Int {
+		return s.under(number, func(cols []int, _ lines) *big.Int {
+			w := plainWalk{grid: &s.grid, ctx: ctx}
+			for depth, col := range cols {
+				w.mark(s.order[depth], col, true)
+			}
+			w.from(s.n)
+			return new(big.Int).SetUint64(w.solutions)
+		})
+	})
+}
+
+func (s *Split) sum(ctx context.Context, chunk int64, countPrefix func(context.Context, int64) *big.Int) (*big.Int, error) {
 	total := new(big.Int)
 	for number := chunk; number < s.prefixes; number += s.chunks {
-		solutions := s.CountPrefix(ctx, number)
+		solutions := countPrefix(ctx, number)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -75,14 +93,21 @@ func (s *Split) Count(ctx context.Context, chunk int64) (*big.Int, error) {
 // CountPrefix is the number of solutions that one prefix stands for. It means
 // nothing if ctx has ended.
 func (s *Split) CountPrefix(ctx context.Context, number int64) *big.Int {
+	return s.under(number, func(cols []int, taken lines) *big.Int {
+		w := walk{grid: &s.grid, stop: ctx.Done()}
+		w.from(len(cols), taken)
+		return w.found()
+	})
+}
+
+// under searches below a prefix whose queens fit, and weighs what it finds.
+func (s *Split) under(number int64, search func(cols []int, taken lines) *big.Int) *big.Int {
 	cols := s.decode(number)
 	taken, ok := s.place(cols)
 	if !ok {
 		return new(big.Int)
 	}
-	w := walk{grid: &s.grid, stop: ctx.Done()}
-	w.from(len(cols), taken)
-	solutions := w.found()
+	solutions := search(cols, taken)
 	if s.mirrored && 2*cols[0] != s.n-1 {
 		solutions.Lsh(solutions, 1)
 	}

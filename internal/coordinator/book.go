@@ -1,0 +1,99 @@
+// Package coordinator carries out every decision about a task, a host or a run. It reads
+// the facts, asks package rules, and stores what that says.
+//
+// All changes are made under the run's lock, so any number of processes may call it at once.
+package coordinator
+
+import (
+	"context"
+
+	"github.com/nqueens/nqueens/internal/aggregator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
+)
+
+// batchSize bounds the answers held in memory.
+const batchSize = 4096
+
+// book is a locked run.
+type book struct {
+	*database.Ledger
+	company *database.Company // read when it is first needed
+
+	// The rest is there only under update.
+	plan  *search.Plan
+	tally *aggregator.Tally
+	// changed means that the run's progress must be worked out again.
+	changed bool
+}
+
+func lock(ctx context.Context, db *database.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
+	return db.Update(ctx, key, func(l *database.Ledger) error { return work(&book{Ledger: l}) })
+}
+
+// update is lock for work that may change the run's answers.
+func update(ctx context.Context, db *database.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
+	return lock(ctx, db, key, func(b *book) (err error) {
+		if b.plan, err = db.Plan(b.Run); err != nil {
+			return err
+		}
+		if b.tally, err = aggregator.Load(b.plan, b.Run); err != nil {
+			return err
+		}
+		if err := work(b); err != nil {
+			return err
+		}
+		return b.updateProgress(ctx)
+	})
+}
+
+func (b *book) situation(ctx context.Context) (rules.Situation, error) {
+	if b.company == nil {
+		company, err := b.Company(ctx)
+		if err != nil {
+			return rules.Situation{}, err
+		}
+		b.company = &company
+	}
+	return situationOf(b.Run, *b.company), nil
+}
+
+func situationOf(run model.Run, c database.Company) rules.Situation {
+	return rules.NewSituation(run, c.Processes, c.Suspects, c.Bars)
+}
+
+func (b *book) advanceTally(ctx context.Context) error {
+	return b.tally.Advance(b.plan, b.Run, b.Accepted(ctx, b.tally.Stretch))
+}
+
+func (b *book) updateProgress(ctx context.Context) error {
+	if behind := b.tally.Behind && b.Run.State == model.Running; !b.changed && !behind {
+		return nil
+	}
+	if err := b.advanceTally(ctx); err != nil {
+		return err
+	}
+	recounts, err := b.recountsDue(ctx)
+	if err != nil {
+		return err
+	}
+	add, thin := b.tally.Sample(b.Now, b.Run.State == model.Done)
+	if err = b.tally.Summarize(b.plan, &b.Run, recounts, b.Now); err == nil && thin {
+		err = b.ThinSamples(ctx)
+	}
+	if err == nil && add {
+		err = b.AddSample(ctx)
+	}
+	return err
+}
+
+func (b *book) recountsDue(ctx context.Context) (int64, error) {
+	s, err := b.situation(ctx)
+	if err != nil || len(s.Suspects) == 0 && !b.Run.Rechecking {
+		return 0, err
+	}
+	shares, err := b.Shares(ctx)
+	return s.RecountsDue(shares), err
+}

@@ -1,0 +1,67 @@
+package coordinator
+
+import (
+	"context"
+	"slices"
+
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
+)
+
+func unfinished(run model.Run) bool { return run.State != model.Done && run.State != model.Cancelled }
+
+// newest picks the last run that meets the first condition that any meets.
+func newest(runs []model.Run, conditions ...func(model.Run) bool) (model.Run, bool) {
+	for _, meets := range conditions {
+		for _, run := range slices.Backward(runs) {
+			if meets(run) {
+				return run, true
+			}
+		}
+	}
+	return model.Run{}, false
+}
+
+// FindToResume returns an unfinished run of the same mode, problem, method, double check and
+// shard, or else creates one. It prefers one with this very plan; any other keeps its own.
+func FindToResume(ctx context.Context, db *database.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
+	open := func(run model.Run) bool { return unfinished(run) && run.Mode == settings.Mode }
+	return db.FindOrCreateRun(ctx, plan, settings, func(runs []model.Run) (model.Run, bool) {
+		return newest(runs, func(run model.Run) bool { return open(run) && run.Fingerprint == plan.Fingerprint() }, open)
+	})
+}
+
+// FindByPlan returns a run of this very plan and shard, in any mode, or else creates one.
+// It prefers one that is unfinished.
+func FindByPlan(ctx context.Context, db *database.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
+	same := func(run model.Run) bool { return run.Fingerprint == plan.Fingerprint() }
+	return db.FindOrCreateRun(ctx, plan, settings, func(runs []model.Run) (model.Run, bool) {
+		return newest(runs, func(run model.Run) bool { return same(run) && unfinished(run) }, same)
+	})
+}
+
+// Stop pauses or cancels a run. Cancelling also ends the tasks under way; the answers are kept.
+func Stop(ctx context.Context, db *database.DB, key model.RunKey, state model.State) (model.Run, error) {
+	return lock(ctx, db, key, func(b *book) (err error) {
+		b.Run, err = rules.Stop(b.Run, state)
+		return err
+	})
+}
+
+// Resume sets a run going in the given mode, with all its answers and a clean record of failures.
+func Resume(ctx context.Context, db *database.DB, key model.RunKey, mode model.Mode) (model.Run, error) {
+	return lock(ctx, db, key, func(b *book) error {
+		before := b.Run
+		if b.Run = rules.Resume(before, mode, b.Now); before.Mode != mode {
+			if err := b.RecallJobs(ctx); err != nil {
+				return err
+			}
+		}
+		if before.State == b.Run.State {
+			return nil
+		}
+		return b.ForgetFailures(ctx)
+	})
+}

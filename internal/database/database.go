@@ -1,0 +1,145 @@
+// Package database keeps runs and their answers in Postgres or SQLite. It is the only
+// package that knows SQL, and it decides nothing: rows in, rows out.
+//
+// Workers only append answers to an inbox. Everything derived from them is
+// written through a Ledger, which has a run to itself for one transaction.
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
+)
+
+const cachedPlans = 64
+
+// DB is an open database. It is safe for concurrent use.
+type DB struct {
+	session
+	db    *sql.DB
+	name  string
+	plans *lru.Cache[string, *search.Plan]
+}
+
+// Options are the settings for Open. The zero value suits most commands.
+type Options struct {
+	// Connections is the most that are opened to Postgres; 0 means 4.
+	Connections int
+	// Upgrade allows a Postgres schema from an older release to be migrated.
+	// An empty database, or a SQLite file, is always brought up to date.
+	Upgrade bool
+	// NetworkDisk keeps a SQLite file out of WAL mode, whose shared memory does not work over NFS.
+	NetworkDisk bool
+	// ReadOnly makes the database refuse every write. Nothing is created or migrated.
+	ReadOnly bool
+}
+
+// ErrNoDatabase means that a database opened read-only is missing or has no tables.
+var ErrNoDatabase = errors.New("there is no database yet")
+
+// IsLasting reports whether trying again is sure to give the same error, unlike
+// after an outage, a busy file or a full disk.
+func IsLasting(err error) bool {
+	return errors.Is(err, model.ErrNoRun) || errors.Is(err, model.ErrBadAnswer) || isLastingInSQLite(err)
+}
+
+// IsPostgres reports whether a location names Postgres rather than a SQLite file.
+func IsPostgres(location string) bool {
+	scheme, _, isURL := strings.Cut(strings.TrimSpace(location), "://")
+	return isURL && (strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql"))
+}
+
+// connectionString matches a mistyped URL or a list of keywords. Taken for a path,
+// it would put its password on the screen and in the name of a file.
+var connectionString = regexp.MustCompile(`(?i)://|:[^/\\]*@|password\s*=|^postgres(ql)?:|^host\s*=`)
+
+// CheckLocation reports why a location is malformed, without opening it.
+func CheckLocation(location string) error {
+	location = strings.TrimSpace(location)
+	if IsPostgres(location) {
+		_, err := parsePostgres(location)
+		return err
+	}
+	if location == "" || connectionString.MatchString(location) {
+		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
+	}
+	return nil
+}
+
+// Open opens a postgres:// URL or the path of a SQLite file. Its errors never
+// hold a password.
+func Open(ctx context.Context, location string, options Options) (*DB, error) {
+	location = strings.TrimSpace(location)
+	var s *DB
+	var err error
+	if IsPostgres(location) {
+		s, err = openPostgres(ctx, location, options)
+	} else if err = CheckLocation(location); err == nil {
+		s, err = openSQLite(ctx, location, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.plans, err = lru.New[string, *search.Plan](cachedPlans)
+	return s, err
+}
+
+// Close closes the database.
+func (s *DB) Close() error { return s.db.Close() }
+
+// String names the database, without any password.
+func (s *DB) String() string { return s.name }
+
+// Ping checks that the database answers.
+func (s *DB) Ping(ctx context.Context) error { return s.explain(s.db.PingContext(ctx)) }
+
+// Plan returns the plan that a run was created with. It fails if this release
+// cannot make that very plan.
+func (s *DB) Plan(run model.Run) (*search.Plan, error) {
+	if plan, ok := s.plans.Get(run.UID); ok {
+		return plan, nil
+	}
+	plan, err := search.NewPlan(run.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("run %d: %w", run.ID, err)
+	}
+	if plan.Fingerprint() != run.Fingerprint || plan.Tasks() != run.PlanTasks {
+		return nil, fmt.Errorf("run %d has plan %s, but this build makes plan %s of it", run.ID, run.Fingerprint, plan.Fingerprint())
+	}
+	s.plans.Add(run.UID, plan)
+	return plan, nil
+}
+
+func (s *DB) transact(ctx context.Context, work func(session) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	inside := session{tx, s.dialect}
+	if s.begin != "" {
+		if _, err := inside.exec(ctx, s.begin); err != nil {
+			return err
+		}
+	}
+	if err := work(inside); err != nil {
+		return err
+	}
+	return s.explain(tx.Commit())
+}
+
+// read runs queries under the settings that begin a transaction, but without SQLite's write lock.
+func (s *DB) read(ctx context.Context, work func(session) error) error {
+	if s.begin == "" {
+		return work(s.session)
+	}
+	return s.transact(ctx, work)
+}

@@ -1,0 +1,56 @@
+package model
+
+import (
+	"crypto/rand"
+	"os"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/buildinfo"
+	"github.com/nqueens/nqueens/search"
+)
+
+// Role is what a process does.
+type Role string
+
+// The roles.
+const (
+	RoleScheduler Role = "scheduler"
+	RoleWorker    Role = "worker"
+	RoleLocal     Role = "local"  // computes one local run
+	RoleVerify    Role = "verify" // recounts some of one run's subtotals
+)
+
+// Process is a program that says, by its heartbeat, that it is at work on the database.
+type Process struct {
+	ID          string
+	Role        Role
+	Run         int64  // the ID of the run that a local or verifying process works on
+	Host        string // the name stored with its answers
+	Machine     string // the operating system's name for where PID runs
+	PID         int
+	Build       string
+	PlanVersion int // the newest that it knows
+	Kernel      search.Kernel
+	Threads     int
+	TasksDone   int64
+	Rate        float64 // recent tasks a second
+	Trouble     string  // what keeps it from working, if it knows
+
+	// The rest is filled in by Processes.
+	StartedAt  time.Time
+	SeenAt     time.Time
+	Live       bool
+	Distrusted bool
+}
+
+// NewProcess describes the calling program under a new ID.
+func NewProcess(role Role) Process {
+	machine, err := os.Hostname()
+	if err != nil {
+		machine = "unknown"
+	}
+	return Process{
+		ID: rand.Text(), Role: role, Host: machine, Machine: machine, PID: os.Getpid(),
+		Build: buildinfo.String(), PlanVersion: search.PlanVersion,
+	}
+}

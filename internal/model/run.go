@@ -1,0 +1,150 @@
+// Package model holds the types that every layer shares: runs, jobs, answers and processes.
+// It decides nothing and does no I/O.
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"math/big"
+	"time"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+// State is where a run stands.
+type State string
+
+// The states of a run. All but Done can be resumed.
+const (
+	Running   State = "running"
+	Paused    State = "paused"
+	Cancelled State = "cancelled"
+	Failed    State = "failed"
+	Done      State = "done"
+)
+
+// Mode says who computes a run.
+type Mode string
+
+// The modes of a run.
+const (
+	Local  Mode = "local"  // the process that counts or resumes it
+	Queued Mode = "queued" // workers, fed by a scheduler
+)
+
+// Shard is the tasks whose number is Index-1 modulo Count. The zero Shard is the whole plan.
+type Shard struct {
+	Index int64 `json:"index"` // from 1 to Count
+	Count int64 `json:"count"`
+}
+
+// Has reports whether a task belongs to the shard.
+func (s Shard) Has(task int64) bool { return s.Task(s.Below(task)) == task }
+
+// Task is the shard's task at a position, counted from 0.
+func (s Shard) Task(position int64) int64 { return max(s.Index-1, 0) + position*max(s.Count, 1) }
+
+// Below is how many of the shard's tasks have a number less than limit.
+func (s Shard) Below(limit int64) int64 {
+	if limit <= s.Task(0) {
+		return 0
+	}
+	return (limit-s.Task(0)-1)/max(s.Count, 1) + 1
+}
+
+// Settings are what is chosen for a run besides its plan.
+type Settings struct {
+	Mode       Mode
+	Shard      Shard
+	Name       string
+	Priority   int64   // higher goes first
+	Redundancy float64 // the fraction of tasks that are counted twice
+}
+
+// RunKey names a run. A short ID may be another run's after a restore from a backup, so
+// whoever follows a run keeps both.
+type RunKey struct {
+	ID  int64
+	UID string // random, so that it is this run's alone in any database; empty if not known yet
+}
+
+// ErrNoRun means that a run does not exist, or no longer does.
+var ErrNoRun = errors.New("no such run")
+
+// Run is one count of one plan.
+type Run struct {
+	RunKey
+	Settings
+	Spec        search.Spec
+	Fingerprint string
+	PlanTasks   int64
+
+	State   State
+	Failure string // why the state is Failed
+	// Total is nil until Done, and for a shard. Only the coordinator's gate says whether it may be shown.
+	Total          *big.Int
+	TotalChecksum  string // empty if a release without checksums finished the run
+	TasksConfirmed int64  // those whose accepted answer another host or kernel agrees with
+	Progress       Progress
+	// Rechecking means that the subtotals did not add up, so they are being counted again.
+	Rechecking bool
+
+	CreatedAt  time.Time
+	FinishedAt time.Time // zero until Done
+
+	// NextTask is the cursor: the search for tasks that need a job goes on from here.
+	NextTask int64
+	// Reviewed means that a review found tasks to count, and the cursor has not passed them all yet.
+	Reviewed bool
+	// StuckAmong is not nil if the run failed for want of another host. It lists those that were there.
+	StuckAmong []string
+}
+
+// Tasks is the number of the plan's tasks that the run is to count.
+func (r Run) Tasks() int64 { return r.Shard.Below(r.PlanTasks) }
+
+// Has reports whether a task is one of the run's.
+func (r Run) Has(task int64) bool { return task >= 0 && task < r.PlanTasks && r.Shard.Has(task) }
+
+// Unsent is the number of tasks that may still need a job.
+func (r Run) Unsent() int64 { return r.Tasks() - r.Shard.Below(min(r.NextTask, r.PlanTasks)) }
+
+// Rewind makes the search for tasks that need a job go back to a task.
+func (r *Run) Rewind(task int64) { r.NextTask = min(r.NextTask, task) }
+
+// TaskSeconds is the CPU time to expect of one task.
+func (r Run) TaskSeconds(plan *search.Plan) float64 {
+	const enoughToTrust, shortest = 8, 1e-4
+	if r.Progress.TasksDone >= enoughToTrust && r.Progress.TaskSeconds > 0 {
+		return max(r.Progress.TaskSeconds, shortest)
+	}
+	return max(plan.RoughCPUSeconds()/float64(plan.Tasks()), shortest)
+}
+
+// Progress is the aggregator's summary of a run's answers.
+type Progress struct {
+	TasksDone   int64       `json:"tasks_done"`   // those with an accepted answer
+	CPUSeconds  float64     `json:"cpu_seconds"`  // of every answer, recounts included
+	TaskSeconds float64     `json:"task_seconds"` // mean CPU time of a task; 0 if unknown
+	SecondsLeft float64     `json:"seconds_left"` // at the recent rate; 0 if unknown
+	Projection  *Projection `json:"projection,omitempty"`
+	// ResumedAt is when the run was last set going. The rate is measured from then.
+	ResumedAt time.Time `json:"resumed_at,omitzero"`
+	// Tally is the aggregator's own working state.
+	Tally json.RawMessage `json:"tally,omitempty"`
+}
+
+// Projection is an estimate of the total, with its 95% interval.
+type Projection struct {
+	Count float64 `json:"count"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// CountedBy reports whether a process is there to take the run's jobs.
+func (r Run) CountedBy(p Process) bool {
+	if r.Mode == Local {
+		return p.Live && p.Role == RoleLocal && p.Run == r.ID
+	}
+	return p.Live && p.Role == RoleWorker && !p.Distrusted && p.PlanVersion >= r.Spec.Version
+}

@@ -1,0 +1,34 @@
+// Package teststore runs a test against both kinds of database.
+package teststore
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
+)
+
+// EachLocation runs a test on a new SQLite file and on a new Postgres database.
+func EachLocation(t *testing.T, test func(t *testing.T, location string)) {
+	t.Helper()
+	t.Run("sqlite", func(t *testing.T) { test(t, filepath.Join(t.TempDir(), "test.db")) })
+	t.Run("postgres", func(t *testing.T) { test(t, testserver.Database(t)) })
+}
+
+// Each is like EachLocation, with the database open.
+func Each(t *testing.T, test func(t *testing.T, db *database.DB)) {
+	t.Helper()
+	EachLocation(t, func(t *testing.T, location string) { test(t, Open(t, location)) })
+}
+
+// Open opens a database until the test ends.
+func Open(t testing.TB, location string) *database.DB {
+	t.Helper()
+	db, err := database.Open(t.Context(), location, database.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}

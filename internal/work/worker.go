@@ -1,0 +1,94 @@
+// Package work is a worker's one loop: take a job, solve it, report the answer. It sees only a Source.
+package work
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"math/big"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/logging"
+	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
+)
+
+// DefaultHeartbeat is how often a worker says that it is alive.
+const DefaultHeartbeat = 5 * time.Second
+
+// Solver is what one thread computes with. A *search.Solver is one.
+type Solver interface {
+	Solve(ctx context.Context, plan *search.Plan, task int64) (*big.Int, error)
+	Kernel(plan *search.Plan, task int64) search.Kernel
+	SelfCheck(ctx context.Context) error
+}
+
+// Config holds a worker's settings. Each may be left zero.
+type Config struct {
+	Host      string        // stored with each subtotal; by default the machine's name
+	Threads   int           // by default one for each core
+	Kernel    search.Kernel // by default the fastest
+	Heartbeat time.Duration
+	Log       *slog.Logger
+	// NewSolver makes each thread's solvers; by default search.NewSolver does.
+	NewSolver func(search.Kernel) (Solver, error)
+	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
+	OnTask func(cpu time.Duration, err error)
+	// OnOutage is called, from any goroutine, when a Source starts to wait for a server.
+	OnOutage func(error)
+}
+
+// Worker is a set of threads. It works for one Source at a time.
+type Worker struct {
+	// Config has its defaults filled in, except that Kernel stays Auto if none was chosen.
+	Config
+	kernel  search.Kernel
+	build   string
+	threads []thread
+	health  atomic.Pointer[error]
+}
+
+// New makes a worker, after checking its kernel against known answers.
+func New(ctx context.Context, config Config) (*Worker, error) {
+	if config.Threads < 0 || config.Heartbeat < 0 {
+		return nil, fmt.Errorf("a worker cannot have %d threads and a heartbeat of %v", config.Threads, config.Heartbeat)
+	}
+	machine := model.NewProcess(model.RoleWorker)
+	config.Host = cmp.Or(config.Host, machine.Host)
+	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
+	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
+	config.Kernel = cmp.Or(config.Kernel, search.Auto)
+	config.Log = logging.Throttled(config.Log)
+	if config.NewSolver == nil {
+		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return search.NewSolver(kernel) }
+	}
+	w := &Worker{Config: config, kernel: config.Kernel, build: machine.Build, threads: make([]thread, config.Threads)}
+	if w.kernel == search.Auto {
+		w.kernel = search.Kernels()[0]
+	}
+	for i := range w.threads {
+		w.threads[i] = thread{}
+	}
+	if _, err := w.solver(ctx, w.threads[0], w.kernel); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Describe gives the worker a new identity for a Source to go by.
+func (w *Worker) Describe(role model.Role, runID int64) model.Process {
+	self := model.NewProcess(role)
+	self.Run, self.Host, self.Kernel, self.Threads = runID, w.Host, w.kernel, w.Threads
+	return self
+}
+
+// Health is nil unless the worker's last heartbeat failed.
+func (w *Worker) Health() error {
+	if err := w.health.Load(); err != nil {
+		return *err
+	}
+	return nil
+}

@@ -14,16 +14,16 @@ import (
 )
 
 // Verdict is what was made of an answer.
-type Verdict = model.Verdict
+type Verdict string
 
 // The verdicts. A task has at most one accepted answer, and only that one is summed. An answer
 // that does not match its checksum reads as withdrawn.
 const (
-	Accepted  = model.Accepted
-	Agrees    = model.Agrees    // with the accepted answer
-	Disputed  = model.Disputed  // the task's answers differ, and a further count must decide
-	Outvoted  = model.Outvoted  // lost a dispute
-	Withdrawn = model.Withdrawn // its host was distrusted
+	Accepted  = Verdict(model.Accepted)
+	Agrees    = Verdict(model.Agrees)    // with the accepted answer
+	Disputed  = Verdict(model.Disputed)  // the task's answers differ, and a further count must decide
+	Outvoted  = Verdict(model.Outvoted)  // lost a dispute
+	Withdrawn = Verdict(model.Withdrawn) // its host was distrusted
 )
 
 // Answer is one count of one task.
@@ -46,15 +46,15 @@ type Answer struct {
 
 func outerAnswer(a model.Answer) Answer {
 	if a.Verdict == model.Damaged {
-		a.Verdict = Withdrawn
+		a.Verdict = model.Withdrawn
 	}
-	return Answer{a.Task, a.Round, a.Subtotal, a.Host, a.Kernel, a.Build, a.CPU, a.Seq, a.Verdict, a.RecordedAt}
+	return Answer{a.Task, a.Round, a.Subtotal, a.Host, a.Kernel, a.Build, a.CPU, a.Seq, Verdict(a.Verdict), a.RecordedAt}
 }
 
 func (a Answer) inner() model.Answer {
 	return model.Answer{
 		Task: a.Task, Origin: model.OriginOfRound(a.Round), Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel,
-		Build: a.Build, CPU: a.CPU, Seq: a.Seq, Verdict: a.Verdict, RecordedAt: a.RecordedAt,
+		Build: a.Build, CPU: a.CPU, Seq: a.Seq, Verdict: model.Verdict(a.Verdict), RecordedAt: a.RecordedAt,
 	}
 }
 

@@ -7,18 +7,17 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-type (
-	// Reason says why a task is to be counted.
-	Reason = model.Reason
-	// Backlog counts a run's open jobs.
-	Backlog = model.Backlog
-)
+// Backlog counts a run's open jobs.
+type Backlog model.Backlog
+
+// Reason says why a task is to be counted.
+type Reason string
 
 // The reasons for a job.
 const (
-	First   = model.First   // it has no answer
-	Recount = model.Recount // its answer is to be checked
-	Dispute = model.Dispute // its answers differ
+	First   = Reason(model.First)   // it has no answer
+	Recount = Reason(model.Recount) // its answer is to be checked
+	Dispute = Reason(model.Dispute) // its answers differ
 )
 
 // Job is a count of one task that was asked for and has no answer yet.
@@ -37,17 +36,24 @@ type Job struct {
 }
 
 func outerJob(j model.Job) Job {
-	return Job{j.RunID, j.Task, j.Round, j.Reason, j.Avoid, j.Attempt, j.Lost, j.Failures, j.Failure, j.FailedOn}
+	return Job{j.RunID, j.Task, j.Round, Reason(j.Reason), j.Avoid, j.Attempt, j.Lost, j.Failures, j.Failure, j.FailedOn}
 }
 
 func outerJobs(jobs []model.Job, err error) ([]Job, error) { return each(jobs, outerJob), err }
 
 func (j Job) inner() model.Job {
-	return model.Job{RunID: j.RunID, Task: j.Task, Round: j.Round, Reason: j.Reason, Avoid: j.Avoid, Attempt: j.Attempt}
+	return model.Job{RunID: j.RunID, Task: j.Task, Round: j.Round, Reason: model.Reason(j.Reason), Avoid: j.Avoid, Attempt: j.Attempt}
 }
 
 // Backlogs returns the backlog of each run that has open jobs, by run ID.
-func (s *Store) Backlogs(ctx context.Context) (map[int64]Backlog, error) { return s.db().Backlogs(ctx) }
+func (s *Store) Backlogs(ctx context.Context) (map[int64]Backlog, error) {
+	inner, err := s.db().Backlogs(ctx)
+	backlogs := make(map[int64]Backlog, len(inner))
+	for id, backlog := range inner {
+		backlogs[id] = Backlog(backlog)
+	}
+	return backlogs, err
+}
 
 // QueuedJobs lists the jobs that should be on the queue.
 func (s *Store) QueuedJobs(ctx context.Context) ([]Job, error) {
@@ -83,7 +89,7 @@ func (s *Store) ClaimNext(ctx context.Context, runID int64, process string, limi
 //
 // Deprecated: only the program's own scheduler and workers should call this.
 func (s *Store) Claim(ctx context.Context, run Run, task, round int64, worker Process) (Job, bool, error) {
-	job, claimed, err := coordinator.Claim(ctx, s.db(), run.inner(), task, round, worker)
+	job, claimed, err := coordinator.Claim(ctx, s.db(), run.inner(), task, round, worker.inner())
 	return outerJob(job), claimed, err
 }
 
@@ -91,7 +97,7 @@ func (s *Store) Claim(ctx context.Context, run Run, task, round int64, worker Pr
 //
 // Deprecated: only the program's own scheduler and workers should call this.
 func (s *Store) Fail(ctx context.Context, job Job, worker Process, cause error) error {
-	return coordinator.Fail(ctx, s.db(), job.inner(), worker, cause)
+	return coordinator.Fail(ctx, s.db(), job.inner(), worker.inner(), cause)
 }
 
 // HandBack frees a job that a process has given up, unless it is answered.

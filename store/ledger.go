@@ -86,7 +86,7 @@ func (l *Ledger) Save(ctx context.Context, rulings []Ruling) error {
 		}
 	}
 	rows := l.synced()
-	err := rows.Save(ctx, each(rulings, func(r Ruling) model.Ruling { return model.Ruling{Answer: r.inner(), Was: r.Was} }))
+	err := rows.Save(ctx, each(rulings, func(r Ruling) model.Ruling { return model.Ruling{Answer: r.inner(), Was: model.Verdict(r.Was)} }))
 	if err == nil {
 		err = rows.AddShares(ctx, slices.Collect(maps.Values(shares)))
 	}
@@ -115,7 +115,7 @@ func (l *Ledger) ReplaceJobs(ctx context.Context, closed []int64, opened []Job) 
 func (l *Ledger) Hosts(ctx context.Context) (live, distrusted []string, err error) {
 	company, err := l.rows.Company(ctx)
 	queued := l.Run.inner()
-	queued.Mode = Queued
+	queued.Mode = model.Queued
 	return rules.NewSituation(queued, company.Processes, nil, nil).Live, each(company.Bars, func(b model.Bar) string { return b.Host }), err
 }
 

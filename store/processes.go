@@ -5,34 +5,66 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
-type (
-	// Role is what a process does.
-	Role = model.Role
-	// Process is a program that says, by its heartbeat, that it is at work on the database.
-	Process = model.Process
-)
+// Role is what a process does.
+type Role string
 
 // The roles.
 const (
-	RoleScheduler = model.RoleScheduler
-	RoleWorker    = model.RoleWorker
-	RoleLocal     = model.RoleLocal // computes one local run, or verifies one
+	RoleScheduler = Role(model.RoleScheduler)
+	RoleWorker    = Role(model.RoleWorker)
+	RoleLocal     = Role(model.RoleLocal) // computes one local run, or verifies one
 )
 
+// Process is a program that says, by its heartbeat, that it is at work on the database.
+type Process struct {
+	ID          string
+	Role        Role
+	Run         int64  // the ID of the run that a local process computes
+	Host        string // the name stored with its answers
+	Machine     string // the operating system's name for where PID runs
+	PID         int
+	Build       string
+	PlanVersion int // the newest that it knows
+	Kernel      search.Kernel
+	Threads     int
+	TasksDone   int64
+	Rate        float64 // recent tasks a second
+	Trouble     string  // what keeps it from working, if it knows
+
+	// The rest is filled in by Processes.
+	StartedAt  time.Time
+	SeenAt     time.Time
+	Live       bool
+	Distrusted bool
+}
+
+func outerProcess(p model.Process) Process {
+	if p.Role == model.RoleVerify {
+		p.Role, p.Run = model.RoleLocal, 0
+	}
+	return Process{
+		p.ID, Role(p.Role), p.Run, p.Host, p.Machine, p.PID, p.Build, p.PlanVersion, p.Kernel, p.Threads, p.TasksDone, p.Rate, p.Trouble,
+		p.StartedAt, p.SeenAt, p.Live, p.Distrusted,
+	}
+}
+
+func (p Process) inner() model.Process {
+	return model.Process{
+		ID: p.ID, Role: model.Role(p.Role), Run: p.Run, Host: p.Host, Machine: p.Machine, PID: p.PID, Build: p.Build,
+		PlanVersion: p.PlanVersion, Kernel: p.Kernel, Threads: p.Threads, TasksDone: p.TasksDone, Rate: p.Rate, Trouble: p.Trouble,
+	}
+}
+
 // NewProcess describes the calling program under a new ID.
-func NewProcess(role Role) Process { return model.NewProcess(role) }
+func NewProcess(role Role) Process { return outerProcess(model.NewProcess(model.Role(role))) }
 
 // Processes lists the live and the recently lost processes, oldest first.
 func (s *Store) Processes(ctx context.Context) ([]Process, error) {
 	processes, err := s.db().Processes(ctx)
-	for i, p := range processes {
-		if p.Role == model.RoleVerify {
-			processes[i].Role, processes[i].Run = RoleLocal, 0
-		}
-	}
-	return processes, err
+	return each(processes, outerProcess), err
 }
 
 // Distrusted lists the distrusted hosts.
@@ -59,7 +91,7 @@ func (s *Store) KnowsHost(ctx context.Context, host string) (bool, error) {
 //
 // Deprecated: only the program's own scheduler and workers should call this.
 func (s *Store) Heartbeat(ctx context.Context, p Process, interval time.Duration) error {
-	return s.db().Heartbeat(ctx, p, interval)
+	return s.db().Heartbeat(ctx, p.inner(), interval)
 }
 
 // Leave removes a process, and hands back the jobs that it has not answered.

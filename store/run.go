@@ -8,39 +8,55 @@ import (
 	"github.com/nqueens/nqueens/search"
 )
 
-type (
-	// State is where a run stands.
-	State = model.State
-	// Mode says who computes a run.
-	Mode = model.Mode
-	// Shard is the tasks whose number is Index-1 modulo Count. The zero Shard is the whole plan.
-	Shard = model.Shard
-	// Settings are what is chosen for a run besides its plan.
-	Settings = model.Settings
-	// Progress is a summary of a run's answers.
-	Progress = model.Progress
-	// Projection is an estimate of the total, with its 95% interval.
-	Projection = model.Projection
-	// Sample is a run's progress at one moment.
-	Sample = model.Sample
-	// Bucket sums up consecutive tasks of a run. Those neither done nor running are waiting.
-	Bucket = model.Bucket
-)
+// State is where a run stands.
+type State string
+
+// Mode says who computes a run.
+type Mode string
 
 // The states of a run. All but Done can be resumed.
 const (
-	Running   = model.Running
-	Paused    = model.Paused
-	Cancelled = model.Cancelled
-	Failed    = model.Failed
-	Done      = model.Done
+	Running   = State(model.Running)
+	Paused    = State(model.Paused)
+	Cancelled = State(model.Cancelled)
+	Failed    = State(model.Failed)
+	Done      = State(model.Done)
 )
 
 // The modes of a run.
 const (
-	Local  = model.Local  // the process that counts or resumes it
-	Queued = model.Queued // workers, fed by a scheduler
+	Local  = Mode(model.Local)  // the process that counts or resumes it
+	Queued = Mode(model.Queued) // workers, fed by a scheduler
 )
+
+// Shard is the tasks whose number is Index-1 modulo Count. The zero Shard is the whole plan.
+type Shard model.Shard
+
+// Has reports whether a task belongs to the shard.
+func (s Shard) Has(task int64) bool { return model.Shard(s).Has(task) }
+
+// Task is the shard's task at a position, counted from 0.
+func (s Shard) Task(position int64) int64 { return model.Shard(s).Task(position) }
+
+// Below is how many of the shard's tasks have a number less than limit.
+func (s Shard) Below(limit int64) int64 { return model.Shard(s).Below(limit) }
+
+// Settings are what is chosen for a run besides its plan.
+type Settings struct {
+	Mode       Mode
+	Shard      Shard
+	Name       string
+	Priority   int64   // higher goes first
+	Redundancy float64 // the fraction of tasks that are counted twice
+}
+
+func outerSettings(s model.Settings) Settings {
+	return Settings{Mode(s.Mode), Shard(s.Shard), s.Name, s.Priority, s.Redundancy}
+}
+
+func (s Settings) inner() model.Settings {
+	return model.Settings{Mode: model.Mode(s.Mode), Shard: model.Shard(s.Shard), Name: s.Name, Priority: s.Priority, Redundancy: s.Redundancy}
+}
 
 // Run is one count of one plan.
 type Run struct {
@@ -66,16 +82,16 @@ type Run struct {
 
 func outerRun(r model.Run) Run {
 	return Run{
-		ID: r.ID, UID: r.UID, Settings: r.Settings, Spec: r.Spec, Fingerprint: r.Fingerprint, PlanTasks: r.PlanTasks,
-		State: r.State, Failure: r.Failure, Total: r.Total, Progress: r.Progress, Rechecking: r.Rechecking,
+		ID: r.ID, UID: r.UID, Settings: outerSettings(r.Settings), Spec: r.Spec, Fingerprint: r.Fingerprint, PlanTasks: r.PlanTasks,
+		State: State(r.State), Failure: r.Failure, Total: r.Total, Progress: outerProgress(r.Progress), Rechecking: r.Rechecking,
 		CreatedAt: r.CreatedAt, FinishedAt: r.FinishedAt, rest: r,
 	}
 }
 
 func (r Run) inner() model.Run {
 	run := r.rest
-	run.ID, run.UID, run.Settings, run.Spec, run.Fingerprint, run.PlanTasks = r.ID, r.UID, r.Settings, r.Spec, r.Fingerprint, r.PlanTasks
-	run.State, run.Failure, run.Progress, run.Rechecking = r.State, r.Failure, r.Progress, r.Rechecking
+	run.ID, run.UID, run.Settings, run.Spec, run.Fingerprint, run.PlanTasks = r.ID, r.UID, r.Settings.inner(), r.Spec, r.Fingerprint, r.PlanTasks
+	run.State, run.Failure, run.Progress, run.Rechecking = model.State(r.State), r.Failure, r.Progress.inner(), r.Rechecking
 	run.CreatedAt, run.FinishedAt = r.CreatedAt, r.FinishedAt
 	if r.Total != run.Total {
 		run.Total, run.TotalChecksum = r.Total, ""

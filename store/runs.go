@@ -10,7 +10,7 @@ import (
 
 // shown passes a run that was just read or saved through the gate, if it may have a total.
 func (s *Store) shown(ctx context.Context, run model.Run, err error) (Run, error) {
-	if err != nil || run.State != Done {
+	if err != nil || run.State != model.Done {
 		return outerRun(run), err
 	}
 	standing, err := coordinator.Look(ctx, s.db(), run.RunKey)
@@ -19,21 +19,21 @@ func (s *Store) shown(ctx context.Context, run model.Run, err error) (Run, error
 
 // CreateRun stores a new run in the state Running.
 func (s *Store) CreateRun(ctx context.Context, plan *search.Plan, settings Settings) (Run, error) {
-	run, err := s.db().CreateRun(ctx, plan, settings)
+	run, err := s.db().CreateRun(ctx, plan, settings.inner())
 	return outerRun(run), err
 }
 
 // FindOrCreateRun returns a run of the same mode, problem, method, double check and shard that
 // is neither done nor cancelled, or else creates one. A run that is found keeps its own plan.
 func (s *Store) FindOrCreateRun(ctx context.Context, plan *search.Plan, settings Settings) (run Run, found bool, err error) {
-	inner, found, err := coordinator.FindToResume(ctx, s.db(), plan, settings)
+	inner, found, err := coordinator.FindToResume(ctx, s.db(), plan, settings.inner())
 	return outerRun(inner), found, err
 }
 
 // FindOrCreateByPlan returns a run of this very plan and shard, in any mode, or else creates one.
 // It takes the newest that is neither done nor cancelled, and failing that the newest.
 func (s *Store) FindOrCreateByPlan(ctx context.Context, plan *search.Plan, settings Settings) (run Run, found bool, err error) {
-	inner, found, err := coordinator.FindByPlan(ctx, s.db(), plan, settings)
+	inner, found, err := coordinator.FindByPlan(ctx, s.db(), plan, settings.inner())
 	run, err = s.shown(ctx, inner, err)
 	return run, found, err
 }
@@ -64,45 +64,22 @@ func (s *Store) OpenRuns(ctx context.Context) ([]Run, error) {
 
 // Pause stops new tasks of a run from starting.
 func (s *Store) Pause(ctx context.Context, id int64) (Run, error) {
-	run, err := coordinator.Stop(ctx, s.db(), model.RunKey{ID: id}, Paused)
+	run, err := coordinator.Stop(ctx, s.db(), model.RunKey{ID: id}, model.Paused)
 	return outerRun(run), err
 }
 
 // Cancel stops a run, tasks under way included, and keeps its answers.
 func (s *Store) Cancel(ctx context.Context, id int64) (Run, error) {
-	run, err := coordinator.Stop(ctx, s.db(), model.RunKey{ID: id}, Cancelled)
+	run, err := coordinator.Stop(ctx, s.db(), model.RunKey{ID: id}, model.Cancelled)
 	return outerRun(run), err
 }
 
 // Resume sets a run going in the given mode, with all its answers and a clean
 // record of failures. A run that is done only changes its mode.
 func (s *Store) Resume(ctx context.Context, id int64, mode Mode) (Run, error) {
-	run, err := coordinator.Resume(ctx, s.db(), model.RunKey{ID: id}, mode)
+	run, err := coordinator.Resume(ctx, s.db(), model.RunKey{ID: id}, model.Mode(mode))
 	return s.shown(ctx, run, err)
 }
 
 // Delete removes a run and all its answers.
 func (s *Store) Delete(ctx context.Context, id int64) error { return s.db().Delete(ctx, id) }
-
-// Share is one host's part of a run's accepted answers.
-type Share struct {
-	Host       string
-	Tasks      int64
-	CPUSeconds float64
-}
-
-// Shares lists the hosts that have accepted answers in a run, largest first.
-func (s *Store) Shares(ctx context.Context, runID int64) ([]Share, error) {
-	shares, err := s.db().Shares(ctx, runID)
-	return each(shares, func(s model.Share) Share { return Share{s.Host, s.Tasks, s.CPUSeconds} }), err
-}
-
-// History returns a few hundred samples at most, spread over the run's life, oldest first.
-func (s *Store) History(ctx context.Context, runID int64) ([]Sample, error) {
-	return s.db().History(ctx, runID)
-}
-
-// TaskMap divides a run's tasks into at most 512 buckets. Its cost does not grow with the run.
-func (s *Store) TaskMap(ctx context.Context, run Run) ([]Bucket, error) {
-	return s.db().TaskMap(ctx, run.inner())
-}

@@ -2,6 +2,7 @@
 //
 // It keeps the names of the first release, and will not grow. The SQL is in internal/database
 // and the decisions are in internal/coordinator; everything here passes a call on to those.
+// Its types are its own and not aliases, so that they stay as they are when the inner ones change.
 package store
 
 import (
@@ -18,7 +19,7 @@ type Store database.DB
 func (s *Store) db() *database.DB { return (*database.DB)(s) }
 
 // Options are the settings for Open. The zero value suits most programs.
-type Options = database.Options
+type Options database.Options
 
 // The errors that callers can test for.
 var (
@@ -42,7 +43,7 @@ func CheckLocation(location string) error { return database.CheckLocation(locati
 
 // Open opens a postgres:// URL or the path of a SQLite file. Its errors never hold a password.
 func Open(ctx context.Context, location string, options Options) (*Store, error) {
-	db, err := database.Open(ctx, location, options)
+	db, err := database.Open(ctx, location, database.Options(options))
 	return (*Store)(db), err
 }
 

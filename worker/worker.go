@@ -8,12 +8,15 @@ package worker
 import (
 	"context"
 	"iter"
+	"log/slog"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/source"
 	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -21,12 +24,31 @@ import (
 // silent intervals its tasks go to others.
 const DefaultHeartbeat = work.DefaultHeartbeat
 
-type (
-	// Solver is what one thread computes with. A *search.Solver is one.
-	Solver = work.Solver
-	// Config holds a worker's settings. Each may be left zero.
-	Config = work.Config
-)
+// Solver is what one thread computes with. A *search.Solver is one.
+type Solver work.Solver
+
+// Config holds a worker's settings. Each may be left zero.
+type Config struct {
+	Host      string        // stored with each subtotal; by default the machine's name
+	Threads   int           // by default one for each core
+	Kernel    search.Kernel // by default the fastest
+	Heartbeat time.Duration
+	Log       *slog.Logger
+	// NewSolver makes each thread's solvers; by default search.NewSolver does.
+	NewSolver func(search.Kernel) (Solver, error)
+	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
+	OnTask func(cpu time.Duration, err error)
+	// OnOutage is called, from any goroutine, when the worker starts to wait for the database.
+	OnOutage func(error)
+}
+
+func (c Config) inner() work.Config {
+	config := work.Config{Host: c.Host, Threads: c.Threads, Kernel: c.Kernel, Heartbeat: c.Heartbeat, Log: c.Log, OnTask: c.OnTask, OnOutage: c.OnOutage}
+	if c.NewSolver != nil {
+		config.NewSolver = func(kernel search.Kernel) (work.Solver, error) { return c.NewSolver(kernel) }
+	}
+	return config
+}
 
 // Worker is a set of threads that have each passed a self-check. It does one thing at a time.
 type Worker struct {
@@ -36,7 +58,7 @@ type Worker struct {
 
 // New makes a worker, after checking its kernel against known answers.
 func New(ctx context.Context, st *store.Store, config Config) (*Worker, error) {
-	loop, err := work.New(ctx, config)
+	loop, err := work.New(ctx, config.inner())
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +75,9 @@ func (w *Worker) Health() error { return w.loop.Health() }
 // saves what is finished and hands back the rest, within about three seconds.
 //
 // Deprecated: other programs cannot make a queue; run nqueens worker.
-func (w *Worker) Serve(ctx context.Context, q *queue.Queue) error { return source.Serve(ctx, w.db, q, w.loop) }
+func (w *Worker) Serve(ctx context.Context, q *queue.Queue) error {
+	return source.Serve(ctx, w.db, q, w.loop)
+}
 
 // Compute counts a local run in this process, beside any other process that
 // does the same. A few times a second it calls settle, which must judge the new
@@ -71,7 +95,7 @@ func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context
 			return stored, err
 		}
 		now, err := w.db.Run(ctx, stored.RunKey)
-		now.State, now.Mode = settled.State, settled.Mode
+		now.State, now.Mode = model.State(settled.State), model.Mode(settled.Mode)
 		return now, err
 	})
 	if err != nil {
@@ -93,7 +117,7 @@ func (w *Worker) Recount(ctx context.Context, run store.Run, answers iter.Seq2[s
 		for a, err := range answers {
 			claim := model.Answer{
 				Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
-				Seq: a.Seq, Verdict: a.Verdict, RecordedAt: a.RecordedAt,
+				Seq: a.Seq, Verdict: model.Verdict(a.Verdict), RecordedAt: a.RecordedAt,
 			}
 			if !yield([]model.Answer{claim}, err) {
 				return
@@ -103,7 +127,7 @@ func (w *Worker) Recount(ctx context.Context, run store.Run, answers iter.Seq2[s
 	outer := func(a model.Answer) store.Answer {
 		return store.Answer{
 			Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
-			Seq: a.Seq, Verdict: a.Verdict, RecordedAt: a.RecordedAt,
+			Seq: a.Seq, Verdict: store.Verdict(a.Verdict), RecordedAt: a.RecordedAt,
 		}
 	}
 	recounts, err := source.Recounts(w.db, w.loop, stored, sample, func(claims []model.Answer, fresh model.Answer) { report(outer(claims[0]), outer(fresh)) })

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -365,4 +366,21 @@ func TestAnInterruptedDistrustLeavesNoSubtotalOfThatHostInATotal(t *testing.T) {
 		b.drain(b.honestly("a"))
 		b.wantRightTotal()
 	})
+}
+
+// The few tasks of symmetric solutions are all done long before the others.
+func TestAProjectionIsNeverExactOrFarOffBeforeTheTotal(t *testing.T) {
+	const distinct12 = 1787
+	db := teststore.Open(t, filepath.Join(t.TempDir(), "test.db"))
+	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 12, Kind: search.Distinct}, TasksWanted: 150, DoubleCheck: true}))
+	b := &bench{t, db, must.Get(db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Queued})), plan}
+	for task := range plan.Tasks() {
+		b.settle(b.answer(task, 0, "a", 8*max(0, 1-task)))
+		if p := b.run.Progress.Projection; p != nil && (p.Low == p.High || p.High < distinct12/2 || b.run.Rechecking) {
+			t.Fatalf("after task %d the projection is %+v", task, p)
+		}
+	}
+	if !b.run.Rechecking {
+		t.Errorf("the run is %s", b.run.State)
+	}
 }

@@ -28,6 +28,7 @@ const (
 // cluster is a database and a Redis, with the test's own ways into both.
 type cluster struct {
 	t        testing.TB
+	program  string
 	database string
 	postgres *testserver.Server // nil if shared
 	redis    *testserver.Server
@@ -49,7 +50,13 @@ func newClusterOnOwnPostgres(t testing.TB, args ...string) *cluster {
 }
 
 func connect(t testing.TB, database string) *cluster {
-	c := &cluster{t: t, database: database, redis: testserver.Redis(t)}
+	c := withoutSchema(t, database)
+	c.openDatabase()
+	return c
+}
+
+func withoutSchema(t testing.TB, database string) *cluster {
+	c := &cluster{t: t, program: binary, database: database, redis: testserver.Redis(t)}
 	options, err := redis.ParseURL(c.redis.URL)
 	must(t, err)
 	c.keys = redis.NewClient(options)
@@ -57,7 +64,6 @@ func connect(t testing.TB, database string) *cluster {
 	c.queue, err = queue.Open(t.Context(), c.redis.URL)
 	must(t, err)
 	t.Cleanup(func() { _ = c.queue.Close() })
-	c.openDatabase()
 	return c
 }
 
@@ -79,7 +85,7 @@ func (c *cluster) restartPostgres() {
 
 // command gets nothing from the developer's environment, and is killed when the test ends.
 func (c *cluster) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(c.t.Context(), binary, args...)
+	cmd := exec.CommandContext(c.t.Context(), c.program, args...)
 	cmd.Env = []string{"NQUEENS_DB=" + c.database, "NQUEENS_REDIS=" + c.redis.URL, "HOME=" + c.t.TempDir()}
 	return cmd
 }

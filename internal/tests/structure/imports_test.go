@@ -1,38 +1,39 @@
 package structure
 
 import (
+	"cmp"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/nqueens/nqueens/internal/tests/must"
 )
 
-const modulePrefix = "github.com/nqueens/nqueens/"
-
-// layers says what each layer may depend on, directly or by way of the other
-// packages of internal/, which have no layer of their own.
-var layers = map[string][]string{
-	"board":               {},
-	"migrations":          {},
-	"search":              {"board"},
-	"internal/queue":      {"board", "search"},
-	"store":               {"board", "search", "migrations"},
-	"internal/aggregator": {"board", "search", "migrations", "store"},
-	"worker":              {"board", "search", "migrations", "store", "internal/queue"},
-	"scheduler":           {"board", "search", "migrations", "store", "internal/queue", "internal/aggregator"},
-	"cmd":                 {"board", "search", "migrations", "store", "internal/queue", "internal/aggregator", "worker", "scheduler"},
-}
+const (
+	modulePrefix = "github.com/nqueens/nqueens/"
+	moduleRoot   = "../../.."
+)
 
 // owners says which packages alone may import a library.
 var owners = map[string][]string{
 	"github.com/hibiken/asynq":  {"internal/queue"},
 	"github.com/redis/go-redis": {"internal/queue", "internal/localserver"},
-	"github.com/jackc/pgx":      {"store", "internal/localserver", "internal/tests/testserver"},
-	"github.com/pressly/goose":  {"store", "migrations"},
-	"modernc.org/sqlite":        {"store"},
-	"database/sql":              {"store", "migrations"},
+	"github.com/jackc/pgx":      {"internal/database", "internal/localserver", "internal/tests"},
+	"github.com/pressly/goose":  {"internal/database", "migrations"},
+	"modernc.org/sqlite":        {"internal/database"},
+	"database/sql":              {"internal/database", "migrations", "internal/tests"},
+	"testing":                   {"internal/tests"},
 }
+
+// pure packages do no I/O, and offline ones reach neither the database nor the queue.
+var (
+	pure    = []string{"board", "search", "internal/aggregator", "internal/coordinator/rules"}
+	offline = append([]string{"internal/work", "internal/model"}, pure...)
+)
 
 func within(path string, roots ...string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool { return path == root || strings.HasPrefix(path, root+"/") })
@@ -40,7 +41,7 @@ func within(path string, roots ...string) bool {
 
 func loadModule(t *testing.T, config *packages.Config) []*packages.Package {
 	t.Helper()
-	config.Dir = "../../.."
+	config.Dir = cmp.Or(config.Dir, moduleRoot)
 	loaded, err := packages.Load(config, "./...")
 	if err != nil || len(loaded) == 0 {
 		t.Fatalf("loaded %d packages: %v", len(loaded), err)
@@ -53,14 +54,33 @@ func loadModule(t *testing.T, config *packages.Config) []*packages.Package {
 	return loaded
 }
 
-func TestImportGraph(t *testing.T) {
-	for _, pkg := range loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps}) {
+// manualOrder lists the packages in the first column of the manual's tables, from the top.
+func manualOrder() (names []string) {
+	_, section, _ := strings.Cut(string(must.Get(os.ReadFile(moduleRoot+"/docs/architecture.md"))), "\n## Packages\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\|").FindAllStringSubmatch(section, -1) {
+		names = append(names, row[1])
+	}
+	return names
+}
+
+func TestImportsRunDownTheManualsTable(t *testing.T) {
+	order, loaded := manualOrder(), loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports})
+	if len(order) != len(loaded) {
+		t.Errorf("the manual lists %d packages, and there are %d", len(order), len(loaded))
+	}
+	for _, pkg := range loaded {
 		name := strings.TrimPrefix(pkg.PkgPath, modulePrefix)
-		for imported := range pkg.Imports {
-			checkLibrary(t, name, imported)
+		place := slices.Index(order, name)
+		if place < 0 {
+			t.Errorf("docs/architecture.md does not list %s", name)
 		}
-		if layerOf(name) != "internal" {
-			checkLayer(t, name, pkg)
+		for imported := range pkg.Imports {
+			path, ours := strings.CutPrefix(imported, modulePrefix)
+			if ours && slices.Index(order, path) < place {
+				t.Errorf("%s imports %s, which is above it", name, path)
+			}
+			checkLibrary(t, name, imported)
 		}
 	}
 }
@@ -71,29 +91,18 @@ func checkLibrary(t *testing.T, name, imported string) {
 			t.Errorf("%s imports %s, which is for %v alone", name, imported, allowed)
 		}
 	}
-	if within(name, "search", "board") && within(imported, "os", "net", "log") {
+	if within(name, pure...) && within(imported, "os", "net", "log") {
 		t.Errorf("%s imports %s, but does no I/O", name, imported)
 	}
 }
 
-func layerOf(name string) string {
-	if _, listed := layers[name]; listed {
-		return name
-	}
-	top, _, _ := strings.Cut(name, "/")
-	return top
-}
-
-func checkLayer(t *testing.T, name string, pkg *packages.Package) {
-	layer := layerOf(name)
-	below, known := layers[layer]
-	if !known {
-		t.Errorf("%s has no place in the table of layers", name)
-	}
-	for dependency := range packages.Postorder([]*packages.Package{pkg}) {
-		path, ours := strings.CutPrefix(dependency.PkgPath, modulePrefix)
-		if ours && !slices.Contains(append(below, layer, "internal"), layerOf(path)) || path == "testing" {
-			t.Errorf("%s must not depend on %s", name, path)
+func TestTheRulesAndTheWorkersLoopKnowNoServer(t *testing.T) {
+	for _, pkg := range loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps}) {
+		name := strings.TrimPrefix(pkg.PkgPath, modulePrefix)
+		for dependency := range packages.Postorder([]*packages.Package{pkg}) {
+			if within(name, offline...) && within(dependency.PkgPath, modulePrefix+"internal/database", modulePrefix+"internal/queue") {
+				t.Errorf("%s depends on %s", name, dependency.PkgPath)
+			}
 		}
 	}
 }

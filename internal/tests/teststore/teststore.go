@@ -2,6 +2,7 @@
 package teststore
 
 import (
+	"database/sql"
 	"path/filepath"
 	"testing"
 
@@ -31,4 +32,21 @@ func Open(t testing.TB, location string) *database.DB {
 	}
 	t.Cleanup(func() { _ = db.Close() })
 	return db
+}
+
+// Exec runs SQL statements behind the product's back, to load a fixture or do damage.
+func Exec(t testing.TB, location, statements string) {
+	t.Helper()
+	driver := "sqlite"
+	if database.IsPostgres(location) {
+		driver = "pgx"
+	}
+	db, err := sql.Open(driver, location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(t.Context(), statements); err != nil {
+		t.Fatal(err)
+	}
 }

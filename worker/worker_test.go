@@ -60,7 +60,7 @@ func newRig(t *testing.T, database string) *rig {
 	r.st, r.queue = (*store.Store)(teststore.Open(t, database)), must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 10}))
 	r.run = must.Get(r.st.CreateRun(t.Context(), plan, store.Settings{Mode: store.Queued}))
-	must.Get(r.st.Dispatch(t.Context(), r.run.ID, 3))
+	must.Get(r.st.Dispatch(t.Context(), r.run.ID, 3)) //nolint:staticcheck // released names must still work
 	r.worker = must.Get(New(t.Context(), r.st, Config{Host: "w", Threads: 1, Heartbeat: 100 * time.Millisecond, NewSolver: r.make}))
 	ctx, cancel := context.WithCancel(t.Context())
 	var done sync.WaitGroup
@@ -90,7 +90,7 @@ func (r *rig) wantStarted(want int64) {
 }
 
 func (r *rig) takeInbox() (answers []store.Answer) {
-	must.Get(r.st.Update(r.t.Context(), r.run.ID, func(l *store.Ledger) (err error) {
+	must.Get(r.st.Update(r.t.Context(), r.run.ID, func(l *store.Ledger) (err error) { //nolint:staticcheck // released names must still work
 		answers, err = l.TakeInbox(r.t.Context(), 100)
 		return err
 	}))

@@ -29,7 +29,8 @@ func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 
 	// The dashboard never writes, so it must come before any command that would judge the dissent.
 	for _, path := range []string{"/", "/runs/1", "/api/runs", "/api/runs/1", "/runs/1/export"} {
-		response := must.Get(http.Get(site + path))
+		response, err := http.Get(site + path)
+		must.Do(err)
 		body := string(must.Get(io.ReadAll(response.Body)))
 		response.Body.Close()
 		if response.StatusCode != http.StatusOK || strings.Contains(body, `"70952"`) || strings.Contains(body, "<span>952</span>") || strings.Contains(body, `"task":0,`) {

@@ -6,7 +6,7 @@ import (
 )
 
 // list starts at an offset in bytes, and has so many blocks or slices.
-type list struct{ start, size uint32 }
+type list struct{ start, size uint32 } //nolint:unused // only the assembly reads start
 
 // Level is numbered lists of nodes.
 type Level struct {

@@ -26,6 +26,7 @@ type auditReport struct {
 	ByAnotherHost    int64 `json:"tasks_confirmed_by_another_host"`
 	TasksChecksummed int64 `json:"tasks_with_checksum"`
 	DisputesSettled  int64 `json:"disputes_settled"`
+	SettledByKernels int64 `json:"disputes_settled_by_kernels"`
 
 	Seed           int64   `json:"seed"`
 	Recounted      int64   `json:"recounted"`
@@ -52,7 +53,8 @@ func newAuditReport(ledger *export.Ledger, seed int64, kernel search.Kernel) aud
 	r := auditReport{
 		OK: total != nil, Files: append([]export.File{}, ledger.Files...), TasksDone: ledger.Tasks, Repeats: ledger.Repeats,
 		TasksConfirmed: s.Confirmed, ByAnotherHost: s.Elsewhere, TasksChecksummed: s.Checksummed, DisputesSettled: s.Disputes,
-		Seed: seed, Recounted: int64(len(recounted)), RecountedTasks: recounted, FewestCaught: export.FewestCaught(ledger.Tasks, int64(len(recounted))),
+		SettledByKernels: s.ByKernels,
+		Seed:             seed, Recounted: int64(len(recounted)), RecountedTasks: recounted, FewestCaught: export.FewestCaught(ledger.Tasks, int64(len(recounted))),
 		CPUSeconds: s.CPUSeconds, Kernels: s.ByKernel, Hosts: s.ByHost, recountKernel: kernel,
 		Findings: append([]export.Finding{}, ledger.Findings.Listed...), FindingsOmitted: ledger.Findings.Omitted,
 	}
@@ -90,6 +92,7 @@ func (r auditReport) text() string {
 	if r.OK {
 		r.describeEvidence(line)
 	} else {
+		line("Sample", "Recounted %s, drawn with seed %d.", report.Quantity(r.Recounted, "task"), r.Seed)
 		line("Total", "none")
 	}
 	_ = table.Flush() // a Builder never fails
@@ -113,6 +116,9 @@ func (r auditReport) describeEvidence(line func(label, format string, args ...an
 	line("Confirmed", "%s were counted twice or more: %d on another host, %d only with another kernel.",
 		formatProgress(r.TasksConfirmed, r.Tasks), r.ByAnotherHost, r.TasksConfirmed-r.ByAnotherHost)
 	line("Disputes", "%d settled, none open.", r.DisputesSettled)
+	if r.SettledByKernels > 0 {
+		line("", "In %d of them one host outvoted another by using two kernels, and no third host has been heard.", r.SettledByKernels)
+	}
 	if r.Recounted == 0 {
 		line("Sample", "This audit recounted no task, so it would catch no wrong one that the checks above miss.")
 	} else {

@@ -17,7 +17,7 @@ func newExportCommand() *cobra.Command {
 		Use:   "export RUN",
 		Short: "Print a run's plan and subtotals as JSON Lines",
 		Long: `Print a run's plan and subtotals as JSON Lines, for nqueens audit and nqueens import.
-The run need not be finished. A disputed task is left out until it is settled.`,
+The run need not be finished. A disputed task gets no line until it is settled.`,
 		Example:           "  nqueens export 3 > q22.jsonl",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -30,6 +30,8 @@ type machine struct {
 	host    string
 	shard   model.Shard
 	wrongBy func(task int64) int64
+	// checksItself has it give each subtotal with a second kernel too.
+	checksItself bool
 }
 
 func oneTooHighInTaskZero(task int64) int64 { return max(0, 1-task) }
@@ -46,7 +48,11 @@ func (m machine) export(t *testing.T, plan *search.Plan) (file string) {
 			count.Add(count, big.NewInt(m.wrongBy(task)))
 		}
 		witness := export.Witness{Origin: export.Origin{Host: m.host, Kernel: string(solver.Kernel(plan, task))}, CPUSeconds: 60}
-		must.Do(writer.Write(export.Subtotal{Task: task, Claim: export.Claim{Count: count, Witness: witness, Checksum: model.Checksum(plan.Fingerprint(), task, count)}}))
+		line := export.Subtotal{Task: task, Claim: export.Claim{Count: count, Witness: witness, Checksum: model.Checksum(plan.Fingerprint(), task, count)}}
+		if witness.Kernel = string(search.Plain); m.checksItself {
+			line.ConfirmedBy = []export.Witness{witness}
+		}
+		must.Do(writer.Write(line))
 	}
 	must.Do(writer.Flush())
 	return saved(t, text.String())

@@ -23,7 +23,7 @@ func leaveDissent(t *testing.T, location string) {
 
 func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 	c := newLaptop(t)
-	c.prints("count 13 --block a1", "70952")
+	c.prints("count 13 --block a1 --tasks 4", "70952")
 	site := c.dashboard()
 	leaveDissent(t, c.db)
 
@@ -33,8 +33,11 @@ func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 		must.Do(err)
 		body := string(must.Get(io.ReadAll(response.Body)))
 		response.Body.Close()
-		if response.StatusCode != http.StatusOK || strings.Contains(body, `"70952"`) || strings.Contains(body, "<span>952</span>") || strings.Contains(body, `"task":0,`) {
+		if response.StatusCode != http.StatusOK || strings.Contains(body, `"70952"`) || strings.Contains(body, "<span>952</span>") || strings.Contains(body, `"task":0,"count"`) {
 			t.Errorf("%s: %s:\n%s", path, response.Status, body)
+		}
+		if strings.HasSuffix(path, "export") && !strings.Contains(body, `{"count":"800","host":"other"`) {
+			t.Errorf("the export lacks the dissent:\n%s", body)
 		}
 	}
 	if runs := decodeOutput[[]report.Run](c, "runs --json"); len(runs) != 1 || runs[0].Count != "" || runs[0].State == model.Done {
@@ -98,4 +101,35 @@ func TestWaitFollowsItsOwnRunThroughARestore(t *testing.T) {
 	if said, code := string(must.Get(io.ReadAll(notes))), <-exit; code != exitFailure || stdout.Len() > 0 || !strings.Contains(said, "another run") {
 		t.Errorf("exit %d, printed %q and %q", code, &stdout, said)
 	}
+}
+
+func TestAConflictLastsUntilTheOtherRunIsFinishedOrDisowned(t *testing.T) {
+	c := newLaptop(t)
+	c.says("import "+badExport(t), 0)
+	c.says("count "+cornerQueen+" --host A", exitFailure, "conflict")
+	teststore.Exec(t, c.db, "UPDATE answers SET subtotal = '1' WHERE run_id = 2 AND task = 1")
+	c.says("export 2", 0, "damaged")
+	c.says("wait 1", exitFailure, "run 2 counted 500 for the same problem before it was reopened")
+	c.wantNoTotal("1")
+
+	c.says("resume 2 --host A", exitFailure, "conflict")
+	c.says("workers distrust faulty", 0)
+	c.prints("wait 2", "500")
+}
+
+func TestATotalInQuestionIsCountedAgainAfterAMove(t *testing.T) {
+	c, other := newLaptop(t), newLaptop(t)
+	c.says("import "+badExport(t), 0)
+	c.says("count "+cornerQueen, exitFailure, "conflict")
+	other.says("import "+saved(t, c.ok("export 1")), 0, "no total yet")
+	other.wantNoTotal("1")
+	other.prints("resume 1", "500")
+}
+
+func TestAnOpenDisputeMovesWithItsRun(t *testing.T) {
+	c, other, plan := newLaptop(t), newLaptop(t), cornerPlan(8, false)
+	c.says("import "+machine{host: "faulty", wrongBy: func(int64) int64 { return 8 }}.export(t, plan), 0)
+	c.says("import "+machine{host: "A", shard: model.Shard{Index: 1, Count: 8}}.export(t, plan), exitFailure, "conflict")
+	other.says("import "+saved(t, c.ok("export 1")), exitFailure, "task 0 differ")
+	other.prints("resume 1 --host C", "500")
 }

@@ -97,8 +97,8 @@ func importLedger(cmd *cobra.Command, db *database.DB, ledger *export.Ledger, in
 
 	bar := newProgressBar(cmd.ErrOrStderr())
 	added, err := coordinator.Import{
-		Tasks: ledger.Answers(), Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
-		Progress: func(done int64) { bar.draw(done, ledger.Tasks, 0) },
+		Tasks: ledger.AnswersAndDisputes(), Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
+		Progress: func(done int64) { bar.draw(min(done, ledger.Tasks), ledger.Tasks, 0) },
 	}.Into(ctx, db, run)
 	bar.clear()
 	if ctx.Err() != nil {
@@ -112,7 +112,17 @@ func importLedger(cmd *cobra.Command, db *database.DB, ledger *export.Ledger, in
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Imported %s into run %d (%s), which has %s done.\n",
 		report.Quantity(added, "new subtotal"), run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
-	return run, nil
+	return run, noteDistrusted(cmd, db, ledger)
+}
+
+func noteDistrusted(cmd *cobra.Command, db *database.DB, ledger *export.Ledger) error {
+	bars, err := db.Bars(cmd.Context())
+	for _, bar := range bars {
+		if ledger.HasHost(bar.Host) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Host %s is distrusted, so its subtotals are kept but not used; nqueens workers trust --restore brings them in.\n", report.Printable(bar.Host))
+		}
+	}
+	return err
 }
 
 func noteSecondRun(cmd *cobra.Command, db *database.DB, run model.Run) error {

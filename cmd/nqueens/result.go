@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -43,6 +44,9 @@ func printResult(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON b
 	noteDamage(stderr, status)
 	if len(status.Disputes) > 0 {
 		fmt.Fprintf(stderr, "Some subtotals were disputed and settled; nqueens status %d names the tasks and hosts.\n", run.ID)
+	}
+	if slices.ContainsFunc(status.Disputes, func(d report.Dispute) bool { return d.ByKernels }) {
+		fmt.Fprintf(stderr, "In some, one host outvoted another only by using two kernels. Before you publish, run nqueens verify %d on a third machine.\n", run.ID)
 	}
 	if status.DoubleCheck && status.Count != "" {
 		fmt.Fprintln(stderr, "Both passes of the double check agree.")

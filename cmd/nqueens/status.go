@@ -163,7 +163,9 @@ func printSome[T any](table io.Writer, label string, items []T, describe func(T)
 
 func describeDispute(dispute report.Dispute) string {
 	state := "open"
-	if dispute.Settled {
+	if dispute.ByKernels {
+		state = "settled by two kernels of one host"
+	} else if dispute.Settled {
 		state = "settled"
 	}
 	sides := make([]string, len(dispute.Answers))

@@ -143,3 +143,30 @@ func TestARunEndsOrSaysWhatItNeedsAfterADistrust(t *testing.T) {
 		t.Error("the dispute is not listed")
 	}
 }
+
+func TestWhatAFileSaysOfItsOwnHostDoesNotMeetRedundancy(t *testing.T) {
+	c := newLaptop(t)
+	c.says("import --redundancy 1 "+machine{host: "faulty", wrongBy: oneTooHighInTaskZero, checksItself: true}.export(t, cornerPlan(8, false)), 0, "no total yet")
+	c.says("resume 1 --host C", exitFailure, "task 0 keep disagreeing")
+	c.wantNoTotal("1")
+}
+
+func TestADisputeThatKernelsDecidedIsFlaggedUntilAThirdHostIsHeard(t *testing.T) {
+	c := newLaptop(t)
+	c.says("import "+badExport(t), 0)
+	c.says("verify 1 --all --host B", exitFailure, "settled by two kernels of one host")
+	c.says("wait 1", 0, "on a third machine")
+	c.says("audit "+saved(t, c.ok("export 1")), 0, "no third host has been heard")
+	c.says("verify 1 --sample 1 --host C", 0)
+	if disputes := c.status("1").Disputes; len(disputes) != 1 || disputes[0].ByKernels {
+		t.Errorf("%+v", disputes)
+	}
+}
+
+func TestImportSaysWhenAHostIsDistrusted(t *testing.T) {
+	c := newLaptop(t)
+	c.says("count 8 --host A", 0)
+	c.says("workers distrust A", 0)
+	c.says("import "+goodExport(t, "A"), 0, "Host A is distrusted")
+	c.wantNoTotal("2")
+}

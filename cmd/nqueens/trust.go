@@ -43,8 +43,8 @@ finished runs if need be. The host's workers get no more work until it is truste
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(stderr, "Withdrawing %s. No other host has confirmed %d of them, and counting those again takes about %s of CPU time.\n",
-				report.Quantity(subtotals, "accepted subtotal"), cost.Tasks, report.FormatSeconds(cost.CPUSeconds))
+			fmt.Fprintf(stderr, "Withdrawing the host's subtotals. %s on it alone, and counting them again takes about %s of CPU time.\n",
+				report.Quantity(cost.Tasks, "task")+" rested", report.FormatSeconds(cost.CPUSeconds))
 			bar := newRecountBar(stderr, subtotals)
 			revisions, err := coordinator.Distrust(cmd.Context(), db, host, bar.advance)
 			bar.clear()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/big"
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
@@ -22,7 +23,10 @@ type Standing struct {
 }
 
 // Conflict is two totals of one problem.
-type Conflict struct{ Own, Other model.Run }
+type Conflict struct {
+	Total, OtherTotal *big.Int
+	Other             model.Run
+}
 
 // Suspect is a host that has lost a dispute, and its subtotals that must be counted again.
 type Suspect struct {
@@ -60,13 +64,7 @@ func openGate(ctx context.Context, db *database.DB) (g gate, err error) {
 
 func (g gate) pass(run model.Run, twins []model.Run) Standing {
 	s, standing := situationOf(run, g.company), Standing{Run: run}
-	facts := rules.Facts{Dissent: slices.Contains(g.dissent, run.ID)}
-	for _, twin := range twins {
-		// One that is about to be reopened has no total to conflict with.
-		if run.Total != nil && twin.Total != nil && twin.Total.Cmp(run.Total) != 0 && !g.pass(twin, nil).unsettled() {
-			facts.Twins = append(facts.Twins, twin)
-		}
-	}
+	facts := rules.Facts{Dissent: slices.Contains(g.dissent, run.ID), Twins: twins}
 	for _, share := range g.shares {
 		if share.RunID != run.ID {
 			continue
@@ -83,7 +81,7 @@ func (g gate) pass(run model.Run, twins []model.Run) Standing {
 	switch standing.Doubt, other = s.Gate(facts); standing.Doubt {
 	case rules.NoDoubt:
 	case rules.Conflict:
-		standing.Total, standing.Conflict = nil, &Conflict{run, *other}
+		standing.Total, standing.Conflict = nil, &Conflict{run.Total, rules.Claimed(*other), *other}
 	default:
 		standing.Run = rules.Reopen(run)
 	}

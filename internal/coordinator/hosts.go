@@ -160,6 +160,8 @@ func (b *book) revise(ctx context.Context, host string, event rules.Event, note 
 			return err
 		}
 		note(int64(len(slices.DeleteFunc(rulings, func(r model.Ruling) bool { return r.Host != host }))))
-		from, b.Run = tasks[len(tasks)-1]+1, rules.Revive(b.Run)
+		if from, b.Run = tasks[len(tasks)-1]+1, rules.Revive(b.Run); !restoring {
+			b.Run = rules.Disown(b.Run)
+		}
 	}
 }

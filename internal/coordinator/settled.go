@@ -24,13 +24,13 @@ type SettledTask struct {
 // answer is damaged or barred, or is contradicted by one that has not been judged yet.
 func Settled(ctx context.Context, db *database.DB, run model.Run) iter.Seq2[SettledTask, error] {
 	return func(yield func(SettledTask, error) bool) {
-		dissent, dissentErr := db.TasksWithDissent(ctx, run.ID)
+		dissents, dissentErr := db.Dissents(ctx, run.ID)
 		company, companyErr := db.Company(ctx)
 		if err := cmp.Or(dissentErr, companyErr); err != nil {
 			yield(SettledTask{}, err)
 			return
 		}
-		s := rules.NewSituation(run, nil, company.Suspects, company.Bars)
+		s, dissent := rules.NewSituation(run, nil, company.Suspects, company.Bars), tasksOf(run, dissents)
 		for answers, err := range db.Tasks(ctx, run.ID) {
 			if err != nil {
 				yield(SettledTask{}, err)
@@ -46,6 +46,24 @@ func Settled(ctx context.Context, db *database.DB, run model.Run) iter.Seq2[Sett
 			}
 		}
 	}
+}
+
+// OpenDisputes gives the standing answers to the first tasks that have been contradicted and
+// not settled, whether or not that has been judged yet. It only reads.
+func OpenDisputes(ctx context.Context, db *database.DB, run model.Run) (disputes [][]model.Answer, err error) {
+	const most = 100
+	dissents, dissentErr := db.Dissents(ctx, run.ID)
+	contested, contestedErr := db.Contested(ctx, run.ID, most)
+	dissents = dissents[:min(len(dissents), most)]
+	tasks := tasksOf(run, append(slices.DeleteFunc(contested, func(a model.Answer) bool { return a.Verdict != model.Disputed }), dissents...))
+	stored, err := db.Answers(ctx, run.ID, tasks...)
+	grouped := byTask(slices.DeleteFunc(append(stored, dissents...), func(a model.Answer) bool { return !a.Stands() || !a.Intact(run.Fingerprint) }))
+	for _, task := range tasks {
+		if answers := grouped[task]; len(answers) > 0 {
+			disputes = append(disputes, answers)
+		}
+	}
+	return disputes, cmp.Or(dissentErr, contestedErr, err)
 }
 
 func settledTask(winner model.Answer, answers []model.Answer, need rules.Need) SettledTask {

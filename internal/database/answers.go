@@ -72,29 +72,28 @@ func (s *DB) RunsWithInbox(ctx context.Context) ([]int64, error) {
 	return collect(ctx, s.session, oneColumn[int64], "SELECT DISTINCT run_id FROM inbox")
 }
 
-// DoneRunsWithDissent lists the IDs of the finished runs for which TasksWithDissent finds any.
+// DoneRunsWithDissent lists the IDs of the finished runs for which Dissents finds any.
 func (s *DB) DoneRunsWithDissent(ctx context.Context) (ids []int64, err error) {
 	candidates, err := collect(ctx, s.session, oneColumn[int64],
 		"SELECT id FROM runs WHERE state = 'done' AND id IN (SELECT run_id FROM inbox)")
 	for _, id := range candidates {
-		tasks, err := s.TasksWithDissent(ctx, id)
+		dissents, err := s.Dissents(ctx, id)
 		if err != nil {
 			return nil, err
 		}
-		if len(tasks) > 0 {
+		if len(dissents) > 0 {
 			ids = append(ids, id)
 		}
 	}
 	return ids, err
 }
 
-// TasksWithDissent lists the tasks of a run whose inbox has an answer that differs from the accepted one.
-func (s *DB) TasksWithDissent(ctx context.Context, runID int64) ([]int64, error) {
+// Dissents lists, by task, the answers in a run's inbox that differ from the accepted ones.
+func (s *DB) Dissents(ctx context.Context, runID int64) ([]model.Answer, error) {
 	// A subquery that gives a value is looked up for each row, whatever the statistics.
-	return collectByIndex(ctx, s, oneColumn[int64], `
-		SELECT DISTINCT task FROM inbox WHERE run_id = $1 AND subtotal <> (
+	return collectByIndex(ctx, s, inboxFields, "SELECT "+inboxColumns+` FROM inbox WHERE run_id = $1 AND subtotal <> (
 			SELECT subtotal FROM answers WHERE answers.run_id = inbox.run_id AND answers.task = inbox.task AND verdict = 'accepted')
-		ORDER BY task`, runID)
+		ORDER BY task, id`, runID)
 }
 
 // collectByIndex is collect for a query of answers. Postgres keeps a statement's plan, and one

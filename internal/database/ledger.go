@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"iter"
+	"math/big"
 	"reflect"
 	"slices"
 	"time"
@@ -45,16 +46,16 @@ func (s *DB) Update(ctx context.Context, key model.RunKey, work func(*Ledger) er
 
 func (l *Ledger) saveRun(ctx context.Context) error {
 	run := &l.Run
-	total := sql.NullString{String: run.Total.String(), Valid: run.Total != nil}
+	decimal := func(n *big.Int) sql.NullString { return sql.NullString{String: n.String(), Valid: n != nil} }
 	finishedAt := sql.NullInt64{Int64: run.FinishedAt.UnixMilli(), Valid: !run.FinishedAt.IsZero()}
 	_, err := l.exec(ctx, `
 		UPDATE runs SET mode = $2, state = $3, failure = $4, total = $5, progress = $6, rechecking = $7,
 			finished_at = $8, next_task = $9, name = $10, priority = $11, redundancy = $12,
-			total_checksum = $13, tasks_confirmed = $14, reviewed = $15, stuck_among = $16
+			total_checksum = $13, tasks_confirmed = $14, reviewed = $15, stuck_among = $16, former_total = $17
 		WHERE id = $1`,
-		run.ID, run.Mode, run.State, run.Failure, total, asJSON(&run.Progress), run.Rechecking,
+		run.ID, run.Mode, run.State, run.Failure, decimal(run.Total), asJSON(&run.Progress), run.Rechecking,
 		finishedAt, run.NextTask, run.Name, run.Priority, run.Redundancy,
-		run.TotalChecksum, run.TasksConfirmed, run.Reviewed, asJSON(&run.StuckAmong))
+		run.TotalChecksum, run.TasksConfirmed, run.Reviewed, asJSON(&run.StuckAmong), decimal(run.FormerTotal))
 	return err
 }
 

@@ -13,13 +13,14 @@ import (
 )
 
 const runColumns = `id, uid, mode, shard_index, shard_count, name, priority, redundancy, spec, fingerprint, plan_tasks, state,
-	failure, total, total_checksum, tasks_confirmed, progress, rechecking, created_at, finished_at, next_task, reviewed, stuck_among`
+	failure, total, total_checksum, tasks_confirmed, progress, rechecking, created_at, finished_at, next_task, reviewed, stuck_among,
+	former_total`
 
 func runFields(r *model.Run) []any {
 	return []any{
 		&r.ID, &r.UID, &r.Mode, &r.Shard.Index, &r.Shard.Count, &r.Name, &r.Priority, &r.Redundancy, asJSON(&r.Spec), &r.Fingerprint,
 		&r.PlanTasks, &r.State, &r.Failure, count{&r.Total}, &r.TotalChecksum, &r.TasksConfirmed, asJSON(&r.Progress), &r.Rechecking,
-		millis{&r.CreatedAt}, millis{&r.FinishedAt}, &r.NextTask, &r.Reviewed, asJSON(&r.StuckAmong),
+		millis{&r.CreatedAt}, millis{&r.FinishedAt}, &r.NextTask, &r.Reviewed, asJSON(&r.StuckAmong), count{&r.FormerTotal},
 	}
 }
 

@@ -31,6 +31,8 @@ type header struct {
 	Shard       string       `json:"shard,omitempty"`
 	// InQuestion says why the run has no total, where its lines do not show it.
 	InQuestion string `json:"in_question,omitempty"`
+	// OpenDisputes is here because a reader would take a task's line for an accepted subtotal.
+	OpenDisputes []disputeEntry `json:"open_disputes,omitempty"`
 }
 
 type headerPart struct {
@@ -60,13 +62,13 @@ type taskLine struct {
 	Count *string `json:"count"`
 	Part  *int    `json:"part"`
 	Witness
-	Checksum    *string        `json:"checksum,omitempty"`
-	ConfirmedBy []Witness      `json:"confirmed_by"`
-	Outvoted    []outvotedLine `json:"outvoted,omitempty"`
-	RecountDue  bool           `json:"recount_due,omitempty"`
+	Checksum    *string      `json:"checksum,omitempty"`
+	ConfirmedBy []Witness    `json:"confirmed_by"`
+	Outvoted    []claimEntry `json:"outvoted,omitempty"`
+	RecountDue  bool         `json:"recount_due,omitempty"`
 }
 
-type outvotedLine struct {
+type claimEntry struct {
 	Count *string `json:"count"`
 	Witness
 	Checksum *string `json:"checksum,omitempty"`
@@ -132,9 +134,13 @@ func (w *Writer) Write(s Subtotal) error {
 		ConfirmedBy: append([]Witness{}, s.ConfirmedBy...), RecountDue: s.RecountDue,
 	}
 	for _, lost := range s.Outvoted {
-		line.Outvoted = append(line.Outvoted, outvotedLine{new(lost.Count.String()), lost.Witness, lost.checksumField()})
+		line.Outvoted = append(line.Outvoted, lost.entry())
 	}
 	return w.encoder.Encode(line)
+}
+
+func (c Claim) entry() claimEntry {
+	return claimEntry{new(c.Count.String()), c.Witness, c.checksumField()}
 }
 
 func (c Claim) checksumField() *string {

@@ -28,15 +28,17 @@ type Ledger struct {
 	shardCount int64 // the K of the first header that names a shard
 	abandoned  bool  // some file was not read to its end, so a gap proves nothing
 
-	files      []fileSpan
-	lines      int64
-	pages      map[int64][]entry
-	wideCounts []*big.Int
-	origins    []Origin
-	originIDs  map[Origin]uint32
-	evidence   map[uint32]Evidence // by line, where it has any
-	recounted  []int64             // ascending
-	inQuestion *Finding            // what a header says against its own total
+	files       []fileSpan
+	lines       int64
+	pages       map[int64][]entry
+	wideCounts  []*big.Int
+	origins     []Origin
+	originIDs   map[Origin]uint32
+	evidence    map[uint32]Evidence // by line, where it has any
+	recounted   []int64             // ascending
+	inQuestion  *Finding            // what a header says against its own total
+	questioning bool                // the last header read says that
+	disputes    [][]model.Answer    // that the headers list as open
 }
 
 // File is a file that was read, and the hash of its bytes.
@@ -69,6 +71,7 @@ const (
 	wide entryFlags = 1 << iota
 	hasChecksum
 	recountDue
+	questioned // by its header
 )
 
 func (l *Ledger) record(s Subtotal) {
@@ -88,10 +91,18 @@ func (l *Ledger) record(s Subtotal) {
 	if s.RecountDue {
 		e.flags |= recountDue
 	}
+	if l.questioning {
+		e.flags |= questioned
+	}
 	if len(s.ConfirmedBy)+len(s.Outvoted) > 0 {
 		l.evidence[e.line] = s.Evidence
 	}
 	l.pages[s.Task/pageTasks] = append(l.pages[s.Task/pageTasks], e)
+}
+
+// HasHost reports whether a host made any line's subtotal.
+func (l *Ledger) HasHost(host string) bool {
+	return slices.ContainsFunc(l.origins, func(o Origin) bool { return o.Host == host })
 }
 
 func (l *Ledger) count(e entry) *big.Int {
@@ -102,7 +113,7 @@ func (l *Ledger) count(e entry) *big.Int {
 }
 
 func (l *Ledger) subtotal(task int64, e entry) Subtotal {
-	s := Subtotal{Task: task, Evidence: l.evidence[e.line], RecountDue: e.flags&recountDue != 0}
+	s := Subtotal{Task: task, Evidence: l.evidence[e.line], RecountDue: e.flags&(recountDue|questioned) != 0}
 	s.Count, s.Origin, s.CPUSeconds = l.count(e), l.origins[e.origin], e.cpuSeconds
 	if e.flags&hasChecksum != 0 { // it matched when it was read
 		s.Checksum = model.Checksum(l.Plan.Fingerprint(), task, s.Count)

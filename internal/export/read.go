@@ -199,11 +199,17 @@ func (l *Ledger) readHeader(h header, at place) error {
 			l.shardCount = shard.Count
 		}
 	}
-	if h.InQuestion != "" {
+	if l.questioning = h.InQuestion != ""; l.questioning {
 		l.inQuestion = &Finding{Fault: InQuestion, place: at, Message: fmt.Sprintf("the run had no total when it was exported: %.200q", h.InQuestion)}
 	}
 	if l.Plan == nil {
 		l.Plan, l.planSpec, l.planPlace = plan, h.Spec, at
+	}
+	for _, dispute := range h.OpenDisputes {
+		if err := l.readDispute(dispute); err != nil {
+			// Not wrapped: unlike a damaged line, a damaged header ends the file.
+			return errors.New(err.Error())
+		}
 	}
 	return nil
 }

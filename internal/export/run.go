@@ -25,8 +25,13 @@ func WriteRun(ctx context.Context, w io.Writer, db *database.DB, run coordinator
 	}
 	h := newHeader(plan, run.Shard)
 	if run.Conflict != nil {
-		h.InQuestion = fmt.Sprintf("another run of the same problem counted %s", run.Conflict.Other.Total)
+		h.InQuestion = fmt.Sprintf("another run of the same problem counted %s", run.Conflict.OtherTotal)
 	}
+	disputes, err := coordinator.OpenDisputes(ctx, db, run.Run)
+	if err != nil {
+		return err
+	}
+	h.OpenDisputes = disputeEntries(disputes)
 	writer, err := newWriter(w, plan, h)
 	if err != nil {
 		return err

@@ -19,6 +19,7 @@ type Summary struct {
 	Confirmed, Elsewhere int64
 	Checksummed          int64
 	Disputes             int64   // settled ones
+	ByKernels            int64   // those of them in which one host outvoted another
 	CPUSeconds           float64 // of the accepted subtotals
 	// ByKernel and ByHost take in every count, whether accepted, confirming or outvoted.
 	ByKernel, ByHost []Effort
@@ -72,7 +73,9 @@ func (l *Ledger) Summarize() (s Summary) {
 			hosts.add(a.Host, a)
 		}
 		if slices.ContainsFunc(answers, func(a model.Answer) bool { return a.Verdict == model.Outvoted }) {
-			s.Disputes++
+			if s.Disputes++; rules.KernelsDecided(answers) {
+				s.ByKernels++
+			}
 			for _, loss := range rules.Losses(answers) {
 				grades[loss.Host] = max(grades[loss.Host], loss.Grade)
 			}

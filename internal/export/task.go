@@ -14,8 +14,8 @@ func (l *Ledger) readTask(line taskLine) (err error) {
 		return errors.New(`a task's line needs "task" and "count"`)
 	}
 	s := Subtotal{Task: *line.Task, Evidence: Evidence{ConfirmedBy: line.ConfirmedBy}, RecountDue: line.RecountDue}
-	if s.Task < 0 || s.Task >= l.Plan.Tasks() {
-		return fmt.Errorf("task %d is out of range: the plan has tasks 0 to %d", s.Task, l.Plan.Tasks()-1)
+	if err := l.checkTask(s.Task); err != nil {
+		return err
 	}
 	if line.Part != nil && *line.Part != l.Plan.PartOf(s.Task) {
 		return fmt.Errorf("task %d belongs to part %d, not %d", s.Task, l.Plan.PartOf(s.Task), *line.Part)
@@ -42,6 +42,13 @@ func (l *Ledger) readTask(line taskLine) (err error) {
 		s.Outvoted = append(s.Outvoted, claim)
 	}
 	l.record(s)
+	return nil
+}
+
+func (l *Ledger) checkTask(task int64) error {
+	if task < 0 || task >= l.Plan.Tasks() {
+		return fmt.Errorf("task %d is out of range: the plan has tasks 0 to %d", task, l.Plan.Tasks()-1)
+	}
 	return nil
 }
 

@@ -82,7 +82,9 @@ type Run struct {
 	State   State
 	Failure string // why the state is Failed
 	// Total is nil until Done, and for a shard. Only the coordinator's gate says whether it may be shown.
-	Total          *big.Int
+	Total *big.Int
+	// FormerTotal is what a run had counted before it was reopened.
+	FormerTotal    *big.Int
 	TotalChecksum  string // empty if a release without checksums finished the run
 	TasksConfirmed int64  // those whose accepted answer another host or kernel agrees with
 	Progress       Progress

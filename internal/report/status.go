@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
@@ -42,9 +43,11 @@ type Damage struct {
 
 // Dispute is a task whose answers differ.
 type Dispute struct {
-	Task    int64    `json:"task"`
-	Settled bool     `json:"settled"`
-	Answers []Answer `json:"answers"`
+	Task    int64 `json:"task"`
+	Settled bool  `json:"settled"`
+	// ByKernels means that one host outvoted another by using two kernels, with no third host.
+	ByKernels bool     `json:"by_kernels,omitempty"`
+	Answers   []Answer `json:"answers"`
 }
 
 // Answer is one side of a dispute.
@@ -103,16 +106,17 @@ func RunStatus(ctx context.Context, db *database.DB, key model.RunKey) (Status, 
 // Disputes groups answers, which are in task order, by task. Open disputes come first.
 func Disputes(answers []model.Answer) []Dispute {
 	disputes := []Dispute{}
-	for _, a := range answers {
-		if a.Verdict == model.Damaged {
-			continue
+	for answers = slices.DeleteFunc(slices.Clone(answers), func(a model.Answer) bool { return a.Verdict == model.Damaged }); len(answers) > 0; {
+		dispute := Dispute{Task: answers[0].Task}
+		for _, a := range answers {
+			if a.Task != dispute.Task {
+				break
+			}
+			dispute.Settled = dispute.Settled || a.Verdict == model.Accepted
+			dispute.Answers = append(dispute.Answers, Answer{a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.Verdict})
 		}
-		if len(disputes) == 0 || disputes[len(disputes)-1].Task != a.Task {
-			disputes = append(disputes, Dispute{Task: a.Task})
-		}
-		last := &disputes[len(disputes)-1]
-		last.Settled = last.Settled || a.Verdict == model.Accepted
-		last.Answers = append(last.Answers, Answer{a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.Verdict})
+		dispute.ByKernels = rules.KernelsDecided(answers[:len(dispute.Answers)])
+		disputes, answers = append(disputes, dispute), answers[len(dispute.Answers):]
 	}
 	settled := func(d Dispute) bool { return d.Settled }
 	open := slices.DeleteFunc(slices.Clone(disputes), settled)

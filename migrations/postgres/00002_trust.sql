@@ -12,6 +12,7 @@ CREATE INDEX answers_damaged ON answers (run_id, task) WHERE verdict = 'damaged'
 ALTER TABLE jobs ADD COLUMN tried text NOT NULL DEFAULT '[]';     -- JSON list of the hosts and kernels of its answers
 
 ALTER TABLE runs ADD COLUMN total_checksum text NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN former_total text;                        -- that of a run which has been reopened
 ALTER TABLE runs ADD COLUMN tasks_confirmed bigint NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN reviewed boolean NOT NULL DEFAULT false;  -- the cursor has tasks to send that a review found
 ALTER TABLE runs ADD COLUMN stuck_among text NOT NULL DEFAULT 'null'; -- JSON list of the hosts that could not finish it

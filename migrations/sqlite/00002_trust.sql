@@ -12,6 +12,7 @@ CREATE INDEX answers_damaged ON answers (run_id, task) WHERE verdict = 'damaged'
 ALTER TABLE jobs ADD COLUMN tried text NOT NULL DEFAULT '[]';
 
 ALTER TABLE runs ADD COLUMN total_checksum text NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN former_total text;
 ALTER TABLE runs ADD COLUMN tasks_confirmed integer NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN reviewed integer NOT NULL DEFAULT false;
 ALTER TABLE runs ADD COLUMN stuck_among text NOT NULL DEFAULT 'null';

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/model"
@@ -40,11 +41,23 @@ func (s Situation) Gate(facts Facts) (Doubt, *model.Run) {
 		return HostInDoubt, nil
 	}
 	for _, twin := range facts.Twins {
-		if run.Total != nil && twin.State == model.Done && totalIntact(twin) && twin.Total.Cmp(run.Total) != 0 {
+		if other := Claimed(twin); run.Total != nil && other != nil && other.Cmp(run.Total) != 0 {
 			return Conflict, &twin
 		}
 	}
 	return NoDoubt, nil
+}
+
+// Claimed is the total that a run holds against other runs of its problem, or nil. Reopening
+// does not take it back, or a conflict could end without anyone having found the fault.
+func Claimed(run model.Run) *big.Int {
+	switch {
+	case run.State != model.Done:
+		return run.FormerTotal
+	case totalIntact(run):
+		return run.Total
+	}
+	return nil
 }
 
 func totalIntact(run model.Run) bool {

@@ -60,6 +60,15 @@ func Outcome(answers []model.Answer) (*model.Answer, Evidence) {
 	return winner, sidesOf(backers)[0].evidence()
 }
 
+// KernelsDecided reports whether one host has outvoted another only by using two kernels.
+// A machine that is wrong on all its kernels would do the same.
+func KernelsDecided(answers []model.Answer) bool {
+	winner, evidence := Outcome(answers)
+	return evidence == OtherKernel && slices.ContainsFunc(answers, func(a model.Answer) bool {
+		return a.Verdict == model.Outvoted && a.Host != winner.Host
+	})
+}
+
 func accepted(answers []model.Answer) *model.Answer {
 	if i := slices.IndexFunc(answers, func(a model.Answer) bool { return a.Verdict == model.Accepted }); i >= 0 {
 		return &answers[i]

@@ -41,11 +41,13 @@ func (s Situation) picked(a model.Answer) bool {
 	return a.Stands() && (a.Check == model.Redundancy || a.Check == model.Recheck && s.Run.Rechecking)
 }
 
-// wouldGainByACount reports whether a settled task has had one count, or only one host's while another is there.
+// wouldGainByACount reports whether a settled task has only one host's word, and either another
+// host is there or it has not been recounted here. What a file says of its own host is no check.
 func (s Situation) wouldGainByACount(answers []model.Answer) bool {
-	winner, evidence := Outcome(answers)
-	return evidence < OtherHost && (heard(answers, winner.Host) < 2 ||
-		slices.ContainsFunc(s.Live, func(host string) bool { return heard(answers, host) == 0 }))
+	_, evidence := Outcome(answers)
+	later := answers[slices.IndexFunc(answers, model.Answer.Stands)+1:]
+	recounted := slices.ContainsFunc(later, func(a model.Answer) bool { return a.Stands() && a.Origin != model.FromImport })
+	return evidence < OtherHost && (!recounted || slices.ContainsFunc(s.Live, func(host string) bool { return heard(answers, host) == 0 }))
 }
 
 // Job makes the job that meets a need.

@@ -163,7 +163,7 @@ func (r *Review) Conclude(now time.Time) (run model.Run, recheck []int64) {
 	if run.FinishedAt = r.Run.FinishedAt; run.FinishedAt.IsZero() {
 		run.FinishedAt = now
 	}
-	run.State, run.Rechecking, run.Reviewed = model.Done, false, false
+	run.State, run.Rechecking, run.Reviewed, run.FormerTotal = model.Done, false, false, nil
 	return run, nil
 }
 

@@ -45,8 +45,15 @@ func Fail(run model.Run, reason string, stuckAmong []string) model.Run {
 // Reopen takes back the total of a run that was done.
 func Reopen(run model.Run) model.Run {
 	if run.State == model.Done {
+		run.FormerTotal = Claimed(run)
 		run.State, run.Total, run.TotalChecksum, run.FinishedAt = model.Running, nil, "", time.Time{}
 	}
+	return run
+}
+
+// Disown is for a run that has lost answers to a distrust. Its former total no longer speaks against another run's.
+func Disown(run model.Run) model.Run {
+	run.FormerTotal = nil
 	return run
 }
 

@@ -14,8 +14,11 @@ func (e *blockEngine) takes(t tile) bool { return t.fewestGridRows() > tailRows 
 
 func (e *blockEngine) count(w *workspace, t tile) (uint128, bool) {
 	e.sweep.workspace = w
-	blackBytes := func(t tile) int { return 4 * len(t.evenRows) * len(t.oddRows) * blocks.Padded(len(t.oddCols)) }
-	return w.inParts(t, blackBytes, e.countWhole)
+	// The rest of the budget goes to the sweep's own tables.
+	fits := func(t tile) bool {
+		return 4*len(t.evenRows)*len(t.oddRows)*blocks.Padded(len(t.oddCols)) <= w.budget.blackBytes/4*3
+	}
+	return inParts(t, fits, e.countWhole)
 }
 
 // countWhole keeps black's table, as [Ro][Re][Co], and multiplies white's counts as they come.

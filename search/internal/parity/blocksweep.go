@@ -73,9 +73,19 @@ func (s *blockSweep) bundle() {
 // run delivers the counts of a seed row set. A row set's may come in several parts, or not at all.
 func (s *blockSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint32)) {
 	s.deliver = deliver
-	s.seeds = s.appendSeeds(s.seeds[:0], s.seedRows[seedRowSet], s.shape.FallingBit, 0, s.stop)
-	for some := range slices.Chunk(s.seeds, s.budget.levelSize(maxLines)) {
-		s.lists[0].Load(s.shape, some)
+	s.seeds = s.appendSeeds(s.seeds[:0], s.seedRows[seedRowSet], s.shape.FallingBit, 0, s.stop, func(seeds []uint64) []uint64 {
+		if len(seeds) < s.budget.levelSize(maxLines) {
+			return seeds
+		}
+		s.search(seeds)
+		return seeds[:0]
+	})
+	s.search(s.seeds)
+}
+
+func (s *blockSweep) search(seeds []uint64) {
+	if len(seeds) > 0 {
+		s.lists[0].Load(s.shape, seeds)
 		s.descend(0, s.route.levels[0][0])
 	}
 }

@@ -23,8 +23,9 @@ func (t tile) hasListsUnder(nodes float64) bool {
 
 // listLength estimates, by random walks, how many nodes one of a colour's units has for
 // each set of columns at a leaf. Unlike n, it takes closed cells into account.
+// Very many seeds count as a long list too, however few are left of them at the leaves.
 func (t tile) listLength(shade int) float64 {
-	const walks = 256
+	const walks, seedsPerNode = 256, 512
 	b, random := t.board, rand.New(rand.NewPCG(uint64(t.evenCols), uint64(shade)))
 	own := func(parity int, s set) set {
 		if shade == white {
@@ -35,17 +36,18 @@ func (t tile) listLength(shade int) float64 {
 	rowSets, seedCols := [2][]set{even: t.evenRows, odd: t.oddRows}, b.mask(even, own(even, t.evenCols))
 	draw := func(parity int) set { return own(parity, rowSets[parity][random.IntN(len(rowSets[parity]))]) }
 	depth := draw(1-shade).size() - tailRows
-	var nodes float64
+	var seeds, nodes float64
 	for range walks {
 		w := walk{board: b, random: random, weight: 1}
 		w.fill(shade, draw(shade), maxLines, seedCols)
+		seeds += w.weight / walks
 		w.fill(1-shade, draw(1-shade), depth, oddLines)
 		nodes += w.weight / walks
 	}
 	for i := range depth { // the number of column sets
 		nodes *= float64(i+1) / float64(b.n/2-i)
 	}
-	return nodes
+	return max(nodes, seeds/seedsPerNode)
 }
 
 // walk puts queens on free cells at random. Its weight is the product of the choices that it had.

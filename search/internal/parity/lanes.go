@@ -15,8 +15,8 @@ func (e *laneEngine) takes(t tile) bool {
 
 func (e *laneEngine) count(w *workspace, t tile) (uint128, bool) {
 	e.sweep.workspace, e.sweep.steps = w, e.steps
-	blackBytes := func(t tile) int { return e.layOut(t).blacks * e.steps.CountBytes }
-	return w.inParts(t, blackBytes, func(t tile) (uint128, bool) {
+	fits := func(t tile) bool { return e.layOut(t).blacks*e.steps.CountBytes <= w.budget.blackBytes }
+	return inParts(t, fits, func(t tile) (uint128, bool) {
 		switch e.steps.CountBytes {
 		case 1:
 			return countInLanes(e, t, crossSum8)

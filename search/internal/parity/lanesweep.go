@@ -72,7 +72,7 @@ func (s *laneSweep) nodes(depth int) *[]uint64 {
 func (s *laneSweep) run(firstLane int, table simd.Table) {
 	s.table, s.seeds = table, s.seeds[:0]
 	for lane, rows := range s.seedRows[firstLane:min(firstLane+s.steps.Lanes, len(s.seedRows))] {
-		s.seeds = s.appendSeeds(s.seeds, rows, s.diagonals, s.steps.Tag(lane), s.stop)
+		s.seeds = s.appendSeeds(s.seeds, rows, s.diagonals, s.steps.Tag(lane), s.stop, nil)
 	}
 	count := len(s.seeds)
 	s.seeds = append(s.seeds, make([]uint64, simd.Block)...)

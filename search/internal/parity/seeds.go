@@ -4,6 +4,7 @@ package parity
 // diagonals of its colour, so the cell (r, 2j) lies on r/2 + j and (n-1-r)/2 + j.
 type seeder struct {
 	stop  stopper
+	spill func([]uint64) []uint64
 	rows  [maxLines]gridRow
 	count int
 
@@ -14,11 +15,12 @@ type seeder struct {
 }
 
 // appendSeeds adds a row set's seeds, with the falling diagonals starting at the given bit.
-func (c *colour) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint64, stop stopper) []uint64 {
+// If spill is not nil, it is offered the seeds so far now and then, and returns those to keep.
+func (c *colour) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint64, stop stopper, spill func([]uint64) []uint64) []uint64 {
 	b, top := c.board, 1-c.seedParity
 	bottom := top + 2*(len(b.lines[top])-1)
 	s := seeder{
-		stop: stop, count: rows.size(), tag: tag, all: 1<<c.diagonals - 1, nodes: nodes,
+		stop: stop, spill: spill, count: rows.size(), tag: tag, all: 1<<c.diagonals - 1, nodes: nodes,
 		skipRising: uint(top+1) / 2, skipFalling: uint(b.n-bottom) / 2, fallingBit: uint(fallingBit),
 	}
 	for i := range s.count {
@@ -34,8 +36,13 @@ func (c *colour) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint6
 }
 
 func (s *seeder) place(depth int, cols, rising, falling uint64) {
-	if s.count-depth > rowsBetweenStops && s.stop.stopped() {
-		return
+	if s.count-depth > rowsBetweenStops {
+		if s.stop.stopped() {
+			return
+		}
+		if s.spill != nil {
+			s.nodes = s.spill(s.nodes)
+		}
 	}
 	row := &s.rows[depth%maxLines]
 	for free := row.free(cols, rising, falling); free != 0; free &= free - 1 {

@@ -97,13 +97,13 @@ func (w *workspace) prepare(t tile, bundle int32) tile {
 	return t
 }
 
-// inParts counts a tile, in halves if black's table would be too large.
-func (w *workspace) inParts(t tile, blackBytes func(tile) int, count func(tile) (uint128, bool)) (total uint128, exact bool) {
-	if blackBytes(t) <= w.budget.blackBytes || len(t.evenRows)*len(t.oddRows) == 1 {
+// inParts counts a tile, in halves if black's table would not fit.
+func inParts(t tile, fits func(tile) bool, count func(tile) (uint128, bool)) (total uint128, exact bool) {
+	if fits(t) || len(t.evenRows)*len(t.oddRows) == 1 {
 		return count(t)
 	}
 	for _, half := range t.halves() {
-		sum, exact := w.inParts(half, blackBytes, count)
+		sum, exact := inParts(half, fits, count)
 		if !exact {
 			return total, false
 		}

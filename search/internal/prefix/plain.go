@@ -1,12 +1,10 @@
 package prefix
 
-import "context"
-
 // plainWalk is a second search under a prefix, for a lone machine to check the first with.
 // It keeps flags in arrays and fills the rows in the opposite order, so the two share no steps.
 type plainWalk struct {
 	*grid
-	ctx             context.Context
+	stop            <-chan struct{}
 	rows, cols      [maxN]bool
 	rising, falling [2 * maxN]bool
 	// A search would take centuries to count past 64 bits one by one.
@@ -28,8 +26,12 @@ func (w *plainWalk) from(rows int) {
 		w.solutions++
 		return
 	}
-	if rows > rowsBetweenStops && w.ctx.Err() != nil {
-		return
+	if rows > rowsBetweenStops {
+		select {
+		case <-w.stop:
+			return
+		default:
+		}
 	}
 	row := w.order[rows-1]
 	for col := range w.n {

@@ -68,7 +68,7 @@ func (s *Split) Count(ctx context.Context, chunk int64) (*big.Int, error) {
 func (s *Split) CountPlainly(ctx context.Context, chunk int64) (*big.Int, error) {
 	return s.sum(ctx, chunk, func(ctx context.Context, number int64) *big.Int {
 		return s.under(number, func(cols []int, _ lines) *big.Int {
-			w := plainWalk{grid: &s.grid, ctx: ctx}
+			w := plainWalk{grid: &s.grid, stop: ctx.Done()}
 			for depth, col := range cols {
 				w.mark(s.order[depth], col, true)
 			}

@@ -20,6 +20,13 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      # The generators read like assembly only without package names before each instruction.
+      dot-import-whitelist:
+        - github.com/mmcloughlin/avo/build
+        - github.com/mmcloughlin/avo/operand
+        - github.com/mmcloughlin/avo/reg
+        - github.com/nqueens/nqueens/search/internal/simd/_asm/emit
   exclusions:
     presets:
       - std-error-handling # Close, Flush, Print and Remove

@@ -103,6 +103,26 @@ func TestKernelsAgreeOnLargeBoards(t *testing.T) {
 	}
 }
 
+// With so many rows of one colour, a unit has more seeds than a level holds.
+func TestKernelsAgreeWhenTheSeedsComeInParts(t *testing.T) {
+	const n, size = 29, 10
+	random := rand.New(rand.NewPCG(9, 10))
+	split := NewSplit(openBoard(n, 1, random), false, 1)
+	var lopsided tile
+	var want uint128
+	for want == (uint128{}) {
+		if lopsided = split.tile(random.Int64N(split.tiles)); lopsided.evenCols.size() == size {
+			lopsided.evenRows, lopsided.oddRows = lopsided.evenRows[:1], lopsided.oddRows[:1]
+			want = new(plainKernel).count(lopsided, nil)
+		}
+	}
+	for name, k := range everyWay() {
+		if got := k.count(lopsided, nil); got != want {
+			t.Errorf("%s counts %v and the plain kernel %v", name, got.big(), want.big())
+		}
+	}
+}
+
 // backtrack counts a unit's solutions one by one, on the whole board.
 func backtrack(t tile) (solutions uint64) {
 	b := t.board

@@ -1,48 +1,53 @@
 package parity
 
 import (
-	"math/bits"
 	"slices"
 
+	"github.com/nqueens/nqueens/search/internal/simd"
 	"github.com/nqueens/nqueens/search/internal/simd/blocks"
 )
 
 // blockSweep tabulates one colour for one set of seed rows and all of a tile's row sets.
-// It follows the route as laneSweep does, but its lanes are row sets that share a leaf.
+// It follows the route as listSweep does, but its lanes are row sets that share a leaf.
 type blockSweep struct {
 	*workspace
 	*colour
 	shape   blocks.Shape
-	cells   [maxLines]blocks.Row      // by bit of a row set
-	sources [maxLines][]blocks.Source // by depth, for each list in turn
+	cells   [maxGridLines]blocks.Row      // by bit of a row set
+	sources [maxGridLines][]blocks.Source // by depth, for each list in turn
 	endings blocks.Endings
 	bundles []blocks.Bundle
 	leaves  []span // of bundles
 
-	lists   [maxLines]blocks.Level // by depth
-	filters [maxLines]blocks.Filter
+	lists   [maxGridLines]blocks.Level // by depth
+	filters [maxGridLines]blocks.Filter
 	tally   blocks.Tally
 	deliver func(rowSet int, byCo []uint32)
+	exact   bool
 }
 
-func (s *blockSweep) aim(c *colour) {
-	s.colour, s.shape = c, blocks.NewShape(c.diagonals)
-	for bit, row := range c.rows {
-		s.cells[bit].Set(s.shape, blocks.Cells{Rising: row.rising, Falling: row.falling, Open: row.open})
+func (*blockSweep) bundleSize() int32 { return blocks.Lanes }
+
+func (s *blockSweep) aim(w *workspace, c *colour) {
+	s.workspace, s.colour, s.shape = w, c, blocks.NewShape(c.diagonals)
+	for bit := range c.rows {
+		s.cells[bit].Set(s.shape, &c.rows[bit])
 	}
 	l := &c.lattice
 	for depth := 1; depth <= c.leafDepth(); depth++ {
 		sources := s.sources[depth][:0]
 		for _, cols := range l.levels[depth] {
 			for rest := cols; rest != 0; rest &= rest - 1 {
-				sources = append(sources, blocks.NewSource(int(l.rank[cols^rest&-rest]-1), bits.TrailingZeros16(rest)))
+				for sign := range c.signs {
+					sources = append(sources, blocks.NewSource(l.place(cols^rest&-rest), rest.outermost()*c.signs+sign))
+				}
 			}
 		}
 		s.sources[depth] = sources
 	}
 	s.endings.Reset()
 	for _, cols := range l.levels[c.leafDepth()] {
-		for e := range l.endings(cols) {
+		for e := range l.endings(cols, c.signs) {
 			s.endings.Add(e.lower, e.higher, e.goal)
 		}
 		s.endings.EndList()
@@ -59,28 +64,18 @@ func (s *blockSweep) bundle() {
 			s.bundles = append(s.bundles, blocks.Bundle{})
 			for lane, index := range rowSets {
 				last := s.gridRows[index] ^ leaf.rows
-				var rows [tailRows]blocks.Cells
-				for i, bit := range [tailRows]int{last.innermost(), bits.TrailingZeros16(uint16(last))} {
-					rows[i] = blocks.Cells{Rising: s.rows[bit].rising, Falling: s.rows[bit].falling, Open: s.rows[bit].open}
-				}
-				s.bundles[len(s.bundles)-1].Set(s.shape, lane, rows)
+				rows := [tailRows]*simd.Cells{&s.rows[last.innermost()], &s.rows[last.outermost()]}
+				s.bundles[len(s.bundles)-1].Set(s.shape, lane, rows, s.straight)
 			}
 		}
 		s.leaves = append(s.leaves, span{int32(first), int32(len(s.bundles))})
 	}
 }
 
-// run delivers the counts of a seed row set. A row set's may come in several parts, or not at all.
-func (s *blockSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint32)) {
-	s.deliver = deliver
-	s.seeds = s.appendSeeds(s.seeds[:0], s.seedRows[seedRowSet], s.shape.FallingBit, 0, s.stop, func(seeds []uint64) []uint64 {
-		if len(seeds) < s.budget.levelSize(maxLines) {
-			return seeds
-		}
-		s.search(seeds)
-		return seeds[:0]
-	})
-	s.search(s.seeds)
+func (s *blockSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint32)) (exact bool) {
+	s.deliver, s.exact = deliver, true
+	s.seeds = s.seedInParts(s.workspace, seedRowSet, s.shape.FallingBit, s.search)
+	return s.exact
 }
 
 func (s *blockSweep) search(seeds []uint64) {
@@ -111,7 +106,7 @@ func (s *blockSweep) fill(depth, row int, next waypoint) {
 	height, lists := s.leafDepth()-depth-1, len(s.lattice.levels[depth+1])
 	out, filter := &s.lists[depth+1], &s.filters[depth]
 	out.Reset(&s.levels[height], lists)
-	for range filter.Batches(s.shape, &s.lists[depth], s.sources[depth+1], depth+1) {
+	for range filter.Batches(s.shape, &s.lists[depth], s.sources[depth+1], (depth+1)*s.signs) {
 		if s.stop.stopped() {
 			return
 		}
@@ -132,8 +127,9 @@ func (s *blockSweep) finish(depth int, from waypoint) {
 	for _, index := range from.next {
 		bundles += int(s.leaves[index].end - s.leaves[index].start)
 	}
-	s.tally.Begin(&s.endings, s.lattice.goals, bundles)
-	for range filter.Batches(s.shape, &s.lists[depth], s.sources[depth+1], depth+1) {
+	s.exact = s.exact && s.lists[depth].Slots(s.shape) < blocks.MostNodes
+	s.tally.Begin(&s.endings, s.lattice.goals, bundles, s.straight)
+	for range filter.Batches(s.shape, &s.lists[depth], s.sources[depth+1], (depth+1)*s.signs) {
 		table := 0
 		for _, index := range from.next {
 			own := s.bundles[s.leaves[index].start:s.leaves[index].end]

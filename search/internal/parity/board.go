@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
 const (
@@ -15,17 +17,20 @@ const (
 	black = 0 // squares whose row and column have the same parity
 	white = 1
 
-	maxLines = 16 // of one parity
+	maxLines     = 16              // of one parity
+	maxGridLines = simd.MaxColumns // on a folded board too
 )
 
 // set holds some of the even, or some of the odd, rows or columns. Its highest
 // bit is the line nearest the centre, so sets that are close as numbers agree on
 // the lines that are searched first.
-type set uint16
+type set uint32
 
-func (s set) size() int { return bits.OnesCount16(uint16(s)) }
+func (s set) size() int { return bits.OnesCount32(uint32(s)) }
 
-func (s set) innermost() int { return bits.Len16(uint16(s)) - 1 }
+func (s set) innermost() int { return bits.Len32(uint32(s)) - 1 }
+
+func (s set) outermost() int { return bits.TrailingZeros32(uint32(s)) }
 
 // board is the open cells, and the numbering of lines that sets use.
 type board struct {
@@ -59,7 +64,7 @@ func (b *board) complements(parity int, sets []set) []set {
 // mask gives a set as a bit for each line of the board.
 func (b *board) mask(parity int, s set) (lines uint32) {
 	for ; s != 0; s &= s - 1 {
-		lines |= 1 << b.lines[parity][bits.TrailingZeros16(uint16(s))]
+		lines |= 1 << b.lines[parity][s.outermost()]
 	}
 	return lines
 }

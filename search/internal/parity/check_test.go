@@ -20,7 +20,7 @@ func TestKnownTilesAreWhatEveryKernelCounts(t *testing.T) {
 				if got := solver.kernel.count(piece, nil); got != (uint128{low: knownTiles[n]}) || got.low == 0 {
 					t.Errorf("n=%d: counts %v, want %d", n, got.big(), knownTiles[n])
 				}
-				if err := solver.Check(t.Context(), &Split{board: piece.board}); err != nil {
+				if err := solver.Check(t.Context(), &Split{strips: strips{board: piece.board}}); err != nil {
 					t.Error(err)
 				}
 			}

@@ -1,9 +1,6 @@
 package parity
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // withoutCrowded drops the sets that leave one colour's queens too near the centre
 // to have a diagonal each. It reports whether any state is left.
@@ -14,9 +11,12 @@ import (
 func withoutCrowded(t tile) (tile, bool) {
 	b := t.board
 	queens := t.evenCols.size() + t.oddRows[0].size()
-	whole := 2 * (b.spread(even, b.complement(even, 0)) + b.spread(odd, b.complement(odd, 0)))
-	low, high := b.leastSpread(black, queens), whole-b.leastSpread(white, b.n-queens)
+	return t.within(b.leastSpread(black, queens), b.wholeSpread()-b.leastSpread(white, b.n-queens))
+}
 
+// within drops the sets that have no state in which black's spread lies in a range.
+func (t tile) within(low, high int) (tile, bool) {
+	b := t.board
 	lists := []struct {
 		sets        *[]set
 		parity      int
@@ -26,7 +26,7 @@ func withoutCrowded(t tile) (tile, bool) {
 	most := least
 	for i := range lists {
 		list := &lists[i]
-		list.least = whole
+		list.least = b.wholeSpread()
 		for _, s := range *list.sets {
 			spread := b.spread(list.parity, s)
 			list.least, list.most = min(list.least, spread), max(list.most, spread)
@@ -45,10 +45,15 @@ func withoutCrowded(t tile) (tile, bool) {
 // spread is the sum of a set's squared distances from the centre, in half lines.
 func (b *board) spread(parity int, s set) (sum int) {
 	for ; s != 0; s &= s - 1 {
-		distance := 2*b.lines[parity][bits.TrailingZeros16(uint16(s))] - (b.n - 1)
+		distance := 2*b.lines[parity][s.outermost()] - (b.n - 1)
 		sum += distance * distance
 	}
 	return sum
+}
+
+// wholeSpread is that of all rows and columns.
+func (b *board) wholeSpread() int {
+	return 2 * (b.spread(even, b.complement(even, 0)) + b.spread(odd, b.complement(odd, 0)))
 }
 
 // leastSpread is that of some queens on their colour's most central diagonals.

@@ -1,9 +1,6 @@
 package parity
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // The guesses here steer sampling and the order of work, and never change a count.
 // Their constants come from least-squares fits to random pieces for n = 21 to 28, and
@@ -20,8 +17,8 @@ func (b *board) balance(parity int, sets ...set) (mean balance) {
 	const mostSets = 12
 	taken, perLine := min(len(sets), mostSets), 1/float64(b.n)
 	for i := range taken {
-		for s := uint16(sets[(2*i+1)*len(sets)/(2*taken)]); s != 0; s &= s - 1 {
-			position := float64(2*b.lines[parity][bits.TrailingZeros16(s)]-b.n+1) * perLine
+		for s := sets[(2*i+1)*len(sets)/(2*taken)]; s != 0; s &= s - 1 {
+			position := float64(2*b.lines[parity][s.outermost()]-b.n+1) * perLine
 			mean.shift += position
 			mean.spread += position*position - 1.0/3
 		}

@@ -19,6 +19,8 @@ type Kernel struct {
 	needs []extension
 	// engines gives its entry points, best first; none if the build lacks them.
 	engines func() []entry
+	// foldedSweep is its entry point for half-turn solutions.
+	foldedSweep func() unitSweep
 }
 
 // An extension counts as present only if the operating system supports its registers too.
@@ -33,13 +35,13 @@ var avx2Needs = []extension{
 
 // Kernels lists every kernel, whether or not it can run here, fastest first. The last runs anywhere.
 var Kernels = []Kernel{
-	{Name: "avx512", arch: "amd64", engines: avx512Engines, needs: slices.Concat(avx2Needs, []extension{
+	{Name: "avx512", arch: "amd64", engines: avx512Engines, foldedSweep: func() unitSweep { return new(blockSweep) }, needs: slices.Concat(avx2Needs, []extension{
 		{"AVX512F", cpu.X86.HasAVX512F}, {"AVX512VL", cpu.X86.HasAVX512VL}, {"AVX512BW", cpu.X86.HasAVX512BW},
 		{"AVX512DQ", cpu.X86.HasAVX512DQ}, {"AVX512VBMI", cpu.X86.HasAVX512VBMI}, {"AVX512VBMI2", cpu.X86.HasAVX512VBMI2},
 		{"AVX512BITALG", cpu.X86.HasAVX512BITALG}, {"AVX512VPOPCNTDQ", cpu.X86.HasAVX512VPOPCNTDQ}, {"GFNI", cpu.X86.HasAVX512GFNI},
 	})},
-	{Name: "avx2", arch: "amd64", needs: avx2Needs, engines: func() []entry { return laneEngines(simd.AVX2) }},
-	{Name: "neon", arch: "arm64", engines: func() []entry { return laneEngines(simd.NEON) }},
+	{Name: "avx2", arch: "amd64", needs: avx2Needs, engines: func() []entry { return laneEngines(simd.AVX2) }, foldedSweep: func() unitSweep { return newProductSweep(simd.AVX2) }},
+	{Name: "neon", arch: "arm64", engines: func() []entry { return laneEngines(simd.NEON) }, foldedSweep: func() unitSweep { return newProductSweep(simd.NEON) }},
 	{Name: "go"},
 }
 

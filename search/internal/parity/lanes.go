@@ -49,11 +49,11 @@ func countInLanes[C simd.Counter](e *laneEngine, t tile, crossSum crossSum[C]) (
 	t = s.prepare(t, 1)
 	blacks, whites := asCounts[C](&s.black, size.blacks), asCounts[C](&s.white, size.white)
 	clear(blacks)
-	s.aim(&s.colours[black])
+	s.aim(s.workspace, &s.colours[black])
 	for re := range s.sweeps(len(t.evenRows), lanes) {
 		s.run(re, simd.NewTable(blacks[re/lanes*size.black:], size.blackLine))
 	}
-	s.aim(&s.colours[white])
+	s.aim(s.workspace, &s.colours[white])
 	for ro := range s.sweeps(len(t.oddRows), lanes) {
 		clear(whites)
 		s.run(ro, simd.NewTable(whites, size.whiteLine))

@@ -1,15 +1,12 @@
 package parity
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // route is the order in which rows are filled: a tree of row sets that grow by one
 // row a step, until each of a tile's row sets is two rows beyond some leaf. Any
 // such tree gives the same counts, and a small one shares the most work.
 type route struct {
-	levels [maxLines + 1][]waypoint // by size
+	levels [maxGridLines + 1][]waypoint // by size
 	offers []offer
 	places []int32 // by set: 1 + its index in offers, or 0
 }
@@ -38,8 +35,12 @@ const (
 // build returns the goals in the order that the leaves index: each leaf's are together.
 // A leaf pays for its goals in whole bundles, whose size is a power of two.
 func (r *route) build(goals []set, bundle int32) (ordered []set) {
-	if r.places == nil {
-		r.places = make([]int32, 1<<maxLines)
+	var all set
+	for _, goal := range goals {
+		all |= goal
+	}
+	if len(r.places) <= int(all) {
+		r.places = make([]int32, 2<<all.innermost())
 	}
 	size := goals[0].size() - tailRows
 	r.levels[size] = r.cover(goals, tailRows, leafCost, bundle)
@@ -109,7 +110,7 @@ func (r *route) credit(rows, droppable set, drop int, amount int32) {
 func relativeSize(rows set) float32 {
 	size := float32(1)
 	for ; rows != 0; rows &= rows - 1 {
-		size *= 1 - inwardShrink*float32(bits.TrailingZeros16(uint16(rows)))
+		size *= 1 - inwardShrink*float32(rows.outermost())
 	}
 	return size
 }

@@ -88,14 +88,13 @@ func blackPlacements(e engine, w *workspace) (placements uint64) {
 	c := &w.colours[black]
 	switch e := e.(type) {
 	case *blockEngine:
-		e.sweep.workspace = w
-		e.sweep.aim(c)
+		e.sweep.aim(w, c)
 		for unit := range w.sweeps(len(c.seedRows), 1) {
 			e.sweep.run(unit, func(_ int, counts []uint32) { placements += sumOf(counts) })
 		}
 	case *laneEngine:
-		e.sweep.workspace, e.sweep.steps = w, e.steps
-		e.sweep.aim(c)
+		e.sweep.steps = e.steps
+		e.sweep.aim(w, c)
 		switch e.steps.CountBytes {
 		case 1:
 			return lanePlacements[uint8](&e.sweep)

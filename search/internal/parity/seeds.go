@@ -1,5 +1,12 @@
 package parity
 
+// gridRow is the diagonals of a row's first cell, and its open cells. Each further
+// cell lies on the next diagonals.
+type gridRow struct {
+	rising, falling int
+	open            uint16
+}
+
 // seeder lists a unit's seeds as nodes. It numbers only the even columns and the
 // diagonals of its colour, so the cell (r, 2j) lies on r/2 + j and (n-1-r)/2 + j.
 type seeder struct {
@@ -14,9 +21,15 @@ type seeder struct {
 	nodes                               []uint64
 }
 
-// appendSeeds adds a row set's seeds, with the falling diagonals starting at the given bit.
-// If spill is not nil, it is offered the seeds so far now and then, and returns those to keep.
-func (c *colour) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint64, stop stopper, spill func([]uint64) []uint64) []uint64 {
+// straightSeeds is the seeding of a whole board.
+type straightSeeds struct {
+	board      *board
+	seedParity int // of the rows
+	seedCols   uint16
+	diagonals  int
+}
+
+func (c *straightSeeds) appendSeeds(nodes []uint64, rows set, fallingBit int, tag uint64, stop stopper, spill func([]uint64) []uint64) []uint64 {
 	b, top := c.board, 1-c.seedParity
 	bottom := top + 2*(len(b.lines[top])-1)
 	s := seeder{

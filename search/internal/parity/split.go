@@ -23,17 +23,20 @@ type tile struct {
 	evenRows, oddRows, oddCols []set
 }
 
-// Split cuts a count into chunks. Tiles are numbered by the size of Ce, then by
-// Ce, then by block of Re and block of Ro; chunk c holds the tiles whose number is
-// c modulo the number of chunks, so every chunk is a like mixture.
+// Split cuts a count into chunks. Chunk c holds the tiles whose number is c modulo the
+// number of chunks, so every chunk is a like mixture.
 type Split struct {
+	strips
+	tiles, chunks int64
+}
+
+// strips numbers tiles by the size of Ce, then by Ce, then by block of Re and block of Ro.
+type strips struct {
 	board  *board
 	rule   symmetry
 	bySize [maxLines + 1]choices
 	side   int
-	strips []strip
-	tiles  int64
-	chunks int64
+	list   []strip
 }
 
 // strip is the tiles of one Ce.
@@ -54,35 +57,42 @@ func NewSplit(open []uint32, secondPass bool, wanted int64) *Split {
 	for size := extra; size <= maxLines; size++ {
 		s.bySize[size] = s.rule.candidates(choices{evenCols[size], evenRows[size], oddRows[size-extra], oddCols[size-extra]})
 	}
-	for s.cut(widestTile(s.board.n)); s.tiles < wanted && s.side > 1; {
-		s.cut(s.side / 2)
-	}
+	_, s.tiles = cutInto(&s.strips, widestTile(s.board.n), wanted)
 	s.chunks = max(1, min(wanted, s.tiles))
 	return s
 }
 
-func (s *Split) cut(side int) {
-	s.side, s.strips, s.tiles = side, s.strips[:0], 0
+// cutInto halves the side until there are as many tiles as wanted.
+func cutInto(t tiling, widest int, wanted int64) (side int, tiles int64) {
+	for side, tiles = widest, t.cut(widest); tiles < wanted && side > 1; tiles = t.cut(side) {
+		side /= 2
+	}
+	return side, tiles
+}
+
+func (s *strips) cut(side int) (total int64) {
+	s.side, s.list = side, s.list[:0]
 	for _, all := range s.bySize {
 		for _, evenCols := range all.evenCols {
 			kept := s.rule.narrow(all, evenCols)
 			if tiles := s.blocks(kept.evenRows) * s.blocks(kept.oddRows); tiles > 0 && len(kept.oddCols) > 0 {
-				s.strips = append(s.strips, strip{evenCols, s.tiles})
-				s.tiles += tiles
+				s.list = append(s.list, strip{evenCols, total})
+				total += tiles
 			}
 		}
 	}
+	return total
 }
 
-func (s *Split) blocks(sets []set) int64 { return int64((len(sets) + s.side - 1) / s.side) }
+func (s *strips) blocks(sets []set) int64 { return int64((len(sets) + s.side - 1) / s.side) }
 
-func (s *Split) block(sets []set, index int64) []set {
+func (s *strips) block(sets []set, index int64) []set {
 	sets = sets[int(index)*s.side:]
 	return sets[:min(s.side, len(sets))]
 }
 
-func (s *Split) tile(number int64) tile {
-	strip := s.strips[sort.Search(len(s.strips), func(i int) bool { return s.strips[i].firstTile > number })-1]
+func (s *strips) tile(number int64) tile {
+	strip := s.list[sort.Search(len(s.list), func(i int) bool { return s.list[i].firstTile > number })-1]
 	kept := s.rule.narrow(s.bySize[strip.evenCols.size()], strip.evenCols)
 	number -= strip.firstTile
 	across := s.blocks(kept.oddRows)

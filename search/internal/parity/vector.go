@@ -35,8 +35,9 @@ type workspace struct {
 	watch        *stopwatch // only while estimating a tile's time
 	colours      [2]colour
 	seeds        []uint64
-	levels       [maxLines][]uint64 // by height above the leaves
-	black, white []uint64           // the tables
+	levels       [maxGridLines][]uint64 // by height above the leaves
+	black, white []uint64               // the tables
+	filled       []bool                 // by unit: whether black's table has its line
 }
 
 // budget bounds a kernel's memory. More of it keeps lists long enough to fill

@@ -3,7 +3,22 @@
 package simd
 
 // Only the low half of each byte stands for slots, since VPSHUFB counts four bits at a time.
-func init() { AVX2 = vectorSteps(128, 0x0F0F0F0F, firstSlotAVX2) }
+func init() {
+	AVX2 = vectorSteps(128, 0x0F0F0F0F, firstSlotAVX2)
+	for _, s := range AVX2 {
+		s.pickCells, s.countProducts = pickCells, countProducts
+	}
+}
+
+// pickCells combines the diagonals' vectors into one for each of the rows' cells in cols.
+//
+//go:noescape
+func pickCells(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
+
+// countProducts adds up, for each ending and each entry of its line, the slots of the entry's products.
+//
+//go:noescape
+func countProducts(table *Entry, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
 
 // firstSlotAVX2 undoes the order in which turn and the counts leave the lanes.
 func firstSlotAVX2(lane, lanes int) int {

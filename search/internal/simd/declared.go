@@ -63,6 +63,7 @@ func vectorSteps(chunkSlots int, slotBits uint32, firstSlot func(lane, lanes int
 		s.NodeBits = 64 - s.tagBits()
 		s.firstSlot = func(lane int) int { return firstSlot(lane, s.Lanes) }
 		s.gather, s.turn, s.freeCells = gather, turn, freeCells
+		s.pickCells, s.countProducts = pickCellsByWords, countProductsByWords
 	}
 	return all
 }

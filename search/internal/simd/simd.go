@@ -30,6 +30,10 @@ type Steps struct {
 	turn      func(work *byte, chunk *uint64, bytes, slots int)
 	freeCells func(cells, diagonals *byte, rows []Row, cols uint64)
 	count     func(table unsafe.Pointer, lineBytes int, cells *byte, chunks int, rowPairs []RowPair, colPairs []ColumnPair)
+
+	// The AVX512 steps have none of these.
+	pickCells     func(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
+	countProducts func(table *Entry, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
 }
 
 // Block is the number of nodes that Gather reads at a time. A list must be

@@ -5,14 +5,20 @@
 // Nothing here may be used unless the avx512 kernel is available.
 package blocks
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
+)
 
 //go:generate go run -C ../_asm ./blocks -out ../blocks/steps_amd64.s -pkg blocks
 
 const (
 	vectorBytes = 64
 	blockNodes  = 64
-	maxColumns  = 16
+	maxColumns  = simd.MaxColumns
+	// straightColumns is the most that a straight row has.
+	straightColumns = 16
 )
 
 // Shape is where a node keeps its diagonals.
@@ -30,12 +36,6 @@ func NewShape(diagonals int) Shape {
 }
 
 func (s Shape) blockBytes() int { return s.bytes * vectorBytes }
-
-// Cells is a row of cells. Column c lies on the diagonals c above those of column 0.
-type Cells struct {
-	Rising, Falling int
-	Open            uint16
-}
 
 // atLeast returns a buffer that is long enough, and so large that the allocator aligns it
 // to a page. It keeps no contents.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/search/internal/simd"
 	"github.com/nqueens/nqueens/search/internal/simd/blocks"
 )
 
@@ -23,13 +24,13 @@ func needKernel(t *testing.T) *rand.Rand {
 type grid struct {
 	side  int
 	shape blocks.Shape
-	rows  []blocks.Cells
+	rows  []*simd.Cells
 }
 
 func newGrid(side int, open func() uint16) grid {
 	g := grid{side: side, shape: blocks.NewShape(2*side - 1)}
 	for row := range side {
-		g.rows = append(g.rows, blocks.Cells{Rising: row, Falling: side - 1 - row, Open: open() & uint16(1<<side-1)})
+		g.rows = append(g.rows, new(simd.Straight(row, side-1-row, open()&uint16(1<<side-1))))
 	}
 	return g
 }
@@ -37,7 +38,7 @@ func newGrid(side int, open func() uint16) grid {
 // fits reports whether queens on the given rows and columns can join a node, and each other.
 func (g grid) fits(node uint64, rows, cols [4]int) bool {
 	for i, row := range rows {
-		cell := uint64(1)<<(row+cols[i]) | 1<<(g.shape.FallingBit+g.rows[row].Falling+cols[i])
+		cell := uint64(1)<<(row+cols[i]) | 1<<(g.shape.FallingBit+g.side-1-row+cols[i])
 		if g.rows[row].Open>>cols[i]&1 == 0 || node&cell != cell {
 			return false
 		}
@@ -85,13 +86,14 @@ func (g grid) check(t *testing.T, r *rand.Rand, tally *blocks.Tally, nodes []uin
 		}
 	}
 	endings.EndList()
+	straight := r.IntN(2) == 0 // the steps for any rows must count straight ones too
 	bundles := make([]blocks.Bundle, 1)
 	for lane := range 1 + r.IntN(blocks.Lanes) {
 		rows := r.Perm(g.side)
-		bundles[0].Set(g.shape, lane, [2]blocks.Cells{g.rows[rows[0]], g.rows[rows[1]]})
+		bundles[0].Set(g.shape, lane, [2]*simd.Cells{g.rows[rows[0]], g.rows[rows[1]]}, straight)
 		rowPairs = append(rowPairs, [2]int(rows))
 	}
-	tally.Begin(&endings, len(colPairs), 1)
+	tally.Begin(&endings, len(colPairs), 1, straight)
 	for range second.Batches(g.shape, &placed, sources, joined) {
 		tally.Add(&second, g.row(1), bundles, 0)
 	}

@@ -1,6 +1,10 @@
 package blocks
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
+)
 
 // Row is the cells on which the next queen may go.
 type Row struct {
@@ -12,16 +16,16 @@ type Row struct {
 }
 
 // Set lays out the row.
-func (r *Row) Set(shape Shape, cells Cells) {
+func (r *Row) Set(shape Shape, cells *simd.Cells) {
 	*r = Row{}
 	for col := range maxColumns {
-		if cells.Open>>col&1 == 0 {
+		if !cells.IsOpen(col) {
 			continue
 		}
 		for b := range r.clears {
 			r.clears[b][col] = 0xFF
 		}
-		for family, bit := range [2]int{cells.Rising + col, shape.FallingBit + cells.Falling + col} {
+		for family, bit := range [2]int{int(cells.Rising[col]), shape.FallingBit + int(cells.Falling[col])} {
 			r.clears[bit/8][col] &^= 1 << (bit % 8)
 			r.probes[col][family].offset, r.probes[col][family].bit = uint32(bit/8*vectorBytes), 0x01010101<<(bit%8)
 		}
@@ -61,12 +65,13 @@ type Filter struct {
 	batchEnds              []uint32
 }
 
-// Batches readies one batch after another. Each list to be made has perList sources, all different.
+// Batches readies one batch after another. Each list to be made has perList sources,
+// among which no list comes more than twice.
 func (f *Filter) Batches(shape Shape, from *Level, sources []Source, perList int) iter.Seq[struct{}] {
 	return func(yield func(struct{}) bool) {
 		lists := len(sources) / perList
 		f.shape, f.from, f.ends = shape, from, atLeast(f.ends, lists)
-		f.errands = atLeast(f.errands, errandsPlanned+from.end/shape.blockBytes()+spareErrands)
+		f.errands = atLeast(f.errands, errandsPlanned+2*from.end/shape.blockBytes()+spareErrands)
 		for first := 0; first < lists; {
 			ends := f.ends[:plan(&f.errands[0], &f.ends[0], &from.lists[0], sources[first*perList:], perList, shape.blockBytes(), errandsPlanned)]
 			clear(f.errands[ends[len(ends)-1]:][:sievedTogether]) // or the sieve would read blocks that do not exist

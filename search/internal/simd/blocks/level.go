@@ -23,6 +23,9 @@ func (l *Level) Reset(memory *[]uint64, lists int) {
 // Bytes is the room that the lists take.
 func (l *Level) Bytes() int { return l.end }
 
+// Slots is the most nodes that the lists can hold.
+func (l *Level) Slots(shape Shape) int { return l.end / shape.bytes }
+
 func (l *Level) start() *uint64 { return unsafe.SliceData(*l.memory) }
 
 func (l *Level) makeRoom(bytes int) {

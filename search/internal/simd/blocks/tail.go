@@ -1,5 +1,7 @@
 package blocks
 
+import "github.com/nqueens/nqueens/search/internal/simd"
+
 // Lanes is how many pairs of rows are counted side by side.
 const Lanes = 8
 
@@ -7,26 +9,36 @@ const Lanes = 8
 type Bundle struct {
 	// diagonals has, for a column and a family, the word of a slice for each of those cells.
 	diagonals [maxColumns][2][Lanes][2]uint32
-	// narrowing is by 15 less the gap between two columns. It picks each lane's sum or,
-	// where the rows have the same gap, a zero.
-	narrowing [maxColumns][2 * Lanes]uint32
-	open      [2 * maxColumns]uint16 // by column, with a bit for each cell; padded to a vector
+	open      [vectorBytes / 2]uint16 // by column, with a bit for each cell
+	// narrowing is for straight rows, by 15 less the gap between two columns. It picks each
+	// lane's sum or, where the rows have the same gap, a zero.
+	narrowing [straightColumns][2 * Lanes]uint32
+	// peaceful is for other rows, by lower and higher column. It has a bit for each row whose
+	// cell in the lower column does not attack the other row's in the higher.
+	peaceful [maxColumns][vectorBytes / 2]uint16
 }
 
-// Set gives a lane its rows.
-func (b *Bundle) Set(shape Shape, lane int, rows [2]Cells) {
+// Set gives a lane its rows, which are straight or not.
+func (b *Bundle) Set(shape Shape, lane int, rows [2]*simd.Cells, straight bool) {
 	falling := shape.FallingBit - 8*(shape.bytes-4)
 	for i, row := range rows {
 		for col := range maxColumns {
-			b.diagonals[col][0][lane][i], b.diagonals[col][1][lane][i] = uint32(row.Rising+col), uint32(falling+row.Falling+col)
-			b.open[col] |= row.Open >> col & 1 << (2*lane + i)
+			b.diagonals[col][0][lane][i], b.diagonals[col][1][lane][i] = uint32(row.Rising[col]), uint32(falling)+uint32(row.Falling[col])
+			b.open[col] |= uint16(row.Open>>col&1) << (2*lane + i)
+			for higher := col + 1; !straight && higher < maxColumns; higher++ {
+				if row.Peaceful(col, rows[1-i], higher) {
+					b.peaceful[col][higher] |= 1 << (2*lane + i)
+				}
+			}
 		}
 	}
-	for i := range b.narrowing {
-		b.narrowing[i][lane] = uint32(2 * lane)
+	if straight {
+		for i := range b.narrowing {
+			b.narrowing[i][lane] = uint32(2 * lane)
+		}
+		gap := int(rows[0].Rising[0]) - int(rows[1].Rising[0])
+		b.narrowing[straightColumns-1-max(gap, -gap)][lane]++
 	}
-	gap := rows[0].Rising - rows[1].Rising
-	b.narrowing[maxColumns-1-max(gap, -gap)][lane]++
 }
 
 // Endings holds, for each list of a leaf, the pairs of columns that complete it.

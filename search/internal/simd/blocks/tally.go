@@ -12,14 +12,19 @@ const (
 	slicesAtOnce = 8
 )
 
+// MostNodes bounds the level that a Tally's filter reads.
+const MostNodes = 1 << 26
+
 // Tally counts the ways to add two queens to the nodes that a Filter makes, in a table for
 // each bundle. Its zero value is ready to use.
 //
-// A node of the filtered level has at most 6 ways to given rows and columns. So while that
-// level has under 2^28 nodes, a count stays below 2^31.
+// A node of the filtered level has at most 6 ways to given rows and columns, or 48 if two
+// columns of each row count as one. So while that level has under MostNodes nodes, a count
+// stays below 2^29, or below 2^32.
 type Tally struct {
 	endings *Endings
-	width   int      // goals, padded
+	width   int // goals, padded
+	steps   tallySteps
 	tables  []uint32 // [table][goal][lane]; zero once drained
 	byLane  []uint32
 	slices  Level
@@ -27,13 +32,24 @@ type Tally struct {
 	cells   []byte // [column][slice]: the nodes that have each lane's cells free
 }
 
+// tallySteps is those for one kind of row. Rows that are not straight keep two counts in a lane
+// until they are drained, one for each row that can take the lower column.
+type tallySteps struct {
+	lineCounts int
+	tally      func(table *uint32, cells *byte, bundle *Bundle, slices *uint64, lists []list, finishes *finish, pairs *pair)
+	drain      func(out, table *uint32, lines int)
+}
+
 // Padded rounds a number of goals up to whole vectors.
 func Padded(goals int) int { return (goals + 15) &^ 15 }
 
 // Begin readies so many empty tables. Each must be drained before the next Begin.
-func (t *Tally) Begin(endings *Endings, goals, tables int) {
-	t.endings, t.width = endings, Padded(goals)
-	t.tables, t.byLane = atLeast(t.tables, tables*t.width*Lanes), atLeast(t.byLane, t.width*Lanes)
+func (t *Tally) Begin(endings *Endings, goals, tables int, straight bool) {
+	t.endings, t.width, t.steps = endings, Padded(goals), tallySteps{Lanes, tally, drain}
+	if !straight {
+		t.steps = tallySteps{2 * Lanes, tallyAny, drainAny}
+	}
+	t.tables, t.byLane = atLeast(t.tables, tables*t.width*t.steps.lineCounts), atLeast(t.byLane, t.width*Lanes)
 	t.cells, t.slices.memory = atLeast(t.cells, maxColumns*slicesAtOnce*vectorBytes), &t.memory
 }
 
@@ -44,16 +60,19 @@ func (t *Tally) Add(f *Filter, row *Row, bundles []Bundle, table int) {
 	t.slices.end, t.slices.lists = 0, slices.Grow(t.slices.lists[:0], lists)[:lists]
 	f.apply(packers[f.shape.bytes].slices, 2*sliceBytes, row, &t.slices, t.slices.lists)
 	for i := range bundles {
-		tally(&t.table(table + i)[0], &t.cells[0], &bundles[i], t.slices.start(), t.slices.lists,
+		t.steps.tally(&t.table(table + i)[0], &t.cells[0], &bundles[i], t.slices.start(), t.slices.lists,
 			&t.endings.finishes[f.firstList], &t.endings.pairs[0])
 	}
 }
 
-func (t *Tally) table(index int) []uint32 { return t.tables[index*t.width*Lanes:][:t.width*Lanes] }
+func (t *Tally) table(index int) []uint32 {
+	size := t.width * t.steps.lineCounts
+	return t.tables[index*size:][:size]
+}
 
 // Drain empties a table, and returns each lane's counts by goal. They last until the next call.
 func (t *Tally) Drain(table int) (byLane [Lanes][]uint32) {
-	drain(&t.byLane[0], &t.table(table)[0], t.width)
+	t.steps.drain(&t.byLane[0], &t.table(table)[0], t.width)
 	for lane := range byLane {
 		byLane[lane] = t.byLane[lane*t.width:][:t.width]
 	}

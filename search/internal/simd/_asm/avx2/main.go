@@ -29,6 +29,8 @@ func main() {
 	count(16, 64, add16)
 	count(32, 32, add32)
 	count(64, 32, add64)
+	pickCells()
+	countProducts()
 	crossSum()
 	prefetch()
 	Generate()

@@ -27,8 +27,10 @@ func main() {
 		pack("pack", bytes, asBlocks)
 		pack("slice", bytes, asSlices)
 	}
-	tally()
-	drain()
+	tally("tally", tallier.countStraight)
+	tally("tallyAny", tallier.countAny)
+	drain("drain", oneCount)
+	drain("drainAny", twoCounts)
 	dot()
 	Generate()
 }

@@ -10,11 +10,20 @@ import (
 
 const lanes = 8
 
+// How many counts a table has for each lane.
+const (
+	oneCount  = 1
+	twoCounts = 2
+)
+
+var (
+	evens = Elements("evens", 4, func(i int) int { return 2 * i })
+	odds  = Elements("odds", 4, func(i int) int { return 2*i + 1 })
+)
+
 // drain transposes 16 lines at a time. Each round sorts the counts by one more bit of their lane.
-func drain() {
-	evens := Elements("evens", 4, func(i int) int { return 2 * i })
-	odds := Elements("odds", 4, func(i int) int { return 2*i + 1 })
-	TEXT("drain", NOSPLIT, "func(out, table *uint32, lines int)")
+func drain(name string, counts int) {
+	TEXT(name, NOSPLIT, "func(out, table *uint32, lines int)")
 	out, table, stride, end := Argument("out"), Argument("table"), Argument("lines"), GP64()
 	SHLQ(U8(2), stride)
 	LEAQ(Indexed(out, stride, 1), end)
@@ -23,8 +32,16 @@ func drain() {
 	Label("lines")
 	var v [lanes]VecVirtual
 	for i := range v {
-		v[i] = Wide(At(table, i*vectorBytes))
-		VMOVDQU64(zero, At(table, i*vectorBytes))
+		from := At(table, i*counts*vectorBytes)
+		v[i] = Wide(from)
+		if counts == twoCounts {
+			second := Wide(from)
+			VPERMT2D(from.Offset(vectorBytes), orders[0], v[i])
+			VPERMT2D(from.Offset(vectorBytes), orders[1], second)
+			VPADDD(second, v[i], v[i])
+			VMOVDQU64(zero, from.Offset(vectorBytes))
+		}
+		VMOVDQU64(zero, from)
 	}
 	for range 3 {
 		var sorted [lanes]VecVirtual
@@ -41,7 +58,7 @@ func drain() {
 		VMOVDQU64(counts, At(to, 0))
 		ADDQ(stride, to)
 	}
-	ADDQ(U32(lanes*vectorBytes), table)
+	ADDQ(U32(counts*lanes*vectorBytes), table)
 	Next("lines", out, end, vectorBytes)
 	VZEROUPPER()
 	RET()

@@ -18,13 +18,14 @@ const (
 	endingBytes = 4
 	finishBytes = 8
 
-	bundleNarrowing = 16 * 2 * vectorBytes
-	bundleOpen      = bundleNarrowing + 16*vectorBytes
+	bundleOpen      = 24 * 2 * vectorBytes
+	bundleNarrowing = bundleOpen + vectorBytes
+	bundlePeaceful  = bundleNarrowing + 16*vectorBytes
 )
 
 // tally has a copy of its loops for each number of slices.
-func tally() {
-	TEXT("tally", NOSPLIT, "func(table *uint32, cells, bundle, slices *byte, lists []uint64, finishes *uint64, pairs *uint32)")
+func tally(name string, countSlices func(tallier, int)) {
+	TEXT(name, NOSPLIT, "func(table *uint32, cells, bundle, slices *byte, lists []uint64, finishes *uint64, pairs *uint32)")
 	t := tallier{table: Argument("table"), cells: Argument("cells"), bundle: Argument("bundle"), slice: GP64(), finish: Argument("finishes")}
 	t.endings = OnStack(Argument("pairs"))
 	slices := OnStack(Argument("slices"))
@@ -40,7 +41,7 @@ func tally() {
 	for count := 1; count <= slicesAtOnce; count++ {
 		Label(fmt.Sprint("slices", count))
 		t.pick(count)
-		t.count(count)
+		countSlices(t, count)
 		if count < slicesAtOnce {
 			JMP(LabelRef("slices0"))
 		}
@@ -120,21 +121,54 @@ func (t tallier) pickSome(loop string, first, end int) {
 	JNZ(LabelRef(loop))
 }
 
-// count keeps the higher column's cells in registers, with each lane's rows swapped.
-func (t tallier) count(slices int) {
+// countStraight narrows each lane's sum by one permutation, which gives an attacking lane the zero upper half of it.
+func (t tallier) countStraight(slices int) {
+	legal := GP64()
+	t.count(slices, VPOPCNTQ, func(higher Register) {
+		LEAQ(At(t.bundle, bundleNarrowing+15*vectorBytes), legal)
+		SUBQ(higher, legal)
+	}, func(lower, line Register, sum VecVirtual) {
+		order := ZMM()
+		VMOVDQU32(Indexed(legal, lower, 1), order.AsY())
+		VPERMD(sum, order, sum)
+		LEAQ(Indexed(t.table, line, 8), line)
+		VPADDD(At(line, 0), sum.AsY(), sum.AsY())
+		VMOVDQU32(sum.AsY(), At(line, 0))
+	})
+}
+
+// countAny keeps a lane's two sums apart, since only one of them may be of cells that attack.
+func (t tallier) countAny(slices int) {
+	peaceful := GP64()
+	t.count(slices, VPOPCNTD, func(higher Register) {
+		MOVQ(higher, peaceful)
+		SHRQ(U8(5), peaceful)
+		ADDQ(t.bundle, peaceful)
+	}, func(lower, line Register, sum VecVirtual) {
+		legal := K()
+		KMOVW(Indexed(peaceful, lower, 1).Offset(bundlePeaceful), legal)
+		SHLQ(U8(4), line)
+		entry := Wide(Indexed(t.table, line, 1))
+		VPADDD(sum, entry, legal, entry)
+		VMOVDQU64(entry, Indexed(t.table, line, 1))
+	})
+}
+
+// count keeps the higher column's cells in registers, with each lane's rows swapped. Columns
+// come as 64 times their number, and lines as 4 times.
+func (t tallier) count(slices int, countBits func(...Op), begin func(higher Register), add func(lower, line Register, sum VecVirtual)) {
 	outer, inner, ending, end := fmt.Sprint("higher", slices), fmt.Sprint("lower", slices), GP64(), GP64()
 	MOVL(At(t.finish, 0), ending.As32())
 	MOVL(At(t.finish, finishBytes), end.As32())
 	ADDQ(t.endings, ending)
 	ADDQ(t.endings, end)
 	Label(outer)
-	column, groupEnd, legal, cells := GP64(), GP64(), GP64(), GP64()
+	column, groupEnd, cells := GP64(), GP64(), GP64()
 	MOVWLZX(At(ending, 0), column.As32())
 	MOVWLZX(At(ending, 2), groupEnd.As32())
 	ADDQ(U8(endingBytes), ending)
 	ADDQ(ending, groupEnd)
-	LEAQ(At(t.bundle, bundleNarrowing+15*vectorBytes), legal)
-	SUBQ(column, legal)
+	begin(column)
 	LEAQ(Indexed(t.cells, column, slicesAtOnce), cells)
 	higher := make([]VecVirtual, slices)
 	for i := range higher {
@@ -151,19 +185,13 @@ func (t tallier) count(slices int) {
 	for i := range slices {
 		both := ZMM()
 		VPANDD(At(cells, i*vectorBytes), higher[i], both)
-		VPOPCNTQ(both, both)
+		countBits(both, both)
 		if sum != nil {
 			VPADDQ(sum, both, both)
 		}
 		sum = both
 	}
-	// One permutation narrows the sums, and gives an attacking lane the zero upper half of one.
-	order := ZMM()
-	VMOVDQU32(Indexed(legal, column, 1), order.AsY())
-	VPERMD(sum, order, sum)
-	LEAQ(Indexed(t.table, line, 8), line)
-	VPADDD(At(line, 0), sum.AsY(), sum.AsY())
-	VMOVDQU32(sum.AsY(), At(line, 0))
+	add(column, line, sum)
 	Next(inner, ending, groupEnd, endingBytes)
 	CMPQ(ending, end)
 	JB(LabelRef(outer))

@@ -1,0 +1,89 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The widest sides of a folded board's tiles, in row sets. They are part of the plan version.
+const (
+	widestOddTile  = 256
+	widestEvenTile = 1024
+)
+
+// FoldedSplit cuts a count of half-turn solutions into chunks. Chunk c holds the tiles
+// whose number is c modulo the number of chunks.
+type FoldedSplit struct {
+	rule foldedRule
+	tiling
+	side          int
+	tiles, chunks int64
+}
+
+// A tiling numbers a count's tiles.
+type tiling interface {
+	cut(side int) (tiles int64)
+	tile(number int64) tile
+}
+
+// NewFoldedSplit is NewSplit for the half-turn solutions of an empty board, with n from 2 to MaxFoldedN.
+func NewFoldedSplit(n int, secondPass bool, wanted int64) *FoldedSplit {
+	b := newFoldedBoard(n)
+	s := &FoldedSplit{rule: foldedRule{order{descending: !secondPass}, b}}
+	if s.tiling, s.side = (&rowBlocks{rule: s.rule}), widestEvenTile; n%2 == 1 {
+		strips := &strips{board: b, rule: s.rule}
+		for size := range len(b.lines[even]) + 1 {
+			evens := slices.Collect(setsOfSize(len(b.lines[even]), size, 0))
+			odds := slices.Collect(setsOfSize(len(b.lines[odd]), size+n/2%2, 0))
+			strips.bySize[size] = choices{evens, evens, odds, odds}
+		}
+		s.tiling, s.side = strips, widestOddTile
+	}
+	s.side, s.tiles = cutInto(s.tiling, s.side, wanted)
+	s.chunks = max(1, min(wanted, s.tiles))
+	return s
+}
+
+// Chunks is the number of chunks, at least 1.
+func (s *FoldedSplit) Chunks() int64 { return s.chunks }
+
+// Describe names a chunk's tiles.
+func (s *FoldedSplit) Describe(chunk int64) string {
+	return fmt.Sprintf("tiles %d modulo %d of the %d with side %d on the folded board", chunk, s.chunks, s.tiles, s.side)
+}
+
+// rowBlocks is the tiling of an even board: a tile is a block of row sets, with all the
+// column sets kept for them. There are too many sets to list.
+type rowBlocks struct {
+	rule foldedRule
+	side int64
+}
+
+func (r *rowBlocks) lines() int { return len(r.rule.board.lines[odd]) }
+
+func (r *rowBlocks) tilesOfSize(size int) int64 {
+	return (binomial(r.lines(), size) + r.side - 1) / r.side
+}
+
+func (r *rowBlocks) cut(side int) (tiles int64) {
+	r.side = int64(side)
+	for size := 1; size <= r.lines(); size++ {
+		tiles += r.tilesOfSize(size)
+	}
+	return tiles
+}
+
+func (r *rowBlocks) tile(number int64) tile {
+	size := 1
+	for ; number >= r.tilesOfSize(size); size++ {
+		number -= r.tilesOfSize(size)
+	}
+	t := tile{board: r.rule.board, rule: r.rule, evenRows: []set{0}}
+	for rows := range setsOfSize(r.lines(), size, number*r.side) {
+		if t.oddRows = append(t.oddRows, rows); len(t.oddRows) == int(r.side) {
+			break
+		}
+	}
+	t.oddCols = r.rule.keptCols(t.oddRows)
+	return t
+}

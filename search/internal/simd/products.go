@@ -1,0 +1,88 @@
+package simd
+
+// Rows that are not straight are counted one unit at a time, from lists of products. A
+// product is two cells, and counts the nodes that have both free.
+
+const (
+	// A chunk adds at most 4 to a byte-wide sum for each of an entry's products.
+	productChunks   = 7
+	MostProducts    = 8
+	cellBytes       = productChunks * vectorBytes
+	productUnit     = 8 // bytes; with it, a cell's offset fits in 16 bits
+	neverFreeOffset = MaxColumns * MaxColumns * cellBytes
+)
+
+// Product is two cells, as offsets among those of a ProductTally.
+type Product struct{ first, second uint16 }
+
+// NoProduct counts nothing.
+var NoProduct = Product{neverFreeOffset / productUnit, neverFreeOffset / productUnit}
+
+// NewProduct takes the row and column of two cells.
+func NewProduct(firstRow, firstCol, secondRow, secondCol int) Product {
+	return Product{cellOffset(firstRow, firstCol), cellOffset(secondRow, secondCol)}
+}
+
+func cellOffset(row, col int) uint16 { return uint16((row*MaxColumns + col) * cellBytes / productUnit) }
+
+// PickedRow says where a row's cells come from, among the diagonals' vectors, and where they go.
+type PickedRow struct {
+	diagonals [MaxColumns][2]uint16
+	cells     uint32
+}
+
+// NewPickedRow takes the row's number in products.
+func NewPickedRow(row int, cells *Cells, fallingBit int) PickedRow {
+	picked := PickedRow{cells: uint32(cellOffset(row, 0)) * productUnit}
+	for col := range picked.diagonals {
+		picked.diagonals[col] = [2]uint16{uint16(cells.Rising[col]) * vectorBytes, (uint16(fallingBit) + uint16(cells.Falling[col])) * vectorBytes}
+	}
+	return picked
+}
+
+// Ending is a pair of columns that completes a list, and the line of the table that counts it.
+type Ending struct{ Pair, Line uint16 }
+
+// Entry is a count, in parts that are still to be added up.
+type Entry [4]uint64
+
+// ProductTail is the rows that are left to fill, and where to count them.
+type ProductTail struct {
+	Steps     *Steps
+	Diagonals int // of a node
+	Rows      []PickedRow
+	// Entries is how many a line of the table has, and PerEntry how many products each adds
+	// up: an even number, MostProducts at most.
+	Entries, PerEntry int
+	Products          []Product // [pair of columns][entry][product]
+	Table             []Entry   // [line][entry]
+}
+
+// ProductTally counts a list's products. It holds only working memory, and its zero value
+// is ready to use.
+type ProductTally struct{ *productScratch }
+
+type productScratch struct {
+	slots [256]uint64 // zero between calls
+	work  [2 * 64 * vectorBytes]byte
+	cells [neverFreeOffset + cellBytes]byte // [row][column][chunk]: the slots where a cell is free
+	_     [1 << 15]byte                     // so large a value is aligned to a page
+}
+
+// Add counts the nodes for each ending. cols has the columns of all the endings' products.
+func (t *ProductTally) Add(tail *ProductTail, nodes []uint64, cols uint32, endings []Ending) {
+	if t.productScratch == nil {
+		t.productScratch = new(productScratch)
+	}
+	s := tail.Steps
+	for len(nodes) > 0 {
+		chunks := 0
+		for ; chunks < productChunks && len(nodes) > 0; chunks++ {
+			slots := copy(t.slots[:s.chunkSlots], nodes)
+			nodes = nodes[slots:]
+			s.turn(&t.work[0], &t.slots[0], (tail.Diagonals+7)/8, slots)
+			s.pickCells(&t.cells[chunks*vectorBytes], &t.work[0], tail.Rows, cols, s.slotBits)
+		}
+		s.countProducts(&tail.Table[0], &tail.Products[0], &t.cells[0], chunks, tail.Entries, tail.PerEntry, endings)
+	}
+}

@@ -28,6 +28,8 @@ func modelMilliseconds(spec Spec, kind Kind) int64 {
 	n := spec.N - len(spec.Queens)
 	var cost int64
 	switch {
+	case kind == HalfTurn && spec.folds():
+		return growth{base: 26 - 3*(1-n%2), tenths: 24}.milliseconds(n)
 	case kind == QuarterTurn:
 		cost = growth{base: 28, tenths: 18}.milliseconds(n)
 	case kind == HalfTurn:

@@ -73,10 +73,12 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 	return parts, divisor
 }
 
-// newSplit leaves symmetric solutions to the prefix search under either method:
-// they are too few to gain from multiplying.
 func newSplit(spec Spec, part Part, chunks int64) split {
-	open, secondPass := spec.openCells(), part.Pass == 1
+	secondPass := part.Pass == 1
+	if spec.folds() && part.Kind == HalfTurn {
+		return parity.NewFoldedSplit(spec.N, secondPass, chunks)
+	}
+	open := spec.openCells()
 	switch {
 	case part.Kind == HalfTurn:
 		return prefix.NewSplit(open, prefix.HalfTurn, secondPass, chunks)

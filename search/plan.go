@@ -11,7 +11,7 @@ import (
 
 // PlanVersion is the newest plan version. Any change to what a task means, or to
 // how many there are, needs a new version; the old ones must keep working.
-const PlanVersion = 1
+const PlanVersion = 2
 
 const maxTasksWanted = 1_000_000_000
 
@@ -28,8 +28,8 @@ type Spec struct {
 }
 
 func (s Spec) normalize() (Spec, error) {
-	if s.Version = cmp.Or(s.Version, PlanVersion); s.Version != PlanVersion {
-		return Spec{}, fmt.Errorf("%w %d: this release knows version %d", ErrUnknownVersion, s.Version, PlanVersion)
+	if s.Version = cmp.Or(s.Version, PlanVersion); s.Version < 1 || s.Version > PlanVersion {
+		return Spec{}, fmt.Errorf("%w %d: this release knows versions 1 to %d", ErrUnknownVersion, s.Version, PlanVersion)
 	}
 	if s.TasksWanted < 0 || s.TasksWanted > maxTasksWanted {
 		return Spec{}, fmt.Errorf("the number of tasks must be from 1 to %d, not %d", maxTasksWanted, s.TasksWanted)
@@ -38,8 +38,25 @@ func (s Spec) normalize() (Spec, error) {
 	if s.Method, err = ParseMethod(string(cmp.Or(s.Method, Parity))); err != nil {
 		return Spec{}, err
 	}
-	s.Problem, err = s.Normalize()
-	return s, err
+	if s.Problem, err = s.Normalize(); err != nil {
+		return Spec{}, err
+	}
+	switch {
+	case s.N > MaxN && s.Method != Parity:
+		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for the %s method", MaxN, s.N, s.Method)
+	case s.N > MaxN && s.Version == 1:
+		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for plan version 1", MaxN, s.N)
+	case !s.folds():
+		s.Version = 1
+	}
+	return s, nil
+}
+
+// folds reports whether the plan counts turned solutions by their distances from the centre.
+// That is all that version 2 adds.
+func (s Spec) folds() bool {
+	const smallestTurned = 4
+	return s.Version >= 2 && s.Kind != All && s.Method == Parity && s.emptyBoard() && s.N >= smallestTurned
 }
 
 // Plan cuts a problem into numbered tasks. It is a pure function of its Spec, and
@@ -71,7 +88,8 @@ func NewPlan(spec Spec) (*Plan, error) {
 	return plan, nil
 }
 
-// Spec is the plan's spec in canonical form, with defaults filled in.
+// Spec is the plan's spec in canonical form, with defaults filled in. Its Version is the
+// oldest that has the same tasks, so that as many releases as possible can count them.
 func (p *Plan) Spec() Spec { return p.spec }
 
 // Tasks is the number of tasks, at least 1. They are numbered from 0.

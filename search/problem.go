@@ -7,10 +7,23 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/search/internal/parity"
 )
 
-// MaxN is the largest board size that can be counted.
+// MaxN is the largest board size for which every kind can be counted, by either method.
 const MaxN = 32
+
+// MaxN is the largest board size for the kind. Above the constant MaxN, the board must be
+// empty and the method Parity.
+func (k Kind) MaxN() int {
+	switch k {
+	case HalfTurn:
+		return parity.MaxFoldedN
+	case QuarterTurn:
+		return 69
+	}
+	return MaxN
+}
 
 // Problem says what to count.
 type Problem struct {
@@ -23,12 +36,15 @@ type Problem struct {
 // Normalize checks the problem and returns its one canonical form, with the kind
 // filled in and the cells sorted.
 func (p Problem) Normalize() (Problem, error) {
-	if p.N < 1 || p.N > MaxN {
-		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d", MaxN, p.N)
-	}
 	var err error
 	if p.Kind, err = ParseKind(string(cmp.Or(p.Kind, All))); err != nil {
 		return Problem{}, err
+	}
+	if p.N < 1 || p.N > p.Kind.MaxN() {
+		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d, for kind %s", p.Kind.MaxN(), p.N, p.Kind)
+	}
+	if p.N > MaxN && !p.emptyBoard() {
+		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d, with fixed queens or blocked cells", MaxN, p.N)
 	}
 	if p.Kind == Distinct && !p.emptyBoard() {
 		return Problem{}, errors.New("kind distinct cannot have fixed queens or blocked cells: " +

@@ -98,8 +98,11 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 		return nil, err
 	}
 	index, chunk := plan.locate(task)
-	if split, ok := plan.parts[index].split.(*parity.Split); ok {
+	switch split := plan.parts[index].split.(type) {
+	case *parity.Split:
 		return s.parity.Count(ctx, split, chunk)
+	case *parity.FoldedSplit:
+		return s.parity.CountFolded(ctx, split, chunk)
 	}
 	split := plan.parts[index].split.(*prefix.Split)
 	if s.kernel == Plain {

@@ -38,11 +38,15 @@ func (f *problemFlags) registerMethod(cmd *cobra.Command) {
 
 // plan makes the plan for a board size as typed. Its errors are usage errors.
 func (f *problemFlags) plan(size string) (*search.Plan, error) {
-	n, err := parseN(size)
+	kind, err := search.ParseKind(f.kind)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	n, err := parseN(size, kind)
 	if err != nil {
 		return nil, err
 	}
-	spec, err := f.spec(n)
+	spec, err := f.spec(n, kind)
 	if err != nil {
 		return nil, usageError{err}
 	}
@@ -53,11 +57,8 @@ func (f *problemFlags) plan(size string) (*search.Plan, error) {
 	return plan, nil
 }
 
-func (f *problemFlags) spec(n int) (spec search.Spec, err error) {
-	spec = search.Spec{Problem: search.Problem{N: n}, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
-	if spec.Kind, err = search.ParseKind(f.kind); err != nil {
-		return spec, err
-	}
+func (f *problemFlags) spec(n int, kind search.Kind) (spec search.Spec, err error) {
+	spec = search.Spec{Problem: search.Problem{N: n, Kind: kind}, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
 	if spec.Method, err = search.ParseMethod(f.method); err != nil {
 		return spec, err
 	}
@@ -65,10 +66,10 @@ func (f *problemFlags) spec(n int) (spec search.Spec, err error) {
 	return spec, err
 }
 
-func parseN(text string) (int, error) {
+func parseN(text string, kind search.Kind) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || n < 1 || n > search.MaxN {
-		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q", search.MaxN, text)
+	if err != nil || n < 1 || n > kind.MaxN() {
+		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q, for kind %s", kind.MaxN(), text, kind)
 	}
 	return n, nil
 }

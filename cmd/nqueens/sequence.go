@@ -43,11 +43,11 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 			if !cmd.Flags().Changed("to") {
 				return misuse(cmd, "sequence needs --to N, the last term")
 			}
-			first, err := parseN(from)
+			first, err := parseN(from, kind)
 			if err != nil {
 				return fmt.Errorf("--from: %w", err)
 			}
-			last, err := parseN(to)
+			last, err := parseN(to, kind)
 			if err != nil {
 				return fmt.Errorf("--to: %w", err)
 			}

@@ -30,6 +30,10 @@ func modelMilliseconds(spec Spec, kind Kind) int64 {
 	switch {
 	case kind == HalfTurn && spec.folds():
 		return growth{base: 26 - 3*(1-n%2), tenths: 24}.milliseconds(n)
+	case kind == QuarterTurn && spec.folds() && n%4 >= 2: // there are none
+		return growth{}.milliseconds(0)
+	case kind == QuarterTurn && spec.folds():
+		return growth{base: 9, tenths: 62}.milliseconds(n / 4)
 	case kind == QuarterTurn:
 		cost = growth{base: 28, tenths: 18}.milliseconds(n)
 	case kind == HalfTurn:

@@ -114,10 +114,12 @@ func (s *survey) estimate() (e Estimate) {
 
 // mostSolutions is a bound that needs no search.
 func (p Problem) mostSolutions() float64 {
-	choices, permutations := 1.0, 1.0
-	for row, open := range p.openCells() {
+	choices, permutations := 1.0, math.Gamma(float64(p.N+1))
+	if p.emptyBoard() {
+		return permutations
+	}
+	for _, open := range p.openCells() {
 		choices *= float64(bits.OnesCount32(open))
-		permutations *= float64(row + 1)
 	}
 	return min(choices, permutations)
 }

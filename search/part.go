@@ -3,6 +3,7 @@ package search
 import (
 	"math/big"
 
+	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
 )
@@ -75,8 +76,11 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 
 func newSplit(spec Spec, part Part, chunks int64) split {
 	secondPass := part.Pass == 1
-	if spec.folds() && part.Kind == HalfTurn {
+	switch {
+	case spec.folds() && part.Kind == HalfTurn:
 		return parity.NewFoldedSplit(spec.N, secondPass, chunks)
+	case spec.folds() && part.Kind == QuarterTurn:
+		return pairing.NewSplit(spec.N, secondPass, chunks)
 	}
 	open := spec.openCells()
 	switch {

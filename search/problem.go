@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 )
 
@@ -20,7 +21,7 @@ func (k Kind) MaxN() int {
 	case HalfTurn:
 		return parity.MaxFoldedN
 	case QuarterTurn:
-		return 69
+		return pairing.MaxN
 	}
 	return MaxN
 }

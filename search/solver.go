@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
 )
@@ -31,27 +32,33 @@ func AllKernels() (all []Kernel) {
 
 // KernelsFor lists the kernels here that solve a task by different code, fastest first.
 func KernelsFor(plan *Plan, task int64) []Kernel {
-	if plan.backtracks(task) {
+	if plan.plainSlowdown(task) > 0 {
 		return []Kernel{Go, Plain}
 	}
 	return Kernels()
 }
 
-func (p *Plan) backtracks(task int64) bool {
+// plainSlowdown is about how much slower Plain is than Go, and 0 for a task that has vector kernels instead.
+func (p *Plan) plainSlowdown(task int64) float64 {
 	if p.check(task) != nil {
-		return false
+		return 0
 	}
-	_, ok := p.parts[p.PartOf(task)].split.(*prefix.Split)
-	return ok
+	switch p.parts[p.PartOf(task)].split.(type) {
+	case *prefix.Split:
+		return 5
+	case *pairing.Split:
+		return 50
+	}
+	return 0
 }
 
 // RoughSlowdown is about how many times longer a task takes on one kernel than on another.
 func RoughSlowdown(plan *Plan, task int64, on, than Kernel) float64 {
 	cost := func(k Kernel) float64 {
 		switch {
-		case plan.backtracks(task) && k == Plain:
-			return 5
-		case plan.backtracks(task):
+		case plan.plainSlowdown(task) > 0 && k == Plain:
+			return plan.plainSlowdown(task)
+		case plan.plainSlowdown(task) > 0:
 			return 1
 		case k == AVX512:
 			return 0.5
@@ -66,8 +73,9 @@ func RoughSlowdown(plan *Plan, task int64, on, than Kernel) float64 {
 // Solver computes subtotals. It keeps its working memory between tasks, so use
 // one for each goroutine.
 type Solver struct {
-	kernel Kernel
-	parity *parity.Solver
+	kernel  Kernel
+	parity  *parity.Solver
+	pairing pairing.Counter
 }
 
 // NewSolver makes a solver, or says what the processor lacks for the kernel.
@@ -83,7 +91,11 @@ func NewSolver(kernel Kernel) (*Solver, error) {
 	if index := slices.Index(AllKernels(), name); index >= 0 {
 		row := parity.Kernels[index]
 		if reason = row.Unavailable(); reason == nil {
-			return &Solver{kernel: kernel, parity: parity.NewSolver(row)}, nil
+			solver := &Solver{kernel: kernel, parity: parity.NewSolver(row), pairing: new(pairing.Lists)}
+			if kernel == Plain {
+				solver.pairing = new(pairing.Plain)
+			}
+			return solver, nil
 		}
 	}
 	return nil, fmt.Errorf("this machine cannot run the %s kernel: %w; its fastest is %s", kernel, reason, Kernels()[0])
@@ -103,6 +115,8 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 		return s.parity.Count(ctx, split, chunk)
 	case *parity.FoldedSplit:
 		return s.parity.CountFolded(ctx, split, chunk)
+	case *pairing.Split:
+		return split.Count(ctx, s.pairing, chunk)
 	}
 	split := plan.parts[index].split.(*prefix.Split)
 	if s.kernel == Plain {
@@ -111,10 +125,10 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 	return split.Count(ctx, chunk)
 }
 
-// Kernel is the kernel that Solve uses for a task. Only the parity method has
+// Kernel is the kernel that Solve uses for a task. Only tasks of tiles have
 // vector kernels.
 func (s *Solver) Kernel(plan *Plan, task int64) Kernel {
-	if plan.backtracks(task) != (s.kernel == Plain) {
+	if (plan.plainSlowdown(task) > 0) != (s.kernel == Plain) {
 		return Go
 	}
 	return s.kernel
@@ -127,10 +141,15 @@ var ErrSelfCheck = parity.ErrSelfCheck
 // so too, before its first task of that size.
 func (s *Solver) CheckFor(ctx context.Context, plan *Plan) error {
 	for _, part := range plan.parts {
-		if split, ok := part.split.(*parity.Split); ok {
-			if err := s.parity.Check(ctx, split); err != nil {
-				return fmt.Errorf("the %s kernel: %w", s.kernel, err)
-			}
+		var err error
+		switch split := part.split.(type) {
+		case *parity.Split:
+			err = s.parity.Check(ctx, split)
+		case *parity.FoldedSplit:
+			err = s.parity.CheckFolded(ctx, split)
+		}
+		if err != nil {
+			return fmt.Errorf("the %s kernel: %w", s.kernel, err)
 		}
 	}
 	return nil
@@ -142,7 +161,8 @@ func (s *Solver) SelfCheck(ctx context.Context) error {
 	for _, spec := range []Spec{
 		{Problem: Problem{N: 12, Kind: Distinct}},
 		{Problem: Problem{N: 13}},
-		{Problem: Problem{N: 9}, Method: Prefix},
+		{Problem: Problem{N: 29, Kind: QuarterTurn}},
+		{Problem: Problem{N: 9, Kind: Distinct}, Method: Prefix},
 	} {
 		got, err := count(ctx, spec, []*Solver{s})
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
 )
@@ -113,13 +114,25 @@ func (s *survey) sample(ctx context.Context, into *series, solver *Solver, rando
 }
 
 func (s *series) draw(ctx context.Context, solver *Solver, random *rand.Rand) float64 {
-	tiles, isParity := s.split.(*parity.Split)
-	switch {
-	case isParity && s.timed:
-		return solver.parity.SampleSeconds(ctx, tiles, random)
-	case isParity:
-		return solver.parity.SampleCount(ctx, tiles, random)
-	case s.timed:
+	switch split := s.split.(type) {
+	case *parity.Split:
+		if s.timed {
+			return solver.parity.SampleSeconds(ctx, split, random)
+		}
+		return solver.parity.SampleCount(ctx, split, random)
+	case *parity.FoldedSplit:
+		if s.timed {
+			return solver.parity.SampleFoldedSeconds(ctx, split, random)
+		}
+		return solver.parity.SampleFoldedCount(ctx, split, random)
+	case *pairing.Split:
+		count, seconds := split.Sample(ctx, solver.pairing, random)
+		if s.timed {
+			return seconds
+		}
+		return count
+	}
+	if s.timed {
 		return s.split.(*prefix.Split).SampleSeconds(ctx, random)
 	}
 	return s.split.(*prefix.Split).SampleCount(ctx, random)

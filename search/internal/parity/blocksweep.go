@@ -30,6 +30,7 @@ func (*blockSweep) bundleSize() int32 { return blocks.Lanes }
 
 func (s *blockSweep) aim(w *workspace, c *colour) {
 	s.workspace, s.colour, s.shape = w, c, blocks.NewShape(c.diagonals)
+	s.tally.Use(w.tallies)
 	for bit := range c.rows {
 		s.cells[bit].Set(s.shape, &c.rows[bit])
 	}
@@ -93,7 +94,7 @@ func (s *blockSweep) descend(depth int, from waypoint) {
 	}
 	for _, index := range from.next {
 		next := s.route.levels[depth+1][index]
-		if row := (next.rows ^ from.rows).innermost(); s.leafDepth()-depth == 2 {
+		if row := (next.rows ^ from.rows).innermost(); s.leafDepth()-depth == s.watch.branchHeight() {
 			s.watch.take(branches, func() { s.fill(depth, row, next) })
 		} else {
 			s.fill(depth, row, next)

@@ -30,19 +30,18 @@ func (k *plainFoldedKernel) count(whole tile, stop stopper) (total uint128) {
 	k.n, k.stop = whole.board.n, stop
 	rule := whole.rule.(foldedRule)
 	for _, t := range whole.byInnerColumns(maxLines) {
-		own := [2]tile{black: t, white: t.own(white)}
+		own, keys, weights := [2]tile{black: t, white: t.own(white)}, rule.keys(t.oddCols), make([]uint32, len(t.oddCols))
 		for re, evenRows := range t.evenRows {
 			for ro, oddRows := range t.oddRows {
 				blacks, whites := k.tabulate(black, own[black], re, ro), k.tabulate(white, own[white], re, ro)
 				if stop.stopped() {
 					return total
 				}
-				twice, once := rule.weighCols(oddRows, t.oddCols)
-				for weight, cols := range [3]span{1: once, 2: twice} {
-					for co := cols.start; co < cols.end; co++ {
-						pairs := product(blacks[k.entry(k.distances(t.board, odd, t.oddCols[co]))], whites[k.entry(k.distances(t.board, odd, own[white].oddCols[co]))])
-						total = total.plus(pairs.times(uint64(weight) * rule.unitWeight(t.evenCols, evenRows, oddRows)))
-					}
+				rule.weighCols(oddRows, keys, weights)
+				for co, weight := range weights {
+					entry := func(shade int) uint16 { return k.entry(k.distances(t.board, odd, own[shade].oddCols[co])) }
+					pairs := product(blacks[entry(black)], whites[entry(white)])
+					total = total.plus(pairs.times(uint64(weight) * rule.unitWeight(t.evenCols, evenRows, oddRows)))
 				}
 			}
 		}

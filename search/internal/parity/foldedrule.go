@@ -1,13 +1,17 @@
 package parity
 
-import "sort"
+import (
+	"iter"
+	"slices"
+)
 
 // foldedRule is for half-turn solutions, whose count is the same with rows and columns
-// swapped. A state is kept unless the key of its rows comes before that of its columns, and
-// stands for the swapped state too unless they tie.
+// swapped. A state that is kept stands for the swapped one too, unless they tie.
 //
-// For odd n the keys are Re and Ce. For even n, swapping the colours keeps the count as well.
-// So Co must hold the innermost line, and the rows' key is Ro or its complement, whichever does.
+// For odd n, a state is kept unless Re comes before Ce. For even n, swapping the colours keeps
+// the count as well, so black has the larger sets, and Ro is its own key. The state is kept
+// unless Co's key comes before Ro. In the first pass that leaves the costlier colour
+// the lowest sets of columns, which have the fewest subsets between them.
 type foldedRule struct {
 	order
 	board *board
@@ -27,39 +31,47 @@ func (r foldedRule) unitWeight(evenCols, evenRows, _ set) uint64 {
 	return twiceUnless(evenCols == evenRows)
 }
 
-// colWeight leaves the rest to foldedWeight, since for even n it depends on the rows.
+// colWeight leaves the rest to weighCols, since for even n it depends on the rows.
 func (foldedRule) colWeight(_, _ set) uint64 { return 1 }
 
-func (r foldedRule) rowKey(oddRows set) set { return max(oddRows, r.board.complement(odd, oddRows)) }
-
-// weighCols says which of some ascending Co count twice with the given rows, and which once. The others are not kept.
-func (r foldedRule) weighCols(oddRows set, oddCols []set) (twice, once span) {
-	all := int32(len(oddCols))
-	if r.board.n%2 == 1 {
-		return span{}, span{0, all}
+// key is an even board's set or, if its complement is as large, the greater of the two.
+func (r foldedRule) key(s set) set {
+	if other := r.board.complement(odd, s); other.size() == s.size() {
+		return max(s, other)
 	}
-	key := r.rowKey(oddRows)
-	once.start = int32(sort.Search(len(oddCols), func(i int) bool { return oddCols[i] >= key }))
-	if once.end = once.start; once.end < all && oddCols[once.end] == key {
-		once.end++
-	}
-	if r.descending {
-		return span{once.end, all}, once
-	}
-	return span{0, once.start}, once
+	return s
 }
 
-// keptCols is the Co of an even board that are kept with any of the row sets, in ascending order.
-func (r foldedRule) keptCols(oddRows []set) (kept []set) {
-	lines := len(r.board.lines[odd])
-	last := r.rowKey(oddRows[0])
-	for _, rows := range oddRows {
-		if r.before(last, r.rowKey(rows)) {
-			last = r.rowKey(rows)
+// weighCols gives each Co its weight with the given rows, which is 0 if the state is not kept.
+func (r foldedRule) weighCols(oddRows set, keys []set, weights []uint32) {
+	for co, key := range keys {
+		switch {
+		case r.board.n%2 == 1 || key == oddRows:
+			weights[co] = 1
+		case r.before(oddRows, key):
+			weights[co] = 2
+		default:
+			weights[co] = 0
 		}
 	}
-	for outer := range setsOfSize(lines-1, oddRows[0].size()-1, 0) {
-		if cols := outer | 1<<(lines-1); !r.before(last, cols) {
+}
+
+func (r foldedRule) keys(sets []set) []set {
+	keys := make([]set, len(sets))
+	for i, s := range sets {
+		keys[i] = r.key(s)
+	}
+	return keys
+}
+
+// keptCols is those Co of an even board that are kept with any of the row sets.
+func (r foldedRule) keptCols(oddRows []set, from iter.Seq[set]) (kept []set) {
+	first := slices.Min(oddRows)
+	if r.descending {
+		first = slices.Max(oddRows)
+	}
+	for cols := range from {
+		if !r.before(r.key(cols), first) {
 			kept = append(kept, cols)
 		}
 	}

@@ -3,6 +3,8 @@ package parity
 import (
 	"fmt"
 	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/subsets"
 )
 
 // The widest sides of a folded board's tiles, in row sets. They are part of the plan version.
@@ -61,29 +63,47 @@ type rowBlocks struct {
 
 func (r *rowBlocks) lines() int { return len(r.rule.board.lines[odd]) }
 
+// firstKept is how many row sets of a size are not their own keys. They are the lowest.
+func (r *rowBlocks) firstKept(size int) int64 {
+	if 2*size == r.lines() {
+		return subsets.Count(r.lines(), size) / 2
+	}
+	return 0
+}
+
 func (r *rowBlocks) tilesOfSize(size int) int64 {
-	return (binomial(r.lines(), size) + r.side - 1) / r.side
+	if 2*size < r.lines() {
+		return 0
+	}
+	return (subsets.Count(r.lines(), size) - r.firstKept(size) + r.side - 1) / r.side
 }
 
 func (r *rowBlocks) cut(side int) (tiles int64) {
 	r.side = int64(side)
-	for size := 1; size <= r.lines(); size++ {
+	for size := range r.lines() + 1 {
 		tiles += r.tilesOfSize(size)
 	}
 	return tiles
 }
 
-func (r *rowBlocks) tile(number int64) tile {
-	size := 1
+func (r *rowBlocks) tile(number int64) tile { return r.withCols(r.rows(number)) }
+
+// rows is a tile that still lacks its Co.
+func (r *rowBlocks) rows(number int64) tile {
+	size := 0
 	for ; number >= r.tilesOfSize(size); size++ {
 		number -= r.tilesOfSize(size)
 	}
 	t := tile{board: r.rule.board, rule: r.rule, evenRows: []set{0}}
-	for rows := range setsOfSize(r.lines(), size, number*r.side) {
+	for rows := range setsOfSize(r.lines(), size, r.firstKept(size)+number*r.side) {
 		if t.oddRows = append(t.oddRows, rows); len(t.oddRows) == int(r.side) {
 			break
 		}
 	}
-	t.oddCols = r.rule.keptCols(t.oddRows)
+	return t
+}
+
+func (r *rowBlocks) withCols(t tile) tile {
+	t.oddCols = r.rule.keptCols(t.oddRows, setsOfSize(r.lines(), t.oddRows[0].size(), 0))
 	return t
 }

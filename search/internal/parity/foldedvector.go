@@ -1,7 +1,6 @@
 package parity
 
 import (
-	"math/bits"
 	"runtime"
 	"slices"
 
@@ -9,8 +8,8 @@ import (
 )
 
 // outerColumns is how many columns vary within a piece of a tile. More of them share
-// more lists, but make the tables larger. It keeps a piece's Co under 2^14.
-var outerColumns = 16
+// more lists, but make the tables larger. A piece has under 2^14 Co, as the AVX-512 steps need.
+const outerColumns = 16
 
 // foldedKernel counts the tiles of a folded board with vectors.
 type foldedKernel struct {
@@ -21,7 +20,7 @@ type foldedKernel struct {
 }
 
 func (k *foldedKernel) count(t tile, stop stopper) (total uint128) {
-	defer runtime.KeepAlive(k.workspace) // its buffers go with it
+	defer runtime.KeepAlive(k) // its buffers go with it
 	k.stop = stop
 	for _, piece := range t.byInnerColumns(outerColumns) {
 		piece, possible := withoutCrowdedFolded(piece)
@@ -54,11 +53,11 @@ func (k *foldedKernel) countWhole(t tile) (uint128, bool) {
 		p.unit = func(shade, _, rowSet int) int { return units[shade][rowSet] }
 	}
 	k.colours[black].fold(t, black)
+	keys, weights := rule.keys(t.oddCols), make([]uint32, len(t.oddCols))
 	p.product = func(unit int, blacks, whites []uint32) uint128 {
 		evenRows, oddRows := t.rowsOf(unit)
-		twice, once := rule.weighCols(oddRows, t.oddCols)
-		sum := dot(blacks, whites, twice).times(2).plus(dot(blacks, whites, once))
-		return sum.times(rule.unitWeight(t.evenCols, evenRows, oddRows) * t.seedWeight())
+		rule.weighCols(oddRows, keys, weights)
+		return dot(blacks, whites, weights).times(rule.unitWeight(t.evenCols, evenRows, oddRows) * t.seedWeight())
 	}
 	return k.multiply(p)
 }
@@ -84,12 +83,10 @@ func placesIn(list, sets []set) []int {
 	return places
 }
 
-func dot(a, b []uint32, over span) (sum uint128) {
-	b = b[over.start:over.end]
-	for i, x := range a[over.start:][:len(b)] {
-		var carry uint64
-		sum.low, carry = bits.Add64(sum.low, uint64(x)*uint64(b[i]), 0)
-		sum.high += carry
+func dot(a, b, weights []uint32) (sum uint128) {
+	a, b = a[:len(weights)], b[:len(weights)]
+	for i, weight := range weights {
+		sum = sum.plus(product(uint64(a[i])*uint64(weight), uint64(b[i])))
 	}
 	return sum
 }

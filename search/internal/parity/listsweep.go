@@ -73,7 +73,7 @@ func (s *listSweep) descend(depth int, from waypoint) {
 		switch row := (next.rows ^ from.rows).innermost(); s.leafDepth() - depth {
 		case 1:
 			s.finish(depth, row, index)
-		case 2:
+		case s.watch.branchHeight():
 			s.watch.take(branches, func() { s.fill(depth, row, next) })
 		default:
 			s.fill(depth, row, next)

@@ -37,7 +37,7 @@ func (s *productSweep) aim(w *workspace, c *colour) {
 		first, cells, column := len(s.endings), set(0), set(1<<c.signs-1)
 		for e := range c.lattice.endings(cols, 1) {
 			cells |= column<<(e.lower*c.signs) | column<<(e.higher*c.signs)
-			s.endings = append(s.endings, simd.Ending{Pair: uint16(e.higher*(e.higher-1)/2 + e.lower), Line: uint16(e.goal)})
+			s.endings = append(s.endings, simd.Ending{Pair: uint32(e.higher*(e.higher-1)/2 + e.lower), Line: uint32(e.goal)})
 		}
 		s.finishes = append(s.finishes, finish{span{int32(first), int32(len(s.endings))}, cells})
 	}

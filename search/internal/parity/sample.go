@@ -3,7 +3,6 @@ package parity
 import (
 	"context"
 	"math/rand/v2"
-	"runtime"
 )
 
 // A piece is picked from this many drawn evenly, which costs far less than solving one.
@@ -33,11 +32,7 @@ func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.R
 		defer func() { vector.watch = nil }()
 	}
 	piece, scale := pick(random, draw, likelyCost)
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	start := watch.now()
-	s.kernel.count(piece, ctx.Done())
-	return scale * (watch.now() - start).Seconds()
+	return scale * watch.seconds(func() { s.kernel.count(piece, ctx.Done()) })
 }
 
 // randomTile also returns the inverse of the tile's chance.
@@ -48,9 +43,14 @@ func (s *Split) randomTile(random *rand.Rand) (tile, float64) {
 // randomUnit also returns the inverse of the unit's chance.
 func (s *Split) randomUnit(random *rand.Rand) (tile, float64) {
 	t, scale := s.randomTile(random)
-	scale *= float64(len(t.evenRows) * len(t.oddRows))
+	return t.randomUnit(random), scale * float64(t.units())
+}
+
+func (t tile) units() int { return len(t.evenRows) * len(t.oddRows) }
+
+func (t tile) randomUnit(random *rand.Rand) tile {
 	t.evenRows, t.oddRows = t.evenRows[random.IntN(len(t.evenRows)):][:1], t.oddRows[random.IntN(len(t.oddRows)):][:1]
-	return t, scale
+	return t
 }
 
 // pick favours the pieces that guess rates highly, by resampled importance sampling.

@@ -3,6 +3,7 @@ package parity
 import (
 	"iter"
 	"math/rand/v2"
+	"runtime"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/cputime"
@@ -14,6 +15,7 @@ type stopwatch struct {
 	shares [2]share // by stage
 	// unitsForEachSweep sets the period of the sweeps, whatever their width; 0 leaves it.
 	unitsForEachSweep int
+	extraHeight       int           // see branchHeight
 	leftOut           time.Duration // what the steps not taken would have cost
 }
 
@@ -42,6 +44,20 @@ func newStopwatch(n int, random *rand.Rand) *stopwatch {
 	return w
 }
 
+// newFoldedStopwatch is newStopwatch for a piece of a folded tile. An even board's has only one sweep.
+func newFoldedStopwatch(n int, random *rand.Rand) *stopwatch {
+	w := &stopwatch{shares: [2]share{
+		sweeps:   {1, random.IntN(widestOddTile)},
+		branches: {1, random.Int() / 2},
+	}}
+	if n%2 == 0 {
+		w.shares[branches].period, w.extraHeight = 1<<max((n-34)/2, 0)|1, max((n-34)/4, 0)
+	} else if n >= 37 {
+		w.unitsForEachSweep = widestOddTile
+	}
+	return w
+}
+
 // sweeps yields the first of each group of so many row sets, until the work is stopped.
 func (w *workspace) sweeps(rowSets, together int) iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -53,6 +69,14 @@ func (w *workspace) sweeps(rowSets, together int) iter.Seq[int] {
 			w.watch.take(sweeps, func() { more = yield(first) })
 		}
 	}
+}
+
+// branchHeight is how many rows above the leaves the branches begin.
+func (w *stopwatch) branchHeight() int {
+	if w == nil {
+		return 2
+	}
+	return 2 + w.extraHeight
 }
 
 // take does a step if it is due, and lets it stand for those left out beside it.
@@ -68,6 +92,15 @@ func (w *stopwatch) take(of stage, step func()) {
 		step()
 		w.leftOut += (w.now() - start) * time.Duration(share.period-1)
 	}
+}
+
+// seconds is the CPU time that some work would take with nothing left out.
+func (w *stopwatch) seconds(work func()) float64 {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	start := w.now()
+	work()
+	return (w.now() - start).Seconds()
 }
 
 // now is what the thread's clock would read with nothing left out.

@@ -37,6 +37,7 @@ type workspace struct {
 	seeds        []uint64
 	levels       [maxGridLines][]uint64 // by height above the leaves
 	black, white []uint64               // the tables
+	tallies      []uint32               // blockSweep's tables; zero between leaves
 	filled       []bool                 // by unit: whether black's table has its line
 }
 
@@ -58,6 +59,8 @@ func newVectorKernel(engines []entry, b budget) *vectorKernel {
 		w.levels[height] = reserve(w, b.levelSize(height)+spareNodes)
 	}
 	w.black, w.white = reserve(w, b.blackBytes/8), reserve(w, whiteBytes/8)
+	tallies := reserve(w, b.blackBytes/8/4)
+	w.tallies = asCounts[uint32](&tallies, b.blackBytes/4/4)
 	return &vectorKernel{workspace: w, engines: engines}
 }
 

@@ -2616,7 +2616,7 @@ DATA productBits<>+16(SB)/8, $0x0302020102010100
 DATA productBits<>+24(SB)/8, $0x0403030203020201
 GLOBL productBits<>(SB), RODATA|NOPTR, $32
 
-// func countProducts(table *[4]uint64, products *uint32, cells *byte, chunks int, entries int, perEntry int, endings []uint32)
+// func countProducts(table *[4]uint64, products *uint32, cells *byte, chunks int, entries int, perEntry int, endings []uint64)
 // Requires: AVX, AVX2
 TEXT ·countProducts(SB), NOSPLIT, $32-72
 	VPXOR   Y1, Y1, Y1
@@ -2634,7 +2634,7 @@ TEXT ·countProducts(SB), NOSPLIT, $32-72
 	SHLQ    $0x05, CX
 	MOVQ    endings_base+48(FP), SI
 	MOVQ    endings_len+56(FP), DI
-	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x08, DI, DI
 	ADDQ    SI, DI
 	MOVQ    BX, 16(SP)
 	MOVQ    DI, 24(SP)
@@ -2653,13 +2653,13 @@ TEXT ·countProducts(SB), NOSPLIT, $32-72
 	JEQ     ending6
 
 ending7:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry7:
 	VPXOR Y2, Y2, Y2
@@ -2741,20 +2741,20 @@ products7:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry7
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending7
 	VZEROUPPER
 	RET
 
 ending6:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry6:
 	VPXOR Y2, Y2, Y2
@@ -2828,20 +2828,20 @@ products6:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry6
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending6
 	VZEROUPPER
 	RET
 
 ending5:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry5:
 	VPXOR Y2, Y2, Y2
@@ -2907,20 +2907,20 @@ products5:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry5
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending5
 	VZEROUPPER
 	RET
 
 ending4:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry4:
 	VPXOR Y2, Y2, Y2
@@ -2978,20 +2978,20 @@ products4:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry4
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending4
 	VZEROUPPER
 	RET
 
 ending3:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry3:
 	VPXOR Y2, Y2, Y2
@@ -3041,20 +3041,20 @@ products3:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry3
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending3
 	VZEROUPPER
 	RET
 
 ending2:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry2:
 	VPXOR Y2, Y2, Y2
@@ -3096,20 +3096,20 @@ products2:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry2
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending2
 	VZEROUPPER
 	RET
 
 ending1:
-	MOVWLZX (SI), BX
-	IMULQ   16(SP), BX
-	ADDQ    8(SP), BX
-	MOVWLZX 2(SI), DI
-	IMULQ   CX, DI
-	ADDQ    (SP), DI
-	LEAQ    (DI)(CX*1), R8
+	MOVL  (SI), BX
+	IMULQ 16(SP), BX
+	ADDQ  8(SP), BX
+	MOVL  4(SI), DI
+	IMULQ CX, DI
+	ADDQ  (SP), DI
+	LEAQ  (DI)(CX*1), R8
 
 entry1:
 	VPXOR Y2, Y2, Y2
@@ -3143,7 +3143,7 @@ products1:
 	ADDQ    $0x00000020, DI
 	CMPQ    DI, R8
 	JB      entry1
-	ADDQ    $0x00000004, SI
+	ADDQ    $0x00000008, SI
 	CMPQ    SI, 24(SP)
 	JB      ending1
 	VZEROUPPER

@@ -41,7 +41,7 @@ func NewPickedRow(row int, cells *Cells, fallingBit int) PickedRow {
 }
 
 // Ending is a pair of columns that completes a list, and the line of the table that counts it.
-type Ending struct{ Pair, Line uint16 }
+type Ending struct{ Pair, Line uint32 }
 
 // Entry is a count, in parts that are still to be added up.
 type Entry [4]uint64

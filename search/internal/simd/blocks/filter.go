@@ -48,7 +48,7 @@ const (
 	errandsPlanned = 2048
 	errandsAtOnce  = 64 // their blocks stay in the nearest cache
 	sievedTogether = 4
-	spareErrands   = 64 // plan writes past the last, and pack looks ahead
+	spareErrands   = 128 // plan writes past the last, and pack looks ahead
 )
 
 // Filter makes the lists of a level from those of the one before, a batch at a time.

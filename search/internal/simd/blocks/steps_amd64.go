@@ -48,13 +48,10 @@ func tally(table *uint32, cells *byte, bundle *Bundle, slices *uint64, lists []l
 //go:noescape
 func drain(out, table *uint32, lines int)
 
-// tallyAny and drainAny do the same for rows that need not be straight.
+// tallyAny does the same for rows that need not be straight.
 
 //go:noescape
 func tallyAny(table *uint32, cells *byte, bundle *Bundle, slices *uint64, lists []list, finishes *finish, pairs *pair)
-
-//go:noescape
-func drainAny(out, table *uint32, lines int)
 
 //go:noescape
 func dot(wrapped, upper *[8]uint64, a, doubled *uint32, b []uint32)

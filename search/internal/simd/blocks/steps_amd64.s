@@ -121,6 +121,16 @@ DATA odds<>+48(SB)/8, $0x0000001b00000019
 DATA odds<>+56(SB)/8, $0x0000001f0000001d
 GLOBL odds<>(SB), RODATA|NOPTR, $64
 
+DATA wordOnes<>+0(SB)/8, $0x0001000100010001
+DATA wordOnes<>+8(SB)/8, $0x0001000100010001
+DATA wordOnes<>+16(SB)/8, $0x0001000100010001
+DATA wordOnes<>+24(SB)/8, $0x0001000100010001
+DATA wordOnes<>+32(SB)/8, $0x0001000100010001
+DATA wordOnes<>+40(SB)/8, $0x0001000100010001
+DATA wordOnes<>+48(SB)/8, $0x0001000100010001
+DATA wordOnes<>+56(SB)/8, $0x0001000100010001
+GLOBL wordOnes<>(SB), RODATA|NOPTR, $64
+
 DATA blockNumbers<>+0(SB)/8, $0x0000000000000000
 DATA blockNumbers<>+8(SB)/8, $0x0000000000000001
 DATA blockNumbers<>+16(SB)/8, $0x0000000000000002
@@ -328,10 +338,12 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
@@ -474,10 +486,12 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
@@ -665,11 +679,14 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
 	KMOVQ        (DI)(R8*8), K1
@@ -821,11 +838,14 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
 	KMOVQ        (DI)(R8*8), K1
@@ -1024,11 +1044,14 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	PREFETCHT1   384(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
@@ -1191,11 +1214,14 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	PREFETCHT1   384(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
@@ -1407,12 +1433,16 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	PREFETCHT1   384(R10)
+	PREFETCHT1   448(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
 	KMOVQ        (DI)(R8*8), K1
@@ -1584,12 +1614,16 @@ list:
 	JAE  listed
 
 errand:
-	MOVL         448(SI), R10
+	MOVL         768(SI), R10
 	ADDQ         CX, R10
 	PREFETCHT1   (R10)
+	PREFETCHT1   64(R10)
 	PREFETCHT1   128(R10)
+	PREFETCHT1   192(R10)
 	PREFETCHT1   256(R10)
+	PREFETCHT1   320(R10)
 	PREFETCHT1   384(R10)
+	PREFETCHT1   448(R10)
 	MOVL         (SI), R10
 	ADDQ         CX, R10
 	KMOVQ        (DI)(R8*8), K1
@@ -1848,7 +1882,7 @@ column1:
 higher1:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -1857,7 +1891,7 @@ higher1:
 
 lower1:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z1
 	VPOPCNTQ  Z1, Z1
@@ -1866,7 +1900,7 @@ lower1:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y1, Y1
 	VMOVDQU32 Y1, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower1
 	CMPQ      R8, R9
@@ -1911,7 +1945,7 @@ column2:
 higher2:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -1921,7 +1955,7 @@ higher2:
 
 lower2:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z2
 	VPOPCNTQ  Z2, Z2
@@ -1933,7 +1967,7 @@ lower2:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y3, Y3
 	VMOVDQU32 Y3, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower2
 	CMPQ      R8, R9
@@ -1988,7 +2022,7 @@ column3:
 higher3:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -1999,7 +2033,7 @@ higher3:
 
 lower3:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z3
 	VPOPCNTQ  Z3, Z3
@@ -2014,7 +2048,7 @@ lower3:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y3, Y3
 	VMOVDQU32 Y3, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower3
 	CMPQ      R8, R9
@@ -2079,7 +2113,7 @@ column4:
 higher4:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -2091,7 +2125,7 @@ higher4:
 
 lower4:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z4
 	VPOPCNTQ  Z4, Z4
@@ -2109,7 +2143,7 @@ lower4:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y5, Y5
 	VMOVDQU32 Y5, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower4
 	CMPQ      R8, R9
@@ -2184,7 +2218,7 @@ column5:
 higher5:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -2197,7 +2231,7 @@ higher5:
 
 lower5:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z5
 	VPOPCNTQ  Z5, Z5
@@ -2218,7 +2252,7 @@ lower5:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y5, Y5
 	VMOVDQU32 Y5, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower5
 	CMPQ      R8, R9
@@ -2303,7 +2337,7 @@ column6:
 higher6:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -2317,7 +2351,7 @@ higher6:
 
 lower6:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z7
 	VPOPCNTQ  Z7, Z7
@@ -2341,7 +2375,7 @@ lower6:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y8, Y8
 	VMOVDQU32 Y8, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower6
 	CMPQ      R8, R9
@@ -2445,7 +2479,7 @@ column7:
 higher7:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	LEAQ    4096(DX), BX
 	SUBQ    R10, BX
@@ -2460,7 +2494,7 @@ higher7:
 
 lower7:
 	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
+	MOVL      2(R8), R13
 	LEAQ      (CX)(R10*8), R12
 	VPANDD    (R12), Z0, Z8
 	VPOPCNTQ  Z8, Z8
@@ -2487,7 +2521,7 @@ lower7:
 	LEAQ      (AX)(R13*8), R13
 	VPADDD    (R13), Y8, Y8
 	VMOVDQU32 Y8, (R13)
-	ADDQ      $0x00000004, R8
+	ADDQ      $0x00000006, R8
 	CMPQ      R8, R11
 	JB        lower7
 	CMPQ      R8, R9
@@ -2601,7 +2635,7 @@ column8:
 higher8:
 	MOVWLZX (R10), R12
 	MOVWLZX 2(R10), R13
-	ADDQ    $0x04, R10
+	ADDQ    $0x06, R10
 	ADDQ    R10, R13
 	LEAQ    4096(DX), R9
 	SUBQ    R12, R9
@@ -2617,7 +2651,7 @@ higher8:
 
 lower8:
 	MOVWLZX   (R10), R12
-	MOVWLZX   2(R10), R15
+	MOVL      2(R10), R15
 	LEAQ      (CX)(R12*8), R14
 	VPANDD    (R14), Z0, Z9
 	VPOPCNTQ  Z9, Z9
@@ -2647,7 +2681,7 @@ lower8:
 	LEAQ      (AX)(R15*8), R15
 	VPADDD    (R15), Y10, Y10
 	VMOVDQU32 Y10, (R15)
-	ADDQ      $0x00000004, R10
+	ADDQ      $0x00000006, R10
 	CMPQ      R10, R13
 	JB        lower8
 	CMPQ      R10, R11
@@ -2665,7 +2699,7 @@ slices0:
 	RET
 
 // func tallyAny(table *uint32, cells *byte, bundle *byte, slices *byte, lists []uint64, finishes *uint64, pairs *uint32)
-// Requires: AVX, AVX512F, AVX512VPOPCNTDQ, BMI
+// Requires: AVX, AVX2, AVX512F, AVX512VL, AVX512VPOPCNTDQ, BMI, MMX+
 TEXT ·tallyAny(SB), NOSPLIT, $24-72
 	MOVQ   table+0(FP), AX
 	MOVQ   cells+8(FP), CX
@@ -2749,6 +2783,7 @@ column1:
 	VMOVDQU64 Z4, (R9)
 	BLSRL     BX, BX
 	JNZ       column1
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -2757,31 +2792,33 @@ column1:
 higher1:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
+	VPROLQ  $0x20, (R12), Z1
 
 lower1:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z1
-	VPOPCNTD  Z1, Z1
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z2
-	VPADDD    Z1, Z2, K1, Z2
-	VMOVDQU64 Z2, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower1
-	CMPQ      R8, R9
-	JB        higher1
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z2
+	VPOPCNTD   Z2, Z2
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z2, K1, Y2
+	VPMADDWD   Y0, Y2, Y2
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y2, Y2
+	VMOVDQU32  Y2, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower1
+	CMPQ       R8, R9
+	JB         higher1
+	JMP        slices0
 
 slices2:
 	VMOVDQU64 (BX), Z0
@@ -2813,6 +2850,7 @@ column2:
 	VMOVDQU64 Z8, 64(R9)
 	BLSRL     BX, BX
 	JNZ       column2
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -2821,35 +2859,37 @@ column2:
 higher2:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
 
 lower2:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z2
-	VPOPCNTD  Z2, Z2
-	VPANDD    64(R12), Z1, Z3
-	VPOPCNTD  Z3, Z3
-	VPADDQ    Z2, Z3, Z3
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z2
-	VPADDD    Z3, Z2, K1, Z2
-	VMOVDQU64 Z2, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower2
-	CMPQ      R8, R9
-	JB        higher2
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z3
+	VPOPCNTD   Z3, Z3
+	VPANDD     64(R12), Z2, Z4
+	VPOPCNTD   Z4, Z4
+	VPADDQ     Z3, Z4, Z4
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z4, K1, Y4
+	VPMADDWD   Y0, Y4, Y4
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y4, Y4
+	VMOVDQU32  Y4, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower2
+	CMPQ       R8, R9
+	JB         higher2
+	JMP        slices0
 
 slices3:
 	VMOVDQU64 (BX), Z0
@@ -2891,6 +2931,7 @@ column3:
 	VMOVDQU64 Z12, 128(R9)
 	BLSRL     BX, BX
 	JNZ       column3
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -2899,39 +2940,41 @@ column3:
 higher3:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
-	VPROLQ  $0x20, 128(R12), Z2
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
+	VPROLQ  $0x20, 128(R12), Z3
 
 lower3:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z3
-	VPOPCNTD  Z3, Z3
-	VPANDD    64(R12), Z1, Z4
-	VPOPCNTD  Z4, Z4
-	VPADDQ    Z3, Z4, Z4
-	VPANDD    128(R12), Z2, Z3
-	VPOPCNTD  Z3, Z3
-	VPADDQ    Z4, Z3, Z3
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z4
-	VPADDD    Z3, Z4, K1, Z4
-	VMOVDQU64 Z4, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower3
-	CMPQ      R8, R9
-	JB        higher3
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z4
+	VPOPCNTD   Z4, Z4
+	VPANDD     64(R12), Z2, Z5
+	VPOPCNTD   Z5, Z5
+	VPADDQ     Z4, Z5, Z5
+	VPANDD     128(R12), Z3, Z4
+	VPOPCNTD   Z4, Z4
+	VPADDQ     Z5, Z4, Z4
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z4, K1, Y4
+	VPMADDWD   Y0, Y4, Y4
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y4, Y4
+	VMOVDQU32  Y4, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower3
+	CMPQ       R8, R9
+	JB         higher3
+	JMP        slices0
 
 slices4:
 	VMOVDQU64 (BX), Z0
@@ -2983,6 +3026,7 @@ column4:
 	VMOVDQU64 Z16, 192(R9)
 	BLSRL     BX, BX
 	JNZ       column4
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -2991,43 +3035,45 @@ column4:
 higher4:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
-	VPROLQ  $0x20, 128(R12), Z2
-	VPROLQ  $0x20, 192(R12), Z3
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
+	VPROLQ  $0x20, 128(R12), Z3
+	VPROLQ  $0x20, 192(R12), Z4
 
 lower4:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z4
-	VPOPCNTD  Z4, Z4
-	VPANDD    64(R12), Z1, Z5
-	VPOPCNTD  Z5, Z5
-	VPADDQ    Z4, Z5, Z5
-	VPANDD    128(R12), Z2, Z4
-	VPOPCNTD  Z4, Z4
-	VPADDQ    Z5, Z4, Z4
-	VPANDD    192(R12), Z3, Z5
-	VPOPCNTD  Z5, Z5
-	VPADDQ    Z4, Z5, Z5
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z4
-	VPADDD    Z5, Z4, K1, Z4
-	VMOVDQU64 Z4, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower4
-	CMPQ      R8, R9
-	JB        higher4
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z5
+	VPOPCNTD   Z5, Z5
+	VPANDD     64(R12), Z2, Z6
+	VPOPCNTD   Z6, Z6
+	VPADDQ     Z5, Z6, Z6
+	VPANDD     128(R12), Z3, Z5
+	VPOPCNTD   Z5, Z5
+	VPADDQ     Z6, Z5, Z5
+	VPANDD     192(R12), Z4, Z6
+	VPOPCNTD   Z6, Z6
+	VPADDQ     Z5, Z6, Z6
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z6, K1, Y6
+	VPMADDWD   Y0, Y6, Y6
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y6, Y6
+	VMOVDQU32  Y6, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower4
+	CMPQ       R8, R9
+	JB         higher4
+	JMP        slices0
 
 slices5:
 	VMOVDQU64 (BX), Z0
@@ -3089,6 +3135,7 @@ column5:
 	VMOVDQU64 Z20, 256(R9)
 	BLSRL     BX, BX
 	JNZ       column5
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -3097,47 +3144,49 @@ column5:
 higher5:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
-	VPROLQ  $0x20, 128(R12), Z2
-	VPROLQ  $0x20, 192(R12), Z3
-	VPROLQ  $0x20, 256(R12), Z4
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
+	VPROLQ  $0x20, 128(R12), Z3
+	VPROLQ  $0x20, 192(R12), Z4
+	VPROLQ  $0x20, 256(R12), Z5
 
 lower5:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z5
-	VPOPCNTD  Z5, Z5
-	VPANDD    64(R12), Z1, Z6
-	VPOPCNTD  Z6, Z6
-	VPADDQ    Z5, Z6, Z6
-	VPANDD    128(R12), Z2, Z5
-	VPOPCNTD  Z5, Z5
-	VPADDQ    Z6, Z5, Z5
-	VPANDD    192(R12), Z3, Z6
-	VPOPCNTD  Z6, Z6
-	VPADDQ    Z5, Z6, Z6
-	VPANDD    256(R12), Z4, Z5
-	VPOPCNTD  Z5, Z5
-	VPADDQ    Z6, Z5, Z5
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z6
-	VPADDD    Z5, Z6, K1, Z6
-	VMOVDQU64 Z6, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower5
-	CMPQ      R8, R9
-	JB        higher5
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z6
+	VPOPCNTD   Z6, Z6
+	VPANDD     64(R12), Z2, Z7
+	VPOPCNTD   Z7, Z7
+	VPADDQ     Z6, Z7, Z7
+	VPANDD     128(R12), Z3, Z6
+	VPOPCNTD   Z6, Z6
+	VPADDQ     Z7, Z6, Z6
+	VPANDD     192(R12), Z4, Z7
+	VPOPCNTD   Z7, Z7
+	VPADDQ     Z6, Z7, Z7
+	VPANDD     256(R12), Z5, Z6
+	VPOPCNTD   Z6, Z6
+	VPADDQ     Z7, Z6, Z6
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z6, K1, Y6
+	VPMADDWD   Y0, Y6, Y6
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y6, Y6
+	VMOVDQU32  Y6, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower5
+	CMPQ       R8, R9
+	JB         higher5
+	JMP        slices0
 
 slices6:
 	VMOVDQU64 (BX), Z0
@@ -3209,6 +3258,7 @@ column6:
 	VMOVDQU64 Z24, 320(R9)
 	BLSRL     BX, BX
 	JNZ       column6
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -3217,51 +3267,53 @@ column6:
 higher6:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
-	VPROLQ  $0x20, 128(R12), Z2
-	VPROLQ  $0x20, 192(R12), Z3
-	VPROLQ  $0x20, 256(R12), Z4
-	VPROLQ  $0x20, 320(R12), Z5
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
+	VPROLQ  $0x20, 128(R12), Z3
+	VPROLQ  $0x20, 192(R12), Z4
+	VPROLQ  $0x20, 256(R12), Z5
+	VPROLQ  $0x20, 320(R12), Z6
 
 lower6:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z6
-	VPOPCNTD  Z6, Z6
-	VPANDD    64(R12), Z1, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z6, Z7, Z7
-	VPANDD    128(R12), Z2, Z6
-	VPOPCNTD  Z6, Z6
-	VPADDQ    Z7, Z6, Z6
-	VPANDD    192(R12), Z3, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z6, Z7, Z7
-	VPANDD    256(R12), Z4, Z6
-	VPOPCNTD  Z6, Z6
-	VPADDQ    Z7, Z6, Z6
-	VPANDD    320(R12), Z5, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z6, Z7, Z7
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z6
-	VPADDD    Z7, Z6, K1, Z6
-	VMOVDQU64 Z6, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower6
-	CMPQ      R8, R9
-	JB        higher6
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z7
+	VPOPCNTD   Z7, Z7
+	VPANDD     64(R12), Z2, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	VPANDD     128(R12), Z3, Z7
+	VPOPCNTD   Z7, Z7
+	VPADDQ     Z8, Z7, Z7
+	VPANDD     192(R12), Z4, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	VPANDD     256(R12), Z5, Z7
+	VPOPCNTD   Z7, Z7
+	VPADDQ     Z8, Z7, Z7
+	VPANDD     320(R12), Z6, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z8, K1, Y8
+	VPMADDWD   Y0, Y8, Y8
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y8, Y8
+	VMOVDQU32  Y8, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower6
+	CMPQ       R8, R9
+	JB         higher6
+	JMP        slices0
 
 slices7:
 	VMOVDQU64 (BX), Z0
@@ -3352,6 +3404,7 @@ column7:
 	VMOVDQU64 Z16, 384(R9)
 	BLSRL     BX, BX
 	JNZ       column7
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R8
 	MOVL      8(SI), R9
 	ADDQ      (SP), R8
@@ -3360,55 +3413,57 @@ column7:
 higher7:
 	MOVWLZX (R8), R10
 	MOVWLZX 2(R8), R11
-	ADDQ    $0x04, R8
+	ADDQ    $0x06, R8
 	ADDQ    R8, R11
 	MOVQ    R10, BX
 	SHRQ    $0x05, BX
 	ADDQ    DX, BX
 	LEAQ    (CX)(R10*8), R12
-	VPROLQ  $0x20, (R12), Z0
-	VPROLQ  $0x20, 64(R12), Z1
-	VPROLQ  $0x20, 128(R12), Z2
-	VPROLQ  $0x20, 192(R12), Z3
-	VPROLQ  $0x20, 256(R12), Z4
-	VPROLQ  $0x20, 320(R12), Z5
-	VPROLQ  $0x20, 384(R12), Z6
+	VPROLQ  $0x20, (R12), Z1
+	VPROLQ  $0x20, 64(R12), Z2
+	VPROLQ  $0x20, 128(R12), Z3
+	VPROLQ  $0x20, 192(R12), Z4
+	VPROLQ  $0x20, 256(R12), Z5
+	VPROLQ  $0x20, 320(R12), Z6
+	VPROLQ  $0x20, 384(R12), Z7
 
 lower7:
-	MOVWLZX   (R8), R10
-	MOVWLZX   2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z7
-	VPOPCNTD  Z7, Z7
-	VPANDD    64(R12), Z1, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VPANDD    128(R12), Z2, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	VPANDD    192(R12), Z3, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VPANDD    256(R12), Z4, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	VPANDD    320(R12), Z5, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VPANDD    384(R12), Z6, Z7
-	VPOPCNTD  Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	KMOVW     4160(BX)(R10*1), K1
-	SHLQ      $0x04, R13
-	VMOVDQU64 (AX)(R13*1), Z8
-	VPADDD    Z7, Z8, K1, Z8
-	VMOVDQU64 Z8, (AX)(R13*1)
-	ADDQ      $0x00000004, R8
-	CMPQ      R8, R11
-	JB        lower7
-	CMPQ      R8, R9
-	JB        higher7
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z1, Z8
+	VPOPCNTD   Z8, Z8
+	VPANDD     64(R12), Z2, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     128(R12), Z3, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VPANDD     192(R12), Z4, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     256(R12), Z5, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VPANDD     320(R12), Z6, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     384(R12), Z7, Z8
+	VPOPCNTD   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	KMOVW      4160(BX)(R10*1), K1
+	VPMOVDW.Z  Z8, K1, Y8
+	VPMADDWD   Y0, Y8, Y8
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y8, Y8
+	VMOVDQU32  Y8, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower7
+	CMPQ       R8, R9
+	JB         higher7
+	JMP        slices0
 
 slices8:
 	VMOVDQU64 (BX), Z0
@@ -3509,6 +3564,7 @@ column8:
 	VMOVDQU64 Z16, 448(R11)
 	BLSRL     R9, R9
 	JNZ       column8
+	VMOVDQU64 wordOnes<>+0(SB), Z0
 	MOVL      (SI), R10
 	MOVL      8(SI), R11
 	ADDQ      (SP), R10
@@ -3517,61 +3573,63 @@ column8:
 higher8:
 	MOVWLZX (R10), R12
 	MOVWLZX 2(R10), R13
-	ADDQ    $0x04, R10
+	ADDQ    $0x06, R10
 	ADDQ    R10, R13
 	MOVQ    R12, R9
 	SHRQ    $0x05, R9
 	ADDQ    DX, R9
 	LEAQ    (CX)(R12*8), R14
-	VPROLQ  $0x20, (R14), Z0
-	VPROLQ  $0x20, 64(R14), Z1
-	VPROLQ  $0x20, 128(R14), Z2
-	VPROLQ  $0x20, 192(R14), Z3
-	VPROLQ  $0x20, 256(R14), Z4
-	VPROLQ  $0x20, 320(R14), Z5
-	VPROLQ  $0x20, 384(R14), Z6
-	VPROLQ  $0x20, 448(R14), Z7
+	VPROLQ  $0x20, (R14), Z1
+	VPROLQ  $0x20, 64(R14), Z2
+	VPROLQ  $0x20, 128(R14), Z3
+	VPROLQ  $0x20, 192(R14), Z4
+	VPROLQ  $0x20, 256(R14), Z5
+	VPROLQ  $0x20, 320(R14), Z6
+	VPROLQ  $0x20, 384(R14), Z7
+	VPROLQ  $0x20, 448(R14), Z8
 
 lower8:
-	MOVWLZX   (R10), R12
-	MOVWLZX   2(R10), R15
-	LEAQ      (CX)(R12*8), R14
-	VPANDD    (R14), Z0, Z8
-	VPOPCNTD  Z8, Z8
-	VPANDD    64(R14), Z1, Z9
-	VPOPCNTD  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    128(R14), Z2, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VPANDD    192(R14), Z3, Z9
-	VPOPCNTD  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    256(R14), Z4, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VPANDD    320(R14), Z5, Z9
-	VPOPCNTD  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    384(R14), Z6, Z8
-	VPOPCNTD  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VPANDD    448(R14), Z7, Z9
-	VPOPCNTD  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	KMOVW     4160(R9)(R12*1), K1
-	SHLQ      $0x04, R15
-	VMOVDQU64 (AX)(R15*1), Z8
-	VPADDD    Z9, Z8, K1, Z8
-	VMOVDQU64 Z8, (AX)(R15*1)
-	ADDQ      $0x00000004, R10
-	CMPQ      R10, R13
-	JB        lower8
-	CMPQ      R10, R11
-	JB        higher8
-	ADDQ      $0x00000800, BX
-	SUBL      $0x08, R8
-	JNZ       choose
+	MOVWLZX    (R10), R12
+	MOVL       2(R10), R15
+	LEAQ       (CX)(R12*8), R14
+	VPANDD     (R14), Z1, Z9
+	VPOPCNTD   Z9, Z9
+	VPANDD     64(R14), Z2, Z10
+	VPOPCNTD   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     128(R14), Z3, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     192(R14), Z4, Z10
+	VPOPCNTD   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     256(R14), Z5, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     320(R14), Z6, Z10
+	VPOPCNTD   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     384(R14), Z7, Z9
+	VPOPCNTD   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     448(R14), Z8, Z10
+	VPOPCNTD   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	KMOVW      4160(R9)(R12*1), K1
+	VPMOVDW.Z  Z10, K1, Y10
+	VPMADDWD   Y0, Y10, Y10
+	LEAQ       (AX)(R15*8), R15
+	PREFETCHT0 192(R15)
+	VPADDD     (R15), Y10, Y10
+	VMOVDQU32  Y10, (R15)
+	ADDQ       $0x00000006, R10
+	CMPQ       R10, R13
+	JB         lower8
+	CMPQ       R10, R11
+	JB         higher8
+	ADDQ       $0x00000800, BX
+	SUBL       $0x08, R8
+	JNZ        choose
 
 slices0:
 	ADDQ $0x08, SI
@@ -3676,147 +3734,6 @@ lines:
 	VMOVDQU64 Z3, (SI)
 	ADDQ      DX, SI
 	ADDQ      $0x00000200, CX
-	ADDQ      $0x00000040, AX
-	CMPQ      AX, BX
-	JB        lines
-	VZEROUPPER
-	RET
-
-// func drainAny(out *uint32, table *uint32, lines int)
-// Requires: AVX, AVX512F
-TEXT ·drainAny(SB), NOSPLIT, $0-24
-	MOVQ      out+0(FP), AX
-	MOVQ      table+8(FP), CX
-	MOVQ      lines+16(FP), DX
-	SHLQ      $0x02, DX
-	LEAQ      (AX)(DX*1), BX
-	VMOVDQU64 evens<>+0(SB), Z0
-	VMOVDQU64 odds<>+0(SB), Z1
-	VPXORD    Z2, Z2, Z2
-
-lines:
-	VMOVDQU64 (CX), Z3
-	VMOVDQU64 (CX), Z4
-	VPERMT2D  64(CX), Z0, Z3
-	VPERMT2D  64(CX), Z1, Z4
-	VPADDD    Z4, Z3, Z3
-	VMOVDQU64 Z2, 64(CX)
-	VMOVDQU64 Z2, (CX)
-	VMOVDQU64 128(CX), Z4
-	VMOVDQU64 128(CX), Z5
-	VPERMT2D  192(CX), Z0, Z4
-	VPERMT2D  192(CX), Z1, Z5
-	VPADDD    Z5, Z4, Z4
-	VMOVDQU64 Z2, 192(CX)
-	VMOVDQU64 Z2, 128(CX)
-	VMOVDQU64 256(CX), Z5
-	VMOVDQU64 256(CX), Z6
-	VPERMT2D  320(CX), Z0, Z5
-	VPERMT2D  320(CX), Z1, Z6
-	VPADDD    Z6, Z5, Z5
-	VMOVDQU64 Z2, 320(CX)
-	VMOVDQU64 Z2, 256(CX)
-	VMOVDQU64 384(CX), Z6
-	VMOVDQU64 384(CX), Z7
-	VPERMT2D  448(CX), Z0, Z6
-	VPERMT2D  448(CX), Z1, Z7
-	VPADDD    Z7, Z6, Z6
-	VMOVDQU64 Z2, 448(CX)
-	VMOVDQU64 Z2, 384(CX)
-	VMOVDQU64 512(CX), Z7
-	VMOVDQU64 512(CX), Z8
-	VPERMT2D  576(CX), Z0, Z7
-	VPERMT2D  576(CX), Z1, Z8
-	VPADDD    Z8, Z7, Z7
-	VMOVDQU64 Z2, 576(CX)
-	VMOVDQU64 Z2, 512(CX)
-	VMOVDQU64 640(CX), Z8
-	VMOVDQU64 640(CX), Z9
-	VPERMT2D  704(CX), Z0, Z8
-	VPERMT2D  704(CX), Z1, Z9
-	VPADDD    Z9, Z8, Z8
-	VMOVDQU64 Z2, 704(CX)
-	VMOVDQU64 Z2, 640(CX)
-	VMOVDQU64 768(CX), Z9
-	VMOVDQU64 768(CX), Z10
-	VPERMT2D  832(CX), Z0, Z9
-	VPERMT2D  832(CX), Z1, Z10
-	VPADDD    Z10, Z9, Z9
-	VMOVDQU64 Z2, 832(CX)
-	VMOVDQU64 Z2, 768(CX)
-	VMOVDQU64 896(CX), Z10
-	VMOVDQU64 896(CX), Z11
-	VPERMT2D  960(CX), Z0, Z10
-	VPERMT2D  960(CX), Z1, Z11
-	VPADDD    Z11, Z10, Z10
-	VMOVDQU64 Z2, 960(CX)
-	VMOVDQU64 Z2, 896(CX)
-	VMOVDQA64 Z3, Z11
-	VPERMT2D  Z4, Z0, Z11
-	VMOVDQA64 Z5, Z12
-	VPERMT2D  Z6, Z0, Z12
-	VMOVDQA64 Z7, Z13
-	VPERMT2D  Z8, Z0, Z13
-	VMOVDQA64 Z9, Z14
-	VPERMT2D  Z10, Z0, Z14
-	VMOVDQA64 Z3, Z3
-	VPERMT2D  Z4, Z1, Z3
-	VMOVDQA64 Z5, Z4
-	VPERMT2D  Z6, Z1, Z4
-	VMOVDQA64 Z7, Z5
-	VPERMT2D  Z8, Z1, Z5
-	VMOVDQA64 Z9, Z6
-	VPERMT2D  Z10, Z1, Z6
-	VMOVDQA64 Z11, Z7
-	VPERMT2D  Z12, Z0, Z7
-	VMOVDQA64 Z13, Z8
-	VPERMT2D  Z14, Z0, Z8
-	VMOVDQA64 Z3, Z9
-	VPERMT2D  Z4, Z0, Z9
-	VMOVDQA64 Z5, Z10
-	VPERMT2D  Z6, Z0, Z10
-	VMOVDQA64 Z11, Z11
-	VPERMT2D  Z12, Z1, Z11
-	VMOVDQA64 Z13, Z12
-	VPERMT2D  Z14, Z1, Z12
-	VMOVDQA64 Z3, Z3
-	VPERMT2D  Z4, Z1, Z3
-	VMOVDQA64 Z5, Z4
-	VPERMT2D  Z6, Z1, Z4
-	VMOVDQA64 Z7, Z5
-	VPERMT2D  Z8, Z0, Z5
-	VMOVDQA64 Z9, Z6
-	VPERMT2D  Z10, Z0, Z6
-	VMOVDQA64 Z11, Z13
-	VPERMT2D  Z12, Z0, Z13
-	VMOVDQA64 Z3, Z14
-	VPERMT2D  Z4, Z0, Z14
-	VMOVDQA64 Z7, Z7
-	VPERMT2D  Z8, Z1, Z7
-	VMOVDQA64 Z9, Z8
-	VPERMT2D  Z10, Z1, Z8
-	VMOVDQA64 Z11, Z9
-	VPERMT2D  Z12, Z1, Z9
-	VMOVDQA64 Z3, Z3
-	VPERMT2D  Z4, Z1, Z3
-	MOVQ      AX, SI
-	VMOVDQU64 Z5, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z6, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z13, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z14, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z7, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z8, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z9, (SI)
-	ADDQ      DX, SI
-	VMOVDQU64 Z3, (SI)
-	ADDQ      DX, SI
-	ADDQ      $0x00000400, CX
 	ADDQ      $0x00000040, AX
 	CMPQ      AX, BX
 	JB        lines

@@ -12,6 +12,6 @@ func tally(*uint32, *byte, *Bundle, *uint64, []list, *finish, *pair) { panic(abs
 func drain(_, _ *uint32, _ int)                                      { panic(absent) }
 func dot(_, _ *[8]uint64, _, _ *uint32, _ []uint32)                  { panic(absent) }
 
-var tallyAny, drainAny = tally, drain
+var tallyAny = tally
 
 var packers [9]struct{ blocks, slices packer }

@@ -52,23 +52,24 @@ type Endings struct {
 
 type finish struct{ start, columns uint32 }
 
-type pair struct{ column, goal uint16 }
+// pair has its goal in halves, so that it needs no padding.
+type pair struct{ column, goal, goalHigh uint16 }
 
-const pairBytes = 4
+const pairBytes = 6
 
 // Reset starts again with the first list.
 func (e *Endings) Reset() {
 	e.finishes, e.pairs, e.higher = append(e.finishes[:0], finish{}), e.pairs[:0], 0
 }
 
-// Add gives the list two columns, which count towards a goal below 2^14. Every list needs some.
+// Add gives the list two columns, which count towards a goal. Every list needs some.
 func (e *Endings) Add(lower, higher, goal int) {
 	e.finishes[len(e.finishes)-1].columns |= 1<<lower | 1<<higher
 	if higher != e.higher {
 		e.header, e.higher, e.pairs = len(e.pairs), higher, append(e.pairs, pair{column: uint16(higher * vectorBytes)})
 	}
 	e.pairs[e.header].goal += pairBytes
-	e.pairs = append(e.pairs, pair{uint16(lower * vectorBytes), uint16(goal * 4)})
+	e.pairs = append(e.pairs, pair{uint16(lower * vectorBytes), uint16(goal * 4), uint16(goal * 4 >> 16)})
 }
 
 // EndList goes on to the next list.

@@ -24,7 +24,7 @@ const MostNodes = 1 << 26
 type Tally struct {
 	endings *Endings
 	width   int // goals, padded
-	steps   tallySteps
+	tally   func(table *uint32, cells *byte, bundle *Bundle, slices *uint64, lists []list, finishes *finish, pairs *pair)
 	tables  []uint32 // [table][goal][lane]; zero once drained
 	byLane  []uint32
 	slices  Level
@@ -32,24 +32,19 @@ type Tally struct {
 	cells   []byte // [column][slice]: the nodes that have each lane's cells free
 }
 
-// tallySteps is those for one kind of row. Rows that are not straight keep two counts in a lane
-// until they are drained, one for each row that can take the lower column.
-type tallySteps struct {
-	lineCounts int
-	tally      func(table *uint32, cells *byte, bundle *Bundle, slices *uint64, lists []list, finishes *finish, pairs *pair)
-	drain      func(out, table *uint32, lines int)
-}
-
 // Padded rounds a number of goals up to whole vectors.
 func Padded(goals int) int { return (goals + 15) &^ 15 }
 
+// Use gives the tables a place, which must be zero. They move to the heap if they outgrow it.
+func (t *Tally) Use(memory []uint32) { t.tables = memory }
+
 // Begin readies so many empty tables. Each must be drained before the next Begin.
 func (t *Tally) Begin(endings *Endings, goals, tables int, straight bool) {
-	t.endings, t.width, t.steps = endings, Padded(goals), tallySteps{Lanes, tally, drain}
+	t.endings, t.width, t.tally = endings, Padded(goals), tally
 	if !straight {
-		t.steps = tallySteps{2 * Lanes, tallyAny, drainAny}
+		t.tally = tallyAny
 	}
-	t.tables, t.byLane = atLeast(t.tables, tables*t.width*t.steps.lineCounts), atLeast(t.byLane, t.width*Lanes)
+	t.tables, t.byLane = atLeast(t.tables, tables*t.width*Lanes), atLeast(t.byLane, t.width*Lanes)
 	t.cells, t.slices.memory = atLeast(t.cells, maxColumns*slicesAtOnce*vectorBytes), &t.memory
 }
 
@@ -60,19 +55,19 @@ func (t *Tally) Add(f *Filter, row *Row, bundles []Bundle, table int) {
 	t.slices.end, t.slices.lists = 0, slices.Grow(t.slices.lists[:0], lists)[:lists]
 	f.apply(packers[f.shape.bytes].slices, 2*sliceBytes, row, &t.slices, t.slices.lists)
 	for i := range bundles {
-		t.steps.tally(&t.table(table + i)[0], &t.cells[0], &bundles[i], t.slices.start(), t.slices.lists,
+		t.tally(&t.table(table + i)[0], &t.cells[0], &bundles[i], t.slices.start(), t.slices.lists,
 			&t.endings.finishes[f.firstList], &t.endings.pairs[0])
 	}
 }
 
 func (t *Tally) table(index int) []uint32 {
-	size := t.width * t.steps.lineCounts
+	size := t.width * Lanes
 	return t.tables[index*size:][:size]
 }
 
 // Drain empties a table, and returns each lane's counts by goal. They last until the next call.
 func (t *Tally) Drain(table int) (byLane [Lanes][]uint32) {
-	t.steps.drain(&t.byLane[0], &t.table(table)[0], t.width)
+	drain(&t.byLane[0], &t.table(table)[0], t.width)
 	for lane := range byLane {
 		byLane[lane] = t.byLane[lane*t.width:][:t.width]
 	}

@@ -17,7 +17,7 @@ const (
 	cellBytes      = productChunks * vectorBytes
 	productUnit    = 8
 	productBytes   = 4
-	endingBytes    = 4
+	endingBytes    = 8
 	pickedRowCells = 24 * 4
 	pickedRowBytes = pickedRowCells + 4
 )
@@ -54,7 +54,7 @@ func pickCells() {
 // countProducts has a copy of its loops for each number of chunks.
 func countProducts() {
 	nibbleBits := Bytes("productBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
-	TEXT("countProducts", NOSPLIT, "func(table *[4]uint64, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint32)")
+	TEXT("countProducts", NOSPLIT, "func(table *[4]uint64, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint64)")
 	bitsOf, zero := YMM(), zeroVector()
 	VMOVDQU(nibbleBits, bitsOf)
 	table, products, cells := OnStack(Argument("table")), OnStack(Argument("products")), Argument("cells")
@@ -75,10 +75,10 @@ func countProducts() {
 		label := func(name string) string { return fmt.Sprint(name, count) }
 		Label(label("ending"))
 		product, entry, lineEnd := GP64(), GP64(), GP64()
-		MOVWLZX(At(ending, 0), product.As32())
+		MOVL(At(ending, 0), product.As32())
 		IMULQ(pairBytes, product)
 		ADDQ(products, product)
-		MOVWLZX(At(ending, 2), entry.As32())
+		MOVL(At(ending, 4), entry.As32())
 		IMULQ(lineBytes, entry)
 		ADDQ(table, entry)
 		LEAQ(Indexed(entry, lineBytes, 1), lineEnd)

@@ -29,8 +29,7 @@ func main() {
 	}
 	tally("tally", tallier.countStraight)
 	tally("tallyAny", tallier.countAny)
-	drain("drain", oneCount)
-	drain("drainAny", twoCounts)
+	drain()
 	dot()
 	Generate()
 }

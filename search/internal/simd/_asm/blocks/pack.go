@@ -49,7 +49,7 @@ func asSlices(bytes int) (func(Register, []VecVirtual), int, int) {
 	}, 2 * sliceBytes, sliceBytes
 }
 
-const errandsAhead = 56
+const errandsAhead = 96
 
 // pack builds each block in registers. An errand's nodes go to the slots from the first
 // empty one on, and the next errand overwrites what lies beyond them.
@@ -97,7 +97,7 @@ func pack(name string, bytes int, prepare layout) {
 	soon := GP64()
 	MOVL(At(errand, errandsAhead*errandBytes), soon.As32())
 	ADDQ(nodes, soon)
-	for i := 0; i < bytes; i += 2 { // the cache fetches lines in pairs
+	for i := range bytes {
 		PREFETCHT1(At(soon, i*vectorBytes))
 	}
 	in := GP64()

@@ -10,20 +10,14 @@ import (
 
 const lanes = 8
 
-// How many counts a table has for each lane.
-const (
-	oneCount  = 1
-	twoCounts = 2
-)
-
 var (
 	evens = Elements("evens", 4, func(i int) int { return 2 * i })
 	odds  = Elements("odds", 4, func(i int) int { return 2*i + 1 })
 )
 
 // drain transposes 16 lines at a time. Each round sorts the counts by one more bit of their lane.
-func drain(name string, counts int) {
-	TEXT(name, NOSPLIT, "func(out, table *uint32, lines int)")
+func drain() {
+	TEXT("drain", NOSPLIT, "func(out, table *uint32, lines int)")
 	out, table, stride, end := Argument("out"), Argument("table"), Argument("lines"), GP64()
 	SHLQ(U8(2), stride)
 	LEAQ(Indexed(out, stride, 1), end)
@@ -32,15 +26,8 @@ func drain(name string, counts int) {
 	Label("lines")
 	var v [lanes]VecVirtual
 	for i := range v {
-		from := At(table, i*counts*vectorBytes)
+		from := At(table, i*vectorBytes)
 		v[i] = Wide(from)
-		if counts == twoCounts {
-			second := Wide(from)
-			VPERMT2D(from.Offset(vectorBytes), orders[0], v[i])
-			VPERMT2D(from.Offset(vectorBytes), orders[1], second)
-			VPADDD(second, v[i], v[i])
-			VMOVDQU64(zero, from.Offset(vectorBytes))
-		}
 		VMOVDQU64(zero, from)
 	}
 	for range 3 {
@@ -58,7 +45,7 @@ func drain(name string, counts int) {
 		VMOVDQU64(counts, At(to, 0))
 		ADDQ(stride, to)
 	}
-	ADDQ(U32(counts*lanes*vectorBytes), table)
+	ADDQ(U32(lanes*vectorBytes), table)
 	Next("lines", out, end, vectorBytes)
 	VZEROUPPER()
 	RET()

@@ -15,13 +15,19 @@ const (
 	slicesAtOnce = 8
 	columnBytes  = slicesAtOnce * vectorBytes // of the cells
 
-	endingBytes = 4
+	// A folded board's tables outgrow the caches. A pair of columns leads the next lists to the next lines.
+	lineBytes  = 4 * lanes
+	linesAhead = 6
+
+	endingBytes = 6
 	finishBytes = 8
 
 	bundleOpen      = 24 * 2 * vectorBytes
 	bundleNarrowing = bundleOpen + vectorBytes
 	bundlePeaceful  = bundleNarrowing + 16*vectorBytes
 )
+
+var wordOnes = Elements("wordOnes", 2, func(int) int { return 1 })
 
 // tally has a copy of its loops for each number of slices.
 func tally(name string, countSlices func(tallier, int)) {
@@ -137,9 +143,9 @@ func (t tallier) countStraight(slices int) {
 	})
 }
 
-// countAny keeps a lane's two sums apart, since only one of them may be of cells that attack.
+// countAny keeps a lane's two sums apart until the end, since only one of them may be of cells that attack.
 func (t tallier) countAny(slices int) {
-	peaceful := GP64()
+	peaceful, ones := GP64(), Wide(wordOnes)
 	t.count(slices, VPOPCNTD, func(higher Register) {
 		MOVQ(higher, peaceful)
 		SHRQ(U8(5), peaceful)
@@ -147,10 +153,12 @@ func (t tallier) countAny(slices int) {
 	}, func(lower, line Register, sum VecVirtual) {
 		legal := K()
 		KMOVW(Indexed(peaceful, lower, 1).Offset(bundlePeaceful), legal)
-		SHLQ(U8(4), line)
-		entry := Wide(Indexed(t.table, line, 1))
-		VPADDD(sum, entry, legal, entry)
-		VMOVDQU64(entry, Indexed(t.table, line, 1))
+		VPMOVDW_Z(sum, legal, sum.AsY())
+		VPMADDWD(ones.AsY(), sum.AsY(), sum.AsY())
+		LEAQ(Indexed(t.table, line, 8), line)
+		PREFETCHT0(At(line, linesAhead*lineBytes))
+		VPADDD(At(line, 0), sum.AsY(), sum.AsY())
+		VMOVDQU32(sum.AsY(), At(line, 0))
 	})
 }
 
@@ -179,7 +187,7 @@ func (t tallier) count(slices int, countBits func(...Op), begin func(higher Regi
 	Label(inner)
 	line := GP64()
 	MOVWLZX(At(ending, 0), column.As32())
-	MOVWLZX(At(ending, 2), line.As32())
+	MOVL(At(ending, 2), line.As32())
 	LEAQ(Indexed(t.cells, column, slicesAtOnce), cells)
 	var sum VecVirtual
 	for i := range slices {

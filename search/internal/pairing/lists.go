@@ -23,9 +23,9 @@ func (l *Lists) pairings(s *Split, core uint64, _ <-chan struct{}) uint64 {
 }
 
 // lister lists the pairings of some distances, each as a word that has bit 63-x if it takes the number x.
-// That leaves out the few numbers above 63, which only the three greatest distances reach.
-//
 // It searches through the first half of the pairs. The rest, a tail, is listed once for each set of distances.
+//
+// A word leaves out the sums above 63. Only the first two outer pairs can have one, and search keeps those apart.
 type lister struct {
 	leastSum uint
 	low      uint64 // the distances that may not lead a pair

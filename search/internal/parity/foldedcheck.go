@@ -8,7 +8,11 @@ import (
 )
 
 // knownFoldedTiles is knownTiles for knownFoldedTile.
-var knownFoldedTiles = [MaxFoldedN + 1]uint64{}
+var knownFoldedTiles = [MaxFoldedN + 1]uint64{
+	24: 204, 25: 21528, 26: 540, 27: 66744, 28: 1568, 29: 233280, 30: 6308, 31: 752512, 32: 17900,
+	33: 1583528, 34: 77508, 35: 7070560, 36: 197208, 37: 26251240, 38: 952128, 39: 131711760, 40: 2698692,
+	41: 461686832, 42: 19573916, 43: 1829736392, 44: 32140068, 45: 7500233328, 46: 410047072, 47: 39868767240, 48: 1088885412,
+}
 
 const smallestKnownFoldedTile = 24
 

@@ -1,0 +1,70 @@
+package pairing
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestCountersAgreeOnEveryCore(t *testing.T) {
+	lists, plain := new(Lists), new(Plain)
+	for n := 4; n <= 37; n++ {
+		var totals [2]uint64
+		for pass := range totals {
+			split := NewSplit(n, pass == 1, 1)
+			for number := range split.cores {
+				got, want := lists.pairings(split, split.core(number), nil), plain.pairings(split, split.core(number), nil)
+				if totals[pass] += got; got != want {
+					t.Errorf("n=%d, pass %d: core %d has %d pairings, not %d", n, pass, number, got, want)
+				}
+			}
+		}
+		if totals[0] != totals[1] || (totals[0] > 0) != (n%4 < 2 && n/4 != 2) {
+			t.Errorf("n=%d: the passes count %v", n, totals)
+		}
+	}
+}
+
+// Only the largest boards have sums past 63. A whole core of theirs is too much for Plain,
+// so this pairs off a few distances, the greatest among them.
+func TestListsHoldOnlyPeacefulPairingsOfTheGreatestDistances(t *testing.T) {
+	const distances = MaxN / 4 * 2
+	random, l := rand.New(rand.NewPCG(1, 2)), new(lister)
+	for trial := range 400 {
+		chosen := uint64(0b1111) << (distances - 4)
+		for bits.OnesCount64(chosen) < 6+trial%3*2 {
+			chosen |= 1 << random.IntN(distances)
+		}
+		leastSum, low := 1+trial%2, chosen&(1<<random.IntN(distances/2)-1)
+		if 2*bits.OnesCount64(low) > bits.OnesCount64(chosen) {
+			continue
+		}
+		if got, want := len(l.list(chosen, low, leastSum)), (&Plain{leastSum: leastSum}).pair(chosen, low, 0); uint64(got) != want {
+			t.Errorf("the distances %b have %d pairings, not %d", chosen, got, want)
+		}
+	}
+}
+
+func TestMatcherCountsDisjointWords(t *testing.T) {
+	random, m := rand.New(rand.NewPCG(3, 4)), new(matcher)
+	words := func(count int, allowed uint64) []uint64 {
+		list := make([]uint64, count)
+		for i := range list {
+			list[i] = random.Uint64() & random.Uint64() & random.Uint64() & allowed
+		}
+		return list
+	}
+	for _, sizes := range [][2]int{{0, 5}, {1, 1}, {63, 65}, {blockSize, 300}, {blockSize + 1, 700}, {700, 9}, {2500, 3 * worthDividing}} {
+		a, b, want := words(sizes[0], ^uint64(groupMask)), words(sizes[1], ^uint64(0)), uint64(0)
+		for _, x := range a {
+			for _, y := range b {
+				if x&y == 0 {
+					want++
+				}
+			}
+		}
+		if got := m.disjoint(a, b); got != want {
+			t.Errorf("lists of %v words have %d disjoint pairs, not %d", sizes, got, want)
+		}
+	}
+}

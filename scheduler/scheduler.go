@@ -1,8 +1,8 @@
 // Package scheduler keeps a bounded window of jobs on the queue, sends lost
 // ones again, and has the coordinator settle queued runs.
 //
-// Of several schedulers the oldest live one that can use Redis acts, and the others
-// stand by. That only saves effort: every step is safe when two take it at once.
+// Of several live schedulers that can use Redis, the oldest with the newest plan version acts,
+// and the others stand by. That only saves effort: every step is safe when two take it at once.
 package scheduler
 
 import (
@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -177,16 +176,28 @@ func (s *Scheduler) pass(ctx context.Context) error {
 }
 
 func (s *Scheduler) lead(processes []model.Process) bool {
-	candidate := func(p model.Process) bool { return p.Role == model.RoleScheduler && (p.Live || p.ID == s.self.ID) }
-	first := slices.IndexFunc(processes, func(p model.Process) bool { return candidate(p) && p.Trouble == "" })
-	if first < 0 {
-		// Runs can still be summed and finished without Redis.
-		first = slices.IndexFunc(processes, candidate)
-	}
-	leading := first >= 0 && processes[first].ID == s.self.ID
+	leading := leader(processes, s.self.ID) == s.self.ID
 	if leading != s.leading {
 		s.log.Info("scheduler changed role", "leading", leading)
 		s.leading, s.shares = leading, shares{}
 	}
 	return leading
+}
+
+// leader is the ID of the scheduler that should act. The processes come oldest first.
+func leader(processes []model.Process, self string) string {
+	var best model.Process
+	// Even one without Redis will do, since it can still sum and finish runs.
+	better := func(p model.Process) bool {
+		if (p.Trouble == "") != (best.Trouble == "") {
+			return p.Trouble == ""
+		}
+		return p.PlanVersion > best.PlanVersion
+	}
+	for _, p := range processes {
+		if p.Role == model.RoleScheduler && (p.Live || p.ID == self) && (best.ID == "" || better(p)) {
+			best = p
+		}
+	}
+	return best.ID
 }

@@ -85,14 +85,17 @@ func (s scene) stalled(run model.Run) string {
 }
 
 func (s scene) stalledInCluster(run model.Run) string {
-	var schedulers, workers, trusted, able int
+	var schedulers, ableSchedulers, workers, trusted, able int
 	var trouble string
 	var reasons []string
 	for _, p := range s.processes {
 		switch p.Role {
 		case model.RoleScheduler:
+			if schedulers++; p.PlanVersion < run.Spec.Version {
+				continue
+			}
 			// Any one that can use Redis is enough.
-			if schedulers++; schedulers == 1 || p.Trouble == "" {
+			if ableSchedulers++; ableSchedulers == 1 || p.Trouble == "" {
 				trouble = p.Trouble
 			}
 		case model.RoleWorker:
@@ -106,9 +109,12 @@ func (s scene) stalledInCluster(run model.Run) string {
 		case model.RoleLocal, model.RoleVerify:
 		}
 	}
-	if schedulers == 0 {
+	switch {
+	case schedulers == 0:
 		reasons = append(reasons, "no scheduler is running (start nqueens scheduler)")
-	} else if trouble != "" {
+	case ableSchedulers == 0:
+		reasons = append(reasons, fmt.Sprintf("no scheduler knows plan version %d (upgrade it)", run.Spec.Version))
+	case trouble != "":
 		reasons = append(reasons, "the scheduler cannot use "+trouble)
 	}
 	switch {

@@ -4,8 +4,10 @@ package clustertest
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/nqueens/nqueens/internal/report"
@@ -31,14 +33,73 @@ func buildRelease(t *testing.T, commit string) (program string) {
 	return filepath.Join(dir, "released")
 }
 
-func TestAReleasedWorkerCountsOnThroughAnUpgrade(t *testing.T) {
+func TestUpgrade(t *testing.T) {
 	takeTurn(t)
-	c := withoutSchema(t, testserver.Database(t))
-	status := func(run string) (s report.Status) {
-		must(t, json.Unmarshal([]byte(c.nqueens("status", run, "--json")), &s))
-		return s
+	released := buildRelease(t, schemaOneRelease)
+	for name, test := range map[string]func(*testing.T, *cluster){
+		"a released worker counts on":            testReleasedWorker,
+		"a cluster of both releases":             testBothReleases,
+		"unfinished runs go on in their version": testUnfinishedRuns,
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := withoutSchema(t, testserver.Database(t))
+			c.program = released
+			test(t, c)
+		})
 	}
-	c.program = buildRelease(t, schemaOneRelease)
+}
+
+// printedStatus asks the cluster's program, of either release.
+func (c *cluster) printedStatus(run string) (s report.Status) {
+	must(c.t, json.Unmarshal([]byte(c.nqueens("status", run, "--json")), &s))
+	return s
+}
+
+func testBothReleases(t *testing.T, c *cluster) {
+	oldScheduler, oldWorker := c.scheduler(), c.worker("old", "--threads", "1")
+	c.nqueens("submit", "8", "--wait")
+
+	c.program = binary
+	c.nqueens("migrate")
+	folded := c.nqueens("submit", "24", "--kind", "half-turn", "--double-check", "--tasks", "20")
+	if stalled := c.printedStatus(folded).Stalled; !strings.Contains(stalled, "no scheduler knows plan version 2") || !strings.Contains(stalled, "no worker knows") {
+		t.Errorf("the newer run waits with the reason %q", stalled)
+	}
+	if count := c.nqueens("submit", "12", "--tasks", "20", "--wait"); count != "14200" {
+		t.Errorf("the released cluster counted %s for a problem whose plan is unchanged", count)
+	}
+	c.scheduler()
+	c.worker("new", "--threads", "1")
+	if count, s := c.nqueens("wait", folded), c.printedStatus(folded); count != "11675080" || len(s.Hosts) != 1 || !oldScheduler.alive() || !oldWorker.alive() {
+		t.Errorf("counted %s, on %v", count, s.Hosts)
+	}
+}
+
+func testUnfinishedRuns(t *testing.T, c *cluster) {
+	problem := []string{"20", "--kind", "half-turn", "--tasks", "8"}
+	queued := c.nqueens(append([]string{"submit"}, problem...)...)
+	before := c.printedStatus(queued)
+	shard := filepath.Join(t.TempDir(), "shard.jsonl")
+	counting := c.command(append([]string{"count", "--shard", "1/2"}, problem...)...)
+	export, err := counting.Output()
+	must(t, err)
+	must(t, os.WriteFile(shard, export, 0o600))
+
+	c.program = binary
+	c.nqueens("migrate")
+	c.nqueens("import", shard)
+	if s := c.printedStatus(queued); s.Version != 1 || s.Fingerprint != before.Fingerprint || s.TasksDone != s.Tasks/2 {
+		t.Errorf("the run now has version %d, and %d of %d tasks done", s.Version, s.TasksDone, s.Tasks)
+	}
+	c.scheduler()
+	c.worker("new", "--threads", "1")
+	if count := c.nqueens("wait", queued); count != "144620" {
+		t.Errorf("counted %s", count)
+	}
+}
+
+func testReleasedWorker(t *testing.T, c *cluster) {
+	status := c.printedStatus
 	scheduler, old := c.scheduler(), c.worker("old", "--threads", "1")
 	during := c.nqueens("submit", "15", "--method", "prefix", "--tasks", "1000", "--redundancy", "0.05")
 	testserver.Eventually(t, "the run is under way", func() bool { return status(during).TasksDone > 0 })

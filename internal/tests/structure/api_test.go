@@ -58,6 +58,10 @@ func TestProgramsWrittenForTheReleasedAPIStillCompile(t *testing.T) {
 			t.Fatalf("package %s is gone", name)
 		}
 		for _, change := range apidiff.Changes(released, current[name]).Changes {
+			// Its meaning is "the newest", so its value must move.
+			if name == "search" && strings.HasPrefix(change.Message, "PlanVersion: value changed") {
+				continue
+			}
 			if !change.Compatible || slices.Contains(closed, name) {
 				t.Errorf("%s: %s", name, change.Message)
 			}

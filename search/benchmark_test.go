@@ -34,6 +34,7 @@ func BenchmarkWholeTasks(b *testing.B) {
 
 var (
 	boardSize = flag.Int("size", 28, "for BenchmarkKernels, the board's size")
+	kindName  = flag.String("kind", string(All), "for BenchmarkKernels, the kind of solutions")
 	taskCount = flag.Int64("tasks", 0, "for BenchmarkKernels, about how many tasks the plan has")
 )
 
@@ -45,7 +46,7 @@ func BenchmarkKernels(b *testing.B) {
 	if len(kernels) < 2 {
 		b.Skip("this machine has one kernel")
 	}
-	plan := newPlan(b, Spec{Problem: Problem{N: *boardSize}, TasksWanted: *taskCount})
+	plan := newPlan(b, Spec{Problem: Problem{N: *boardSize, Kind: Kind(*kindName)}, TasksWanted: *taskCount})
 	solvers := [2]*Solver{newSolver(b, kernels[0]), newSolver(b, kernels[1])}
 	var cpu [2]time.Duration
 	for task := int64(0); b.Loop(); task = (task + 1) % plan.Tasks() {

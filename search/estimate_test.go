@@ -81,6 +81,19 @@ func TestSamplesProjectALargeBoard(t *testing.T) {
 	}
 }
 
+func TestSamplesProjectTurnedSolutions(t *testing.T) {
+	if testing.Short() || Kernels()[0] == Go {
+		t.Skip("needs a vector kernel and a few seconds")
+	}
+	for problem, samples := range map[*Problem]int{{N: 31, Kind: HalfTurn}: 1000, {N: 30, Kind: HalfTurn}: 300, {N: 45, Kind: QuarterTurn}: 1000} {
+		e := sampleCounts(t.Context(), newPlan(t, Spec{Problem: *problem}), newSolver(t, Auto), rand.New(rand.NewPCG(1, 2)), samples)
+		truth, _ := Published(*problem)
+		if ratio, _ := new(big.Rat).SetFrac(e.Count, truth).Float64(); ratio < 0.88 || ratio > 1.12 {
+			t.Errorf("%s is put at %s, not %s", problem, e.Count, truth)
+		}
+	}
+}
+
 func TestEstimateCountsExactlyWhatFits(t *testing.T) {
 	solvers := []*Solver{newSolver(t, Auto), newSolver(t, Auto)}
 	for _, kind := range Kinds() {

@@ -31,6 +31,36 @@ func TestDefaultPlansStayUnderTheCap(t *testing.T) {
 	}
 }
 
+func TestEveryTurnedBoardHasADefaultPlan(t *testing.T) {
+	for _, kind := range []Kind{HalfTurn, QuarterTurn} {
+		for n := MaxN; n <= kind.MaxN(); n++ {
+			if plan := newPlan(t, Spec{Problem: Problem{N: n, Kind: kind}, DoubleCheck: true}); plan.Tasks() < 2 || plan.Tasks() > maxDefaultTasks {
+				t.Errorf("%s has %d tasks", plan.spec.Problem, plan.Tasks())
+			}
+		}
+	}
+}
+
+func TestAPlanWithTheSameTasksKeepsItsVersionAndFingerprint(t *testing.T) {
+	for _, c := range []struct {
+		Spec
+		version int
+	}{
+		{Spec{Problem: Problem{N: 20}}, 1},
+		{Spec{Problem: Problem{N: 20, Kind: Distinct}, Method: Prefix}, 1},
+		{Spec{Problem: Problem{N: 20, Kind: HalfTurn, Blocked: cells(0, 0)}}, 1},
+		{Spec{Problem: Problem{N: 3, Kind: Distinct}}, 1},
+		{Spec{Problem: Problem{N: 20, Kind: Distinct}}, 2},
+		{Spec{Problem: Problem{N: 20, Kind: NonSquareRoot}}, 2},
+	} {
+		newest := newPlan(t, c.Spec)
+		c.Version = 1
+		if same := newest.Fingerprint() == newPlan(t, c.Spec).Fingerprint(); newest.spec.Version != c.version || same != (c.version == 1) {
+			t.Errorf("%s by %s has version %d; the same fingerprint as version 1: %t", c.Problem, c.Method, newest.spec.Version, same)
+		}
+	}
+}
+
 func TestPlansHaveAboutTheTasksWanted(t *testing.T) {
 	for _, method := range []Method{Parity, Prefix} {
 		for _, wanted := range []int64{1, 10, 12_345, 1_000_000} {
@@ -138,14 +168,18 @@ func (c stopsWhenAsked) Done() <-chan struct{} {
 	return c.Context.Done()
 }
 
-// Each of these tasks would take years.
+// Each of these tasks would take hours or years.
 func TestStoppedSolverGivesNoNumberAndCanGoOn(t *testing.T) {
 	for _, solver := range everySolver(t) {
-		for _, method := range []Method{Parity, Prefix} {
+		for _, spec := range []Spec{
+			{Problem: Problem{N: MaxN}}, {Problem: Problem{N: MaxN}, Method: Prefix},
+			{Problem: Problem{N: 47, Kind: HalfTurn}}, {Problem: Problem{N: 48, Kind: HalfTurn}}, {Problem: Problem{N: 69, Kind: QuarterTurn}},
+		} {
 			ctx, stop := context.WithCancel(t.Context())
-			plan := newPlan(t, Spec{Problem: Problem{N: MaxN}, Method: method, TasksWanted: 1})
+			spec.TasksWanted = 1
+			plan := newPlan(t, spec)
 			if got, err := solver.Solve(stopsWhenAsked{ctx, stop}, plan, 0); got != nil || !errors.Is(err, context.Canceled) {
-				t.Errorf("%s on %s = %v, %v", method, solver.kernel, got, err)
+				t.Errorf("%+v on %s = %v, %v", spec, solver.kernel, got, err)
 			}
 			stop()
 			if err := solver.SelfCheck(t.Context()); err != nil {

@@ -9,17 +9,22 @@ import (
 
 func TestBadSpecsNameTheCause(t *testing.T) {
 	for want, spec := range map[string]Spec{
-		"from 1 to 32, not 0":               {},
-		"from 1 to 32, not 33":              {Problem: Problem{N: 33}},
-		`unknown kind "some"`:               {Problem: Problem{N: 8, Kind: "some"}},
-		`unknown method "guess"`:            {Problem: Problem{N: 8}, Method: "guess"},
-		"tasks must be from 1":              {Problem: Problem{N: 8}, TasksWanted: -1},
-		"(0,0) and (3,3) attack each other": {Problem: Problem{N: 8, Queens: cells(3, 3, 1, 2, 0, 0)}},
-		"(8,0) is off the 8x8 board":        {Problem: Problem{N: 8, Blocked: cells(8, 0)}},
-		"(0,-1) is off the 8x8 board":       {Problem: Problem{N: 8, Queens: cells(0, -1)}},
-		"(1,1) is given twice":              {Problem: Problem{N: 8, Blocked: cells(1, 1, 2, 2, 1, 1)}},
-		"both a fixed queen and blocked":    {Problem: Problem{N: 8, Queens: cells(1, 1), Blocked: cells(1, 1)}},
-		"distinct cannot have fixed queens": {Problem: Problem{N: 8, Kind: Distinct, Queens: cells(1, 1)}},
+		"from 1 to 32, not 0":                         {},
+		"from 1 to 32, not 33":                        {Problem: Problem{N: 33}},
+		"from 1 to 48, not 49, for kind half-turn":    {Problem: Problem{N: 49, Kind: HalfTurn}},
+		"from 1 to 69, not 70, for kind quarter-turn": {Problem: Problem{N: 70, Kind: QuarterTurn}},
+		"not 33, for the prefix method":               {Problem: Problem{N: 33, Kind: HalfTurn}, Method: Prefix},
+		"not 33, for plan version 1":                  {Problem: Problem{N: 33, Kind: HalfTurn}, Version: 1},
+		"not 33, with fixed queens":                   {Problem: Problem{N: 33, Kind: HalfTurn, Queens: cells(0, 1)}},
+		`unknown kind "some"`:                         {Problem: Problem{N: 8, Kind: "some"}},
+		`unknown method "guess"`:                      {Problem: Problem{N: 8}, Method: "guess"},
+		"tasks must be from 1":                        {Problem: Problem{N: 8}, TasksWanted: -1},
+		"(0,0) and (3,3) attack each other":           {Problem: Problem{N: 8, Queens: cells(3, 3, 1, 2, 0, 0)}},
+		"(8,0) is off the 8x8 board":                  {Problem: Problem{N: 8, Blocked: cells(8, 0)}},
+		"(0,-1) is off the 8x8 board":                 {Problem: Problem{N: 8, Queens: cells(0, -1)}},
+		"(1,1) is given twice":                        {Problem: Problem{N: 8, Blocked: cells(1, 1, 2, 2, 1, 1)}},
+		"both a fixed queen and blocked":              {Problem: Problem{N: 8, Queens: cells(1, 1), Blocked: cells(1, 1)}},
+		"distinct cannot have fixed queens":           {Problem: Problem{N: 8, Kind: Distinct, Queens: cells(1, 1)}},
 	} {
 		if _, err := NewPlan(spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", spec, err, want)

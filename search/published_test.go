@@ -48,8 +48,12 @@ func TestPublishedTerms(t *testing.T) {
 func largestQuickBoard(kernel Kernel, method Method, kind Kind) int {
 	n := 13
 	switch {
+	case kind == QuarterTurn && method == Parity:
+		n = 41
 	case kind == QuarterTurn:
 		n = MaxN
+	case kind == HalfTurn && method == Parity && kernel != Go:
+		n = 27
 	case kind == HalfTurn:
 		n = 20
 	case kind == All && method == Parity && kernel != Go:

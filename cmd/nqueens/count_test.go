@@ -57,8 +57,12 @@ func TestWrongUsageGetsOneLineAndStoresNothing(t *testing.T) {
 		lacking = search.AVX2
 	}
 	for line, cause := range map[string]string{
-		"count 0":                             "from 1 to 32",
-		"count 33":                            "from 1 to 32",
+		"count 0":                      "from 1 to 32",
+		"count 33":                     "from 1 to 32",
+		"count 49 --kind half-turn":    "from 1 to 48",
+		"count 70 --kind quarter-turn": "from 1 to 69",
+		"count 33 --kind half-turn --method prefix": "from 1 to 32",
+		"sequence A032522 --to 33 --method prefix":  "from 1 to 32",
 		"count x":                             `not "x"`,
 		"count":                               "size of the board",
 		"count 8 9":                           "size of the board",
@@ -129,6 +133,22 @@ func TestAnInterruptedOrKilledCountGoesOnFromWhereItWas(t *testing.T) {
 		}
 	}
 	c.prints("workers --json", "[]")
+}
+
+func TestAnUnfinishedCountGoesOnUnderItsOwnPlanVersion(t *testing.T) {
+	const problem = "count 20 --kind half-turn --tasks 8"
+	c := newLaptop(t)
+	half := c.ok(problem + " --plan-version 1 --shard 1/2")
+	if again := c.ok(problem + " --shard 1/2"); again != half {
+		t.Errorf("the shard began again under another plan: %s", again)
+	}
+	c.ok("import " + tempFile(t, "half.jsonl", half))
+	if stdout, stderr, _ := c.run(problem); stdout != "144620\n" || !strings.Contains(stderr, "version 1") || c.status("1").Version != 1 {
+		t.Errorf("printed %q and %q", stdout, stderr)
+	}
+	if c.prints(problem, "144620"); c.status("2").Version != 2 {
+		t.Error("a fresh count has the older plan version")
+	}
 }
 
 func TestTwoProcessesOnOneFileShareTheWork(t *testing.T) {

@@ -54,6 +54,10 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 			if first > last {
 				return usageErrorf("--from %d is past --to %d", first, last)
 			}
+			// A term past the method's limit must not come as a surprise after hours.
+			if _, err := problem.plan(to); err != nil {
+				return err
+			}
 			config, err := compute.config()
 			if err != nil {
 				return err

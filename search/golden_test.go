@@ -43,7 +43,7 @@ func TestPlanVersionsKeepTheirMeaning(t *testing.T) {
 
 func TestPlanVersion2KeepsItsChunks(t *testing.T) {
 	for want, problem := range map[string]Problem{
-		"of the 520 with side 1024 on the folded board": {N: 40, Kind: HalfTurn},
+		"of the 8320 with side 1024 on the folded board": {N: 40, Kind: HalfTurn},
 		"of the 1024 with side 256 on the folded board": {N: 41, Kind: HalfTurn},
 		"of the 2042975 with 8 pairs":                   {N: 68, Kind: QuarterTurn},
 	} {

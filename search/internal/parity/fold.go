@@ -1,10 +1,6 @@
 package parity
 
-import (
-	"slices"
-
-	"github.com/nqueens/nqueens/search/internal/simd"
-)
+import "github.com/nqueens/nqueens/search/internal/simd"
 
 // A half-turn solution is counted on the folded board: the lines on one side of the
 // centre, each of which stands for itself and its image. A queen there takes two diagonals,
@@ -135,14 +131,4 @@ func withoutCrowdedFolded(t tile) (tile, bool) {
 	}
 	queens := t.evenCols.size() + t.oddRows[0].size()
 	return t.within(least(black, queens), b.wholeSpread()-least(white, b.n/2-queens))
-}
-
-// byInnerColumns cuts a tile into pieces whose Co differ only in so many outer columns.
-func (t tile) byInnerColumns(outer int) (pieces []tile) {
-	for rest := t.oddCols; len(rest) > 0; {
-		size, _ := slices.BinarySearch(rest, (rest[0]>>outer+1)<<outer)
-		t.oddCols, rest = rest[:size], rest[size:]
-		pieces = append(pieces, t)
-	}
-	return pieces
 }

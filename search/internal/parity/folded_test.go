@@ -35,7 +35,7 @@ func TestFoldedKernelsAgreeOnLargeBoards(t *testing.T) {
 		return sets[random.IntN(len(sets)-size+1):][:size]
 	}
 	for _, c := range []struct{ n, evenRows, oddRows, oddCols int }{
-		// Whole tiles, part-filled bundles of row sets, more than one piece, and nodes of each width.
+		// Whole tiles, part-filled bundles of row sets, inner columns, and nodes of each width.
 		{24, 1, 256, 1000}, {27, 256, 256, 256}, {28, 1, 40, 4000}, {31, 9, 17, 256}, {32, 1, 9, 3000}, {34, 1, 3, 2000}, {35, 3, 9, 256},
 		{38, 1, 9, 60}, {39, 2, 3, 256}, {40, 1, 3, 40}, {41, 1, 2, 256}, {42, 1, 2, 20}, {43, 1, 1, 20}, {46, 1, 1, 3},
 	} {
@@ -44,11 +44,8 @@ func TestFoldedKernelsAgreeOnLargeBoards(t *testing.T) {
 		}
 		for want := (uint128{}); want == (uint128{}); {
 			split := NewFoldedSplit(c.n, random.IntN(2) == 1, 1)
-			piece, _ := pick(random, split.randomRows, likelyFoldedCount)
+			piece, _ := pick(random, split.randomTile, likelyFoldedCount)
 			piece.evenRows, piece.oddRows = part(piece.evenRows, c.evenRows), part(piece.oddRows, c.oddRows)
-			if blocks, ok := split.tiling.(*rowBlocks); ok {
-				piece = blocks.withCols(piece)
-			}
 			piece.oddCols = part(piece.oddCols, c.oddCols)
 			want = new(plainFoldedKernel).count(piece, nil)
 			for name, k := range ways {
@@ -109,7 +106,7 @@ func TestABrokenSweepFailsTheFoldedCheck(t *testing.T) {
 
 // Whatever the pass and the side, the weights of the states that are kept must add up to the number of all states.
 func TestFoldedTilesStandForEveryStateOnce(t *testing.T) {
-	for n := 4; n <= 19; n++ {
+	for _, n := range []int{4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 34} {
 		b, want := newFoldedBoard(n), 0
 		sets := func(parity, size int) int { return len(slices.Collect(setsOfSize(len(b.lines[parity]), size, 0))) }
 		for size := range n/2 + 1 {
@@ -120,6 +117,9 @@ func TestFoldedTilesStandForEveryStateOnce(t *testing.T) {
 			want += evens * evens * odds * odds
 		}
 		for _, wanted := range []int64{1, 7, 1000} {
+			if n > 32 && (wanted > 1 || testing.Short()) {
+				break
+			}
 			for _, secondPass := range []bool{false, true} {
 				if got := weightOf(NewFoldedSplit(n, secondPass, wanted)); got != uint64(want) {
 					t.Errorf("n=%d in %d chunks, second pass %t: the tiles stand for %d states of %d", n, wanted, secondPass, got, want)

@@ -3,6 +3,7 @@ package parity
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/nqueens/nqueens/search/internal/subsets"
 )
@@ -10,8 +11,8 @@ import (
 // knownFoldedTiles is knownTiles for knownFoldedTile.
 var knownFoldedTiles = [MaxFoldedN + 1]uint64{
 	24: 204, 25: 21528, 26: 540, 27: 66744, 28: 1568, 29: 233280, 30: 6308, 31: 752512, 32: 17900,
-	33: 1583528, 34: 77508, 35: 7070560, 36: 197208, 37: 26251240, 38: 952128, 39: 131711760, 40: 2698692,
-	41: 461686832, 42: 19573916, 43: 1829736392, 44: 32140068, 45: 7500233328, 46: 410047072, 47: 39868767240, 48: 1088885412,
+	33: 1583528, 34: 46504, 35: 7070560, 36: 151860, 37: 26251240, 38: 602516, 39: 131711760, 40: 1104348,
+	41: 461686832, 42: 11992104, 43: 1829736392, 44: 10809944, 45: 7500233328, 46: 255318844, 47: 39868767240, 48: 485971624,
 }
 
 const smallestKnownFoldedTile = 24
@@ -37,6 +38,9 @@ func knownFoldedTile(n int) tile {
 		oddSize = (n/2 + 1) / 2
 	}
 	t.oddRows, t.oddCols = some(odd, oddSize, 3, 2), some(odd, oddSize, 2, 2)
+	// As in a real tile, the Co have the same inner columns.
+	inner := t.oddCols[0] >> outerColumns
+	t.oddCols = slices.DeleteFunc(t.oddCols, func(cols set) bool { return cols>>outerColumns != inner })
 	return t
 }
 

@@ -26,23 +26,24 @@ func (t taken) with(number int) taken {
 	return taken{t.numbers | 1<<number, t.mirrored | 1<<maxGridLines<<number | 1<<maxGridLines>>number}
 }
 
-func (k *plainFoldedKernel) count(whole tile, stop stopper) (total uint128) {
-	k.n, k.stop = whole.board.n, stop
-	rule := whole.rule.(foldedRule)
-	for _, t := range whole.byInnerColumns(maxLines) {
-		own, keys, weights := [2]tile{black: t, white: t.own(white)}, rule.keys(t.oddCols), make([]uint32, len(t.oddCols))
-		for re, evenRows := range t.evenRows {
-			for ro, oddRows := range t.oddRows {
-				blacks, whites := k.tabulate(black, own[black], re, ro), k.tabulate(white, own[white], re, ro)
-				if stop.stopped() {
-					return total
-				}
-				rule.weighCols(oddRows, keys, weights)
-				for co, weight := range weights {
-					entry := func(shade int) uint16 { return k.entry(k.distances(t.board, odd, own[shade].oddCols[co])) }
-					pairs := product(blacks[entry(black)], whites[entry(white)])
-					total = total.plus(pairs.times(uint64(weight) * rule.unitWeight(t.evenCols, evenRows, oddRows)))
-				}
+func (k *plainFoldedKernel) count(t tile, stop stopper) (total uint128) {
+	if len(t.oddCols) == 0 {
+		return total
+	}
+	k.n, k.stop = t.board.n, stop
+	rule := t.rule.(foldedRule)
+	own, keys, weights := [2]tile{black: t, white: t.own(white)}, rule.keys(t.oddCols), make([]uint32, len(t.oddCols))
+	for re, evenRows := range t.evenRows {
+		for ro, oddRows := range t.oddRows {
+			blacks, whites := k.tabulate(black, own[black], re, ro), k.tabulate(white, own[white], re, ro)
+			if stop.stopped() {
+				return total
+			}
+			rule.weighCols(oddRows, keys, weights)
+			for co, weight := range weights {
+				entry := func(shade int) uint16 { return k.entry(k.distances(t.board, odd, own[shade].oddCols[co])) }
+				pairs := product(blacks[entry(black)], whites[entry(white)])
+				total = total.plus(pairs.times(uint64(weight) * rule.unitWeight(t.evenCols, evenRows, oddRows)))
 			}
 		}
 	}
@@ -58,7 +59,7 @@ func (k *plainFoldedKernel) entry(cols uint32) uint16 {
 	if k.n%2 == 1 {
 		return squeeze(cols << 1)
 	}
-	return uint16(cols >> max(k.n/2-maxLines, 0))
+	return uint16(cols >> max(k.n/2-outerColumns, 0))
 }
 
 // tabulate counts a colour's placements by the odd columns that they use. The tile has that colour's own lines.
@@ -75,7 +76,7 @@ func (k *plainFoldedKernel) tabulate(shade int, t tile, re, ro int) []uint64 {
 	}
 	fill(1-b.gridParity(shade), k.distances(b, even, t.evenCols))
 	fill(b.gridParity(shade), anyOdd)
-	k.tables[shade] = resized(k.tables[shade], 1<<min(len(b.lines[odd]), maxLines))
+	k.tables[shade] = resized(k.tables[shade], 1<<min(len(b.lines[odd]), outerColumns))
 	clear(k.tables[shade])
 	k.place(k.tables[shade], 0, 0, taken{}, taken{})
 	return k.tables[shade]

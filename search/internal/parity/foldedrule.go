@@ -1,9 +1,6 @@
 package parity
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // foldedRule is for half-turn solutions, whose count is the same with rows and columns
 // swapped. A state that is kept stands for the swapped one too, unless they tie.
@@ -64,16 +61,10 @@ func (r foldedRule) keys(sets []set) []set {
 	return keys
 }
 
-// keptCols is those Co of an even board that are kept with any of the row sets.
-func (r foldedRule) keptCols(oddRows []set, from iter.Seq[set]) (kept []set) {
-	first := slices.Min(oddRows)
+// first is the set that comes before all the others.
+func (r foldedRule) first(sets []set) set {
 	if r.descending {
-		first = slices.Max(oddRows)
+		return slices.Max(sets)
 	}
-	for cols := range from {
-		if !r.before(r.key(cols), first) {
-			kept = append(kept, cols)
-		}
-	}
-	return kept
+	return slices.Min(sets)
 }

@@ -7,8 +7,13 @@ import (
 	"github.com/nqueens/nqueens/search/internal/subsets"
 )
 
-// The widest sides of a folded board's tiles, in row sets. They are part of the plan version.
+// These are part of the plan version.
 const (
+	// outerColumns is how many columns vary within a tile. More of them share more lists, but
+	// make the tables larger. A tile has under 2^14 Co, as the AVX-512 steps need.
+	outerColumns = 16
+
+	// The widest sides of tiles, in row sets.
 	widestOddTile  = 256
 	widestEvenTile = 1024
 )
@@ -54,8 +59,8 @@ func (s *FoldedSplit) Describe(chunk int64) string {
 	return fmt.Sprintf("tiles %d modulo %d of the %d with side %d on the folded board", chunk, s.chunks, s.tiles, s.side)
 }
 
-// rowBlocks is the tiling of an even board: a tile is a block of row sets, with all the
-// column sets kept for them. There are too many sets to list.
+// rowBlocks is the tiling of an even board: a tile is a block of row sets, with the column sets
+// that are kept for them and have given inner columns. It may have none. There are too many sets to list.
 type rowBlocks struct {
 	rule foldedRule
 	side int64
@@ -71,7 +76,11 @@ func (r *rowBlocks) firstKept(size int) int64 {
 	return 0
 }
 
-func (r *rowBlocks) tilesOfSize(size int) int64 {
+func (r *rowBlocks) innerColumns() int { return max(r.lines()-outerColumns, 0) }
+
+func (r *rowBlocks) tilesOfSize(size int) int64 { return r.blocks(size) << r.innerColumns() }
+
+func (r *rowBlocks) blocks(size int) int64 {
 	if 2*size < r.lines() {
 		return 0
 	}
@@ -86,24 +95,23 @@ func (r *rowBlocks) cut(side int) (tiles int64) {
 	return tiles
 }
 
-func (r *rowBlocks) tile(number int64) tile { return r.withCols(r.rows(number)) }
-
-// rows is a tile that still lacks its Co.
-func (r *rowBlocks) rows(number int64) tile {
+func (r *rowBlocks) tile(number int64) tile {
 	size := 0
 	for ; number >= r.tilesOfSize(size); size++ {
 		number -= r.tilesOfSize(size)
 	}
 	t := tile{board: r.rule.board, rule: r.rule, evenRows: []set{0}}
-	for rows := range setsOfSize(r.lines(), size, r.firstKept(size)+number*r.side) {
+	inner, block := set(number/r.blocks(size))<<outerColumns, number%r.blocks(size)
+	for rows := range setsOfSize(r.lines(), size, r.firstKept(size)+block*r.side) {
 		if t.oddRows = append(t.oddRows, rows); len(t.oddRows) == int(r.side) {
 			break
 		}
 	}
-	return t
-}
-
-func (r *rowBlocks) withCols(t tile) tile {
-	t.oddCols = r.rule.keptCols(t.oddRows, setsOfSize(r.lines(), t.oddRows[0].size(), 0))
+	first := r.rule.first(t.oddRows)
+	for outer := range setsOfSize(r.lines()-r.innerColumns(), size-inner.size(), 0) {
+		if !r.rule.before(r.rule.key(inner|outer), first) {
+			t.oddCols = append(t.oddCols, inner|outer)
+		}
+	}
 	return t
 }

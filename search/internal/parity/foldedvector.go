@@ -7,10 +7,6 @@ import (
 	"github.com/nqueens/nqueens/search/internal/simd/blocks"
 )
 
-// outerColumns is how many columns vary within a piece of a tile. More of them share
-// more lists, but make the tables larger. A piece has under 2^14 Co, as the AVX-512 steps need.
-const outerColumns = 16
-
 // foldedKernel counts the tiles of a folded board with vectors.
 type foldedKernel struct {
 	*workspace
@@ -19,21 +15,17 @@ type foldedKernel struct {
 	plain   plainFoldedKernel
 }
 
-func (k *foldedKernel) count(t tile, stop stopper) (total uint128) {
+func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 	defer runtime.KeepAlive(k) // its buffers go with it
-	k.stop = stop
-	for _, piece := range t.byInnerColumns(outerColumns) {
-		piece, possible := withoutCrowdedFolded(piece)
-		if !possible || stop.stopped() {
-			continue
-		}
-		sum, exact := inParts(piece, k.keepsBlack, k.countWhole)
-		if !exact {
-			sum = k.plain.count(piece, stop)
-		}
-		total = total.plus(sum)
+	t, possible := withoutCrowdedFolded(t)
+	if !possible {
+		return uint128{}
 	}
-	return total
+	k.stop = stop
+	if total, exact := inParts(t, k.keepsBlack, k.countWhole); exact {
+		return total
+	}
+	return k.plain.count(t, stop)
 }
 
 func (k *foldedKernel) countWhole(t tile) (uint128, bool) {

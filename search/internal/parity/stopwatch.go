@@ -44,7 +44,7 @@ func newStopwatch(n int, random *rand.Rand) *stopwatch {
 	return w
 }
 
-// newFoldedStopwatch is newStopwatch for a piece of a folded tile. An even board's has only one sweep.
+// newFoldedStopwatch is newStopwatch for a folded tile. An even board's has only one sweep.
 func newFoldedStopwatch(n int, random *rand.Rand) *stopwatch {
 	w := &stopwatch{shares: [2]share{
 		sweeps:   {1, random.IntN(widestOddTile)},

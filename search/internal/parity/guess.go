@@ -61,20 +61,15 @@ func likelyCost(t tile) float64 {
 	return math.Pow(float64(len(t.evenRows)*len(t.oddRows)*len(t.oddCols)), 0.7) * math.Cosh(t.tilt())
 }
 
-// foldedEvenness is greatest where the colours are evenly mixed. It follows likelyCount, but on a
-// folded board each line stands for two, and nothing is shifted.
-func foldedEvenness(t tile) float64 {
+// likelyFoldedCount is likelyCount for a folded board, where each line stands for two and nothing
+// is shifted. It stays positive for a tile with no Co, as pick needs.
+func likelyFoldedCount(t tile) float64 {
+	const floor = 0.01
 	b := t.board
 	surplus := float64(t.evenCols.size()+t.oddRows[0].size()) - float64(b.n/2)/2
 	spread := b.balance(even, t.evenCols).spread + b.balance(even, t.evenRows...).spread + b.balance(odd, t.oddRows...).spread
 	crowding := 1.26*surplus - 2*spread
-	return math.Exp(-0.35*surplus*surplus - 0.08*crowding*crowding)
+	return float64(len(t.oddCols)+1) * (math.Exp(-0.35*surplus*surplus-0.08*crowding*crowding) + floor)
 }
 
-// These stay positive for a tile with no Co, as pick needs.
-
-func likelyFoldedCount(t tile) float64 { return float64(len(t.oddCols)+1) * (foldedEvenness(t) + 0.01) }
-
-func likelyFoldedCost(t tile) float64 {
-	return float64(t.units()*(len(t.oddCols)+1)) * (foldedEvenness(t) + 0.1)
-}
+func likelyFoldedCost(t tile) float64 { return math.Sqrt(float64(t.units() * (len(t.oddCols) + 1))) }

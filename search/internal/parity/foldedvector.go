@@ -21,6 +21,12 @@ func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 	if !possible {
 		return uint128{}
 	}
+	if t.board.n%2 == 0 {
+		// A colour with most of the queens has its longest lists far above the leaves. Searching
+		// those in parts would leave all the lists below them too short.
+		defer func(usual budget) { k.budget = usual }(k.budget)
+		k.budget.extraLevels = 5
+	}
 	k.stop = stop
 	if total, exact := inParts(t, k.keepsBlack, k.countWhole); exact {
 		return total

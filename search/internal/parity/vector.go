@@ -43,13 +43,17 @@ type workspace struct {
 
 // budget bounds a kernel's memory. More of it keeps lists long enough to fill
 // vectors, and tiles whole.
-type budget struct{ levelNodes, blackBytes int }
+type budget struct {
+	levelNodes, blackBytes int
+	// extraLevels is how many levels above the lowest get its whole size. The others get less and less.
+	extraLevels int
+}
 
 var usualBudget = budget{levelNodes: 2 << 20, blackBytes: 112 << 20}
 
 // levelSize is how many words a level holds before it is searched on, by its height
 // above the leaves.
-func (b budget) levelSize(height int) int { return b.levelNodes >> min(height-1, 4) }
+func (b budget) levelSize(height int) int { return b.levelNodes >> min(max(height-1-b.extraLevels, 0), 4) }
 
 // newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
 func newVectorKernel(engines []entry, b budget) *vectorKernel {

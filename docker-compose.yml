@@ -63,6 +63,14 @@ services:
     depends_on:
       scheduler: {condition: service_healthy}
 
+  # Plain HTTP on loopback. For borrowed machines, put a proxy that does TLS in front of it.
+  gateway:
+    <<: *nqueens
+    command: [gateway, --listen, ":8080"]
+    ports: ["127.0.0.1:${GATEWAY_PORT:-8443}:8080"]
+    depends_on:
+      scheduler: {condition: service_healthy}
+
   dashboard:
     <<: *nqueens
     command: [dashboard, --listen, ":8080"]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
 )
@@ -60,12 +61,19 @@ func (s *Scheduler) fill(ctx context.Context, runs []model.Run, processes []mode
 	return nil
 }
 
-// threadsFor counts the threads that could take a run's tasks.
+// threadsFor counts the threads that could take a run's tasks. A token is believed no further than it could hold jobs.
 func threadsFor(run model.Run, processes []model.Process) (threads int64) {
+	byToken := map[string]int64{}
 	for _, p := range processes {
-		if run.CountedBy(p) {
-			threads += int64(p.Threads)
+		if !run.CountedBy(p) {
+			continue
 		}
+		claimed := int64(p.Threads)
+		if p.Token != "" {
+			claimed = min(claimed, rules.MostAllowance-byToken[p.Token])
+			byToken[p.Token] += claimed
+		}
+		threads += claimed
 	}
 	return threads
 }

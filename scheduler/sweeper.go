@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
 )
@@ -19,7 +20,7 @@ type sweeper struct {
 	queued map[string]bool
 }
 
-// sweep frees the jobs of lost workers and those that Redis has lost.
+// sweep frees the jobs of lost workers, those that a token has had for too long, and those that Redis has lost.
 func (s *Scheduler) sweep(ctx context.Context, runs []model.Run) error {
 	if s.contact.steady() {
 		orphans, err := s.db.FreeOrphans(ctx)
@@ -27,6 +28,11 @@ func (s *Scheduler) sweep(ctx context.Context, runs []model.Run) error {
 			return err
 		}
 		s.noteLost(orphans, "worker")
+		overdue, err := s.db.FreeOverdue(ctx, rules.OverdueGrace)
+		if err != nil {
+			return err
+		}
+		s.noteLost(overdue, "loan")
 		if err := s.db.ForgetLost(ctx, forgetLostAfter); err != nil {
 			return err
 		}

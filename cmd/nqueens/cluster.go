@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -19,12 +21,13 @@ import (
 func newClusterCommand() *cobra.Command {
 	var compute computeFlags
 	var dir string
-	dashboard := listenAddress("127.0.0.1:0")
+	var certificate certificateFlags
+	dashboard, gateway := listenAddress("127.0.0.1:0"), listenAddress("")
 	cmd := &cobra.Command{
 		Use:   "cluster",
 		Short: "Start a whole cluster on this machine, without Docker",
-		Long: `Start private Postgres and Redis servers on loopback, a scheduler, a worker
-and a dashboard.
+		Long: `Start private Postgres and Redis servers on loopback, a scheduler, a worker,
+a gateway and a dashboard.
 
 Postgres and redis-server must be installed, but need not be running. Ctrl-C stops
 everything, and the same command later goes on with the same runs.`,
@@ -40,17 +43,36 @@ everything, and the same command later goes on with the same runs.`,
 			if _, err := compute.config(); err != nil {
 				return err
 			}
+			if _, err := certificate.load(); err != nil {
+				return err
+			}
 			cluster, err := localserver.StartCluster(cmd.Context(), expandHome(dir))
 			if err != nil {
 				return err
 			}
-			return errors.Join(runCluster(cmd, cluster, compute, dashboard), cluster.Close())
+			return errors.Join(runCluster(cmd, cluster, [][]string{
+				{"scheduler"},
+				{"dashboard", "--listen", string(dashboard)},
+				{"gateway", "--listen", cmp.Or(string(gateway), usualGatewayAddress()), "--tls-cert", certificate.cert, "--tls-key", certificate.key},
+				{"worker", "--threads", strconv.Itoa(compute.threads), "--kernel", compute.kernel, "--host", compute.host},
+			}), cluster.Close())
 		},
 	}
 	compute.register(cmd)
 	cmd.Flags().StringVar(&dir, "dir", defaultClusterDirectory(), "keep the data in `DIR`")
 	cmd.Flags().Var(&dashboard, "listen", "serve the dashboard at this host:port; port 0 is any free one")
+	cmd.Flags().Var(&gateway, "gateway-listen", "serve the gateway at this host:port (default "+defaultGateway+" or, if that is taken, any free port)")
+	certificate.register(cmd)
 	return cmd
+}
+
+// usualGatewayAddress keeps the port from one start to the next where it can, so that workers find it again.
+func usualGatewayAddress() string {
+	probe, err := net.Listen("tcp", defaultGateway)
+	if err != nil || probe.Close() != nil {
+		return "127.0.0.1:0"
+	}
+	return defaultGateway
 }
 
 func defaultClusterDirectory() string {
@@ -62,7 +84,7 @@ func defaultClusterDirectory() string {
 }
 
 // runCluster runs the services in this process until it is interrupted or one of them fails.
-func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute computeFlags, dashboard listenAddress) error {
+func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, services [][]string) error {
 	// The schema comes first, since only a scheduler would upgrade it.
 	db, err := database.Open(cmd.Context(), cluster.Postgres.URL(), database.Options{Upgrade: true})
 	if err != nil {
@@ -75,11 +97,7 @@ func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, compute comput
 		strings.ReplaceAll(cluster.EnvFile, "'", `'\''`))
 
 	group, ctx := errgroup.WithContext(cmd.Context())
-	for _, service := range [][]string{
-		{"scheduler"},
-		{"dashboard", "--listen", string(dashboard)},
-		{"worker", "--threads", strconv.Itoa(compute.threads), "--kernel", compute.kernel, "--host", compute.host},
-	} {
+	for _, service := range services {
 		root := newRootCommand()
 		root.SetArgs(append(service, "--db", cluster.Postgres.URL(), "--redis", cluster.Redis.URL()))
 		root.SetOut(cmd.OutOrStdout())

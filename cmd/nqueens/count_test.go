@@ -79,8 +79,15 @@ func TestWrongUsageGetsOneLineAndStoresNothing(t *testing.T) {
 		"submit 8 --redundancy NaN":           "from 0 to 1",
 		"submit 8 --name 12":                  "cannot be a number",
 		"worker":                              "needs Postgres",
-		"scheduler --log-format xml":          "text or json",
-		"status":                              "ID or name",
+		"gateway":                             "needs Postgres",
+		"gateway --tls-cert cert.pem":         "go together",
+		"tokens list":                         "Postgres",
+		"tokens create":                       "name",
+		"tokens revoke NQ_" + strings.Repeat("A", 10) + "_" + strings.Repeat("A", 26): "not the token itself",
+		"worker --outbox here":         "needs --gateway",
+		"worker --gateway 127.0.0.1:1": "either --gateway",
+		"scheduler --log-format xml":   "text or json",
+		"status":                       "ID or name",
 	} {
 		c.fails(line, exitUsage, cause)
 	}

@@ -51,6 +51,10 @@ func (m monitored) check(ctx context.Context) error {
 
 // serve answers on the address, if there is one, until stop is called.
 func (m monitored) serve(address listenAddress, log *slog.Logger) (stop func(), err error) {
+	return serveMonitoring(address, log, m.metrics, m.check)
+}
+
+func serveMonitoring(address listenAddress, log *slog.Logger, metrics prometheus.Collector, check func(context.Context) error) (stop func(), err error) {
 	if address == "" {
 		return func() {}, nil
 	}
@@ -59,5 +63,5 @@ func (m monitored) serve(address listenAddress, log *slog.Logger) (stop func(), 
 		return nil, fmt.Errorf("--listen: %w", err)
 	}
 	log.Info("serving /healthz and /metrics", "address", listener.Addr().String())
-	return monitor.Serve(listener, monitor.Handler(m.metrics, m.check)), nil
+	return monitor.Serve(listener, monitor.Handler(metrics, check)), nil
 }

@@ -35,7 +35,8 @@ func newRootCommand() *cobra.Command {
 	group("Managing runs", newRunsCommand(), newStatusCommand(), newWaitCommand(), newDashboardCommand(),
 		newPauseCommand(), newResumeCommand(), newCancelCommand(), newDeleteCommand())
 	group("Checking and moving results", newVerifyCommand(), newExportCommand(), newImportCommand(), newAuditCommand())
-	group("Running a cluster", newClusterCommand(), newSchedulerCommand(), newWorkerCommand(), newWorkersCommand(), newMigrateCommand())
+	group("Running a cluster", newClusterCommand(), newSchedulerCommand(), newWorkerCommand(), newWorkersCommand(),
+		newGatewayCommand(), newTokensCommand(), newMigrateCommand())
 	root.AddCommand(newBoardCommand(), newVersionCommand(), newHealthcheckCommand())
 	return root
 }

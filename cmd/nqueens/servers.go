@@ -24,7 +24,7 @@ import (
 // addServerFlags gives the flags no default, since help would print a password from the environment.
 func addServerFlags(root *cobra.Command) {
 	root.PersistentFlags().String("db", "", "the `DATABASE`: a SQLite file or postgres:// URL (default $NQUEENS_DB, or a file in your state directory)")
-	root.PersistentFlags().String("redis", "", "a redis:// or rediss:// `URL`, for scheduler and worker (default $NQUEENS_REDIS)")
+	root.PersistentFlags().String("redis", "", "a redis:// or rediss:// `URL`, for scheduler, worker and gateway (default $NQUEENS_REDIS)")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		// An unset variable in a script must not turn a command on the default database.
 		if db := cmd.Flag("db"); db.Changed && strings.TrimSpace(db.Value.String()) == "" {

@@ -12,7 +12,7 @@ import (
 
 const shortestHeartbeat, longestHeartbeat = 50 * time.Millisecond, time.Hour
 
-// serviceFlags are shared by the scheduler and the worker.
+// serviceFlags are shared by the scheduler, the worker and the gateway.
 type serviceFlags struct {
 	logFormat, logLevel string
 	heartbeat           time.Duration

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
 func newSubmitCommand() *cobra.Command {
@@ -40,6 +41,9 @@ func newSubmitCommand() *cobra.Command {
 			}
 			defer db.Close()
 			if err := warnOfNamesake(cmd, db, settings.Name); err != nil {
+				return err
+			}
+			if err := warnOfTokens(cmd, db, plan.Spec(), settings); err != nil {
 				return err
 			}
 			run, err := db.CreateRun(cmd.Context(), plan, settings)
@@ -74,6 +78,18 @@ func warnOfNamesake(cmd *cobra.Command, db *database.DB, name string) error {
 	runs, err := db.Runs(cmd.Context())
 	if i := slices.IndexFunc(runs, func(run model.Run) bool { return run.Name == name }); i >= 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Run %d is also named %q, so commands will need their IDs.\n", runs[i].ID, name)
+	}
+	return err
+}
+
+func warnOfTokens(cmd *cobra.Command, db *database.DB, spec search.Spec, settings model.Settings) error {
+	if spec.DoubleCheck || settings.Redundancy > 0 {
+		return nil
+	}
+	tokens, err := db.Tokens(cmd.Context())
+	if slices.ContainsFunc(tokens, func(t model.Token) bool { return !t.Revoked() }) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Warning: machines with tokens may work on this run, and only their first answers will be checked. "+
+			"For a count that matters, use --double-check or --redundancy, and best both.")
 	}
 	return err
 }

@@ -52,7 +52,11 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 	table := newTable(cmd.OutOrStdout())
 	fmt.Fprintln(table, "HOST\tPID\tSTATE\tKERNEL\tTHREADS\tTASKS\tTASKS/S\tBUILD\tLAST SEEN")
 	for _, w := range workers {
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(w.Host), w.PID, w.State, report.Printable(string(w.Kernel)),
+		host := w.Host
+		if w.Token {
+			host += " (" + w.Machine + ")"
+		}
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(host), w.PID, w.State, report.Printable(string(w.Kernel)),
 			w.Threads, w.TasksDone, w.Rate, report.Printable(w.Build), report.FormatSeconds(max(time.Since(w.LastSeen).Seconds(), 0)))
 	}
 	return table.Flush()

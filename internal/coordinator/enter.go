@@ -51,7 +51,7 @@ func (b *book) enter(ctx context.Context, tasks []int64, event rules.Event) ([]m
 	for _, ruling := range changes.rulings {
 		b.tally.Note(b.plan, ruling, b.Run.Progress.ResumedAt)
 		if ruling.Was == "" {
-			b.Run.Progress.CPUSeconds += ruling.CPU.Seconds()
+			b.Run.Progress.Charge(ruling.Answer)
 		}
 	}
 	return changes.rulings, b.save(ctx, changes)

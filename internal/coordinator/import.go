@@ -103,7 +103,7 @@ func RaiseRedundancy(ctx context.Context, db *database.DB, run model.Run, redund
 			if err != nil {
 				return err
 			}
-			if draw(answer.Host) {
+			if draw(answer) {
 				picked = append(picked, answer.Task)
 			}
 		}

@@ -105,15 +105,21 @@ func Claim(ctx context.Context, db *database.DB, run model.Run, task, round int6
 	if !rules.Avoids(job, worker.Host) {
 		return job, true, nil
 	}
-	processes, err := db.Processes(ctx)
+	situation, err := Hosts(ctx, db, run)
 	if err != nil {
 		return model.Job{}, false, err
 	}
-	run.Mode = model.Queued // the claim has just shown it
-	if pause, pass := rules.NewSituation(run, processes, nil, nil).PassOver(job, worker.Host); pass {
+	if pause, pass := situation.PassOver(job, worker.Host); pass {
 		return model.Job{}, false, db.Postpone(ctx, job, worker.ID, pause)
 	}
 	return job, true, nil
+}
+
+// Hosts is a situation that says only who could take a run's jobs from the queue.
+func Hosts(ctx context.Context, db *database.DB, run model.Run) (rules.Situation, error) {
+	processes, err := db.Processes(ctx)
+	run.Mode = model.Queued // the caller's copy may be from before it was
+	return rules.NewSituation(run, processes, nil, nil), err
 }
 
 // Fail notes a solver's error. The job is tried again, on another host if there

@@ -43,7 +43,7 @@ func (b *book) enterInbox(ctx context.Context) (drained bool, err error) {
 		return true, err
 	}
 	var shares []model.Share
-	if b.Run.Redundancy > 0 {
+	if b.Run.Redundancy > 0 || slices.ContainsFunc(arrivals, model.Answer.Borrowed) {
 		if shares, err = b.Shares(ctx); err != nil {
 			return false, err
 		}

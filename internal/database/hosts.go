@@ -85,10 +85,11 @@ func (s session) company(ctx context.Context) (c Company, err error) {
 	return c, err
 }
 
-// KnowsHost reports whether a host has a process or an answer in the database.
+// KnowsHost reports whether a host has a process, an answer or a token in the database.
 func (s *DB) KnowsHost(ctx context.Context, host string) (bool, error) {
 	return scalar[bool](ctx, s.session, `SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM shares WHERE host = $1) OR EXISTS (SELECT 1 FROM processes WHERE host = $1)
-			OR EXISTS (SELECT 1 FROM inbox WHERE host = $1) OR EXISTS (SELECT 1 FROM losses WHERE host = $1) THEN true
+			OR EXISTS (SELECT 1 FROM inbox WHERE host = $1) OR EXISTS (SELECT 1 FROM losses WHERE host = $1)
+			OR EXISTS (SELECT 1 FROM tokens WHERE name = $1) THEN true
 		ELSE EXISTS (SELECT 1 FROM answers WHERE host = $1) END`, host)
 }

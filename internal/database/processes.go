@@ -15,12 +15,12 @@ const missedBeats = 4
 func (s *DB) Heartbeat(ctx context.Context, p model.Process, interval time.Duration) error {
 	_, err := s.exec(ctx, `
 		INSERT INTO processes (id, role, host, machine, pid, build, plan_version, kernel, threads, tasks_done, rate, trouble,
-			run_id, started_at, seen_at, expires_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now}, {now}, {now} + $14)
+			run_id, started_at, seen_at, expires_at, token)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now}, {now}, {now} + $14, $15)
 		ON CONFLICT (id) DO UPDATE SET tasks_done = excluded.tasks_done, rate = excluded.rate, trouble = excluded.trouble,
 			seen_at = excluded.seen_at, expires_at = excluded.expires_at`,
 		p.ID, p.Role, p.Host, p.Machine, p.PID, p.Build, p.PlanVersion, p.Kernel, p.Threads, p.TasksDone, p.Rate, p.Trouble,
-		p.Run, (missedBeats * interval).Milliseconds())
+		p.Run, (missedBeats * interval).Milliseconds(), p.Token)
 	return err
 }
 
@@ -48,11 +48,12 @@ func (s session) processes(ctx context.Context) ([]model.Process, error) {
 	fields := func(p *model.Process) []any {
 		return []any{
 			&p.ID, &p.Role, &p.Host, &p.Machine, &p.PID, &p.Build, &p.PlanVersion, &p.Kernel, &p.Threads, &p.TasksDone,
-			&p.Rate, &p.Trouble, &p.Run, millis{&p.StartedAt}, millis{&p.SeenAt}, &p.Live, &p.Distrusted,
+			&p.Rate, &p.Trouble, &p.Run, millis{&p.StartedAt}, millis{&p.SeenAt}, &p.Live, &p.Distrusted, &p.Token, &p.Idle,
 		}
 	}
 	return collect(ctx, s, fields, `
 		SELECT id, role, host, machine, pid, build, plan_version, kernel, threads, tasks_done,
-			rate, trouble, run_id, started_at, seen_at, expires_at > {now}, host IN (SELECT host FROM distrusted)
+			rate, trouble, run_id, started_at, seen_at, expires_at > {now}, host IN (SELECT host FROM distrusted),
+			token, token <> '' AND active_until < {now}
 		FROM processes ORDER BY started_at, id`)
 }

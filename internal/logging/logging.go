@@ -3,7 +3,9 @@ package logging
 
 import (
 	"context"
+	"log"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 )
@@ -18,6 +20,22 @@ func Throttled(log *slog.Logger) *slog.Logger {
 		return slog.New(slog.DiscardHandler)
 	}
 	return slog.New(throttle{log.Handler(), &history{messages: map[string]repeat{}}})
+}
+
+// Foreign is for a library that logs lines of its own. Each becomes a warning with one
+// message, so that they are throttled together.
+func Foreign(to *slog.Logger, message string) *log.Logger {
+	return log.New(foreign{Throttled(to), message}, "", 0)
+}
+
+type foreign struct {
+	log     *slog.Logger
+	message string
+}
+
+func (f foreign) Write(line []byte) (int, error) {
+	f.log.Warn(f.message, "error", strings.TrimSpace(string(line)))
+	return len(line), nil
 }
 
 type throttle struct {

@@ -35,12 +35,15 @@ type Process struct {
 	TasksDone   int64
 	Rate        float64 // recent tasks a second
 	Trouble     string  // what keeps it from working, if it knows
+	Token       string  // the ID of the token that it works under, through a gateway; otherwise empty
 
 	// The rest is filled in by Processes.
 	StartedAt  time.Time
 	SeenAt     time.Time
 	Live       bool
 	Distrusted bool
+	// Idle means that it works under a token, and neither asks for a job nor has one in good time.
+	Idle bool
 }
 
 // NewProcess describes the calling program under a new ID.

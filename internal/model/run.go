@@ -114,11 +114,15 @@ func (r Run) Unsent() int64 { return r.Tasks() - r.Shard.Below(min(r.NextTask, r
 // Rewind makes the search for tasks that need a job go back to a task.
 func (r *Run) Rewind(task int64) { r.NextTask = min(r.NextTask, task) }
 
-// TaskSeconds is the CPU time to expect of one task.
+// TaskSeconds is the CPU time to expect of one task, for scheduling. It never rests on what a token has claimed.
 func (r Run) TaskSeconds(plan *search.Plan) float64 {
 	const enoughToTrust, shortest = 8, 1e-4
-	if r.Progress.TasksDone >= enoughToTrust && r.Progress.TaskSeconds > 0 {
-		return max(r.Progress.TaskSeconds, shortest)
+	tasks, seconds := r.Progress.TasksDone, r.Progress.TaskSeconds
+	if direct := r.Progress.Direct; r.Progress.Borrowed {
+		tasks, seconds = direct.Answers, direct.CPUSeconds/float64(max(direct.Answers, 1))
+	}
+	if tasks >= enoughToTrust && seconds > 0 {
+		return max(seconds, shortest)
 	}
 	return max(plan.RoughCPUSeconds()/float64(plan.Tasks()), shortest)
 }
@@ -130,10 +134,29 @@ type Progress struct {
 	TaskSeconds float64     `json:"task_seconds"` // mean CPU time of a task; 0 if unknown
 	SecondsLeft float64     `json:"seconds_left"` // at the recent rate; 0 if unknown
 	Projection  *Projection `json:"projection,omitempty"`
+	// Borrowed means that a token has given an answer, and Direct sums those that did not come from one.
+	Borrowed bool   `json:"borrowed,omitempty"`
+	Direct   Effort `json:"direct,omitzero"`
 	// ResumedAt is when the run was last set going. The rate is measured from then.
 	ResumedAt time.Time `json:"resumed_at,omitzero"`
 	// Tally is the aggregator's own working state.
 	Tally json.RawMessage `json:"tally,omitempty"`
+}
+
+// Effort is some answers and their CPU time.
+type Effort struct {
+	Answers    int64   `json:"answers"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+}
+
+// Charge takes in the CPU time of a new answer.
+func (p *Progress) Charge(a Answer) {
+	p.CPUSeconds += a.CPU.Seconds()
+	if a.Borrowed() {
+		p.Borrowed = true
+	} else {
+		p.Direct = Effort{p.Direct.Answers + 1, p.Direct.CPUSeconds + a.CPU.Seconds()}
+	}
 }
 
 // Projection is an estimate of the total, with its 95% interval.
@@ -148,5 +171,5 @@ func (r Run) CountedBy(p Process) bool {
 	if r.Mode == Local {
 		return p.Live && p.Role == RoleLocal && p.Run == r.ID
 	}
-	return p.Live && p.Role == RoleWorker && !p.Distrusted && p.PlanVersion >= r.Spec.Version
+	return p.Live && p.Role == RoleWorker && !p.Distrusted && !p.Idle && p.PlanVersion >= r.Spec.Version
 }

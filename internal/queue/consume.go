@@ -28,13 +28,23 @@ const (
 // itself, so no trouble with Redis interrupts it; but after an outage of half
 // a minute, further calls may start beside the old ones.
 func (q *Queue) Consume(ctx context.Context, concurrency int, log *slog.Logger, handle func(context.Context, Message)) error {
+	return q.consume(ctx, lanes(), concurrency, log, handle)
+}
+
+// ConsumeVersion is Consume for one plan version, a message at a time. It fetches
+// the next only when handle has returned.
+func (q *Queue) ConsumeVersion(ctx context.Context, planVersion int, log *slog.Logger, handle func(context.Context, Message)) error {
+	return q.consume(ctx, lanesOf(planVersion), 1, log, handle)
+}
+
+func (q *Queue) consume(ctx context.Context, lanes map[string]int, concurrency int, log *slog.Logger, handle func(context.Context, Message)) error {
 	log = logging.Throttled(log)
 	options := q.options
 	client := redis.NewClient(&options)
 	client.AddHook(pauseOnError{})
 	server := asynq.NewServerFromRedisClient(client, asynq.Config{
 		Concurrency:       concurrency,
-		Queues:            lanes(),
+		Queues:            lanes,
 		StrictPriority:    true,
 		TaskCheckInterval: pollInterval,
 		ShutdownTimeout:   shutdownTimeout,

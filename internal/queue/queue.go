@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -61,9 +62,13 @@ func lane(planVersion int, urgent bool) string {
 func lanes() map[string]int {
 	priorities := map[string]int{}
 	for version := 1; version <= search.PlanVersion; version++ {
-		priorities[lane(version, false)], priorities[lane(version, true)] = 1, 2
+		maps.Copy(priorities, lanesOf(version))
 	}
 	return priorities
+}
+
+func lanesOf(planVersion int) map[string]int {
+	return map[string]int{lane(planVersion, false): 1, lane(planVersion, true): 2}
 }
 
 // Queue is a connection to Redis. It is safe for concurrent use.

@@ -17,16 +17,20 @@ type WorkerState string
 const (
 	Live       WorkerState = "live"
 	Lost       WorkerState = "lost" // its heartbeat has stopped
+	Idle       WorkerState = "idle" // it has a token, and neither asks for tasks nor answers them in time
 	Distrusted WorkerState = "distrusted"
 )
 
 // Worker is a cluster's worker, or a process that counts a local run.
 type Worker struct {
-	ID    string      `json:"id"`
-	Host  string      `json:"host"`
-	PID   int         `json:"pid"`
-	Local bool        `json:"local"`
-	State WorkerState `json:"state"`
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	// Machine is only a label if Token is true, which means that the host is a token's name.
+	Machine string      `json:"machine"`
+	Token   bool        `json:"token"`
+	PID     int         `json:"pid"`
+	Local   bool        `json:"local"`
+	State   WorkerState `json:"state"`
 	// Suspect means that its host has lost a dispute.
 	Suspect     bool          `json:"suspect"`
 	Kernel      search.Kernel `json:"kernel"`
@@ -66,13 +70,15 @@ func Workers(ctx context.Context, db *database.DB) (Cluster, error) {
 			continue
 		}
 		w := Worker{
-			ID: p.ID, Host: p.Host, PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
+			ID: p.ID, Host: p.Host, Machine: p.Machine, Token: p.Token != "", PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
 			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: Round(p.Rate), StartedAt: p.StartedAt, LastSeen: p.SeenAt,
 		}
 		if w.Suspect = slices.Contains(cluster.Suspects, p.Host); !p.Live {
 			w.State, w.Rate = Lost, 0
 		} else if p.Distrusted && !w.Local {
 			w.State = Distrusted
+		} else if p.Idle {
+			w.State = Idle
 		}
 		cluster.Workers = append(cluster.Workers, w)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"net/http/httptest"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -11,9 +12,12 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/gateway"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/internal/remote"
 	"github.com/nqueens/nqueens/internal/source"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
@@ -32,9 +36,10 @@ const (
 // bench is a run of n=9, and a Source of its jobs.
 type bench struct {
 	*testing.T
-	db     *database.DB
-	run    model.Run
-	source func(*work.Worker) (work.Source, error)
+	db       *database.DB
+	run      model.Run
+	recounts int64 // how many jobs the run has beyond one for each task
+	source   func(*work.Worker) (work.Source, error)
 }
 
 func newBench(t *testing.T, location string, mode model.Mode) *bench {
@@ -50,11 +55,23 @@ func localBench(t *testing.T, location string) *bench {
 	return b
 }
 
-func queueBench(t *testing.T) *bench {
+func queueBench(t *testing.T) (*bench, *queue.Queue) {
 	b, q := newBench(t, testserver.Database(t), model.Queued), must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))
 	t.Cleanup(func() { _ = q.Close() })
 	b.source = func(w *work.Worker) (work.Source, error) { return source.Queue(b.db, q, w) }
 	b.background(scheduler.New((*store.Store)(b.db), q, scheduler.Config{Heartbeat: heartbeat}).Run)
+	return b, q
+}
+
+func gatewayBench(t *testing.T) *bench {
+	b, q := queueBench(t)
+	g := must.Get(gateway.New(b.db, q, gateway.Config{Heartbeat: heartbeat}))
+	server := httptest.NewServer(g.Handler())
+	t.Cleanup(server.Close)
+	b.background(g.Run)
+	client := remote.NewClient(must.Get(remote.ParseURL(server.URL, false)), must.Get(coordinator.CreateToken(t.Context(), b.db, "ada")))
+	b.source = func(w *work.Worker) (work.Source, error) { return remote.NewSource(client, w, t.TempDir()) }
+	b.recounts = rules.FirstChecked
 	return b
 }
 
@@ -62,7 +79,11 @@ func queueBench(t *testing.T) *bench {
 func eachSource(t *testing.T, test func(*bench)) {
 	t.Run("sqlite", func(t *testing.T) { test(localBench(t, filepath.Join(t.TempDir(), "test.db"))) })
 	t.Run("postgres", func(t *testing.T) { test(localBench(t, testserver.Database(t))) })
-	t.Run("queue", func(t *testing.T) { test(queueBench(t)) })
+	t.Run("queue", func(t *testing.T) {
+		b, _ := queueBench(t)
+		test(b)
+	})
+	t.Run("gateway", func(t *testing.T) { test(gatewayBench(t)) })
 }
 
 func (b *bench) background(do func(context.Context) error) (stop func()) {
@@ -119,7 +140,7 @@ func TestEachJobIsGivenOutOnce(t *testing.T) {
 	eachSource(t, func(b *bench) {
 		var solved atomic.Int64
 		b.work(func(context.Context, int64) error { solved.Add(1); return nil })
-		if b.wantTotal(); solved.Load() != b.run.Tasks() {
+		if b.wantTotal(); solved.Load() != b.run.Tasks()+b.recounts {
 			b.Errorf("%d counts of %d tasks", solved.Load(), b.run.Tasks())
 		}
 	})
@@ -159,7 +180,7 @@ func TestLeavingKeepsWhatWasReportedAndFreesTheRest(t *testing.T) {
 			}
 		}
 		b.work(func(context.Context, int64) error { rest.Add(1); return nil })
-		if b.wantTotal(); rest.Load() != b.run.Tasks()-finished {
+		if b.wantTotal(); rest.Load() != b.run.Tasks()+b.recounts-finished {
 			b.Errorf("the second worker counted %d of %d tasks", rest.Load(), b.run.Tasks())
 		}
 	})

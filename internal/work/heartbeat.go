@@ -31,7 +31,7 @@ func (s *shift) beat(ctx context.Context) {
 		if err != nil {
 			s.Log.Warn("missed a heartbeat", "error", err)
 		} else if s.Health() != nil {
-			s.Log.Info("the database is back")
+			s.Log.Info("heartbeats get through again")
 		}
 		s.health.Store(&err)
 	}

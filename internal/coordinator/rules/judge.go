@@ -118,7 +118,7 @@ func (s Situation) winner(answers []model.Answer) *model.Answer {
 // awaitsAHost reports whether it is too early for kernels to decide: a third host is there
 // to be asked, or a party that is there has not had its second count.
 func (s Situation) awaitsAHost(answers []model.Answer) bool {
-	return slices.ContainsFunc(s.Live, func(host string) bool { return heard(answers, host) < 2 }) ||
+	return slices.ContainsFunc(s.awaited(answers, disputePatience), func(host string) bool { return heard(answers, host) < 2 }) ||
 		slices.ContainsFunc(s.Verifying, func(host string) bool { return heard(answers, host) == 1 })
 }
 

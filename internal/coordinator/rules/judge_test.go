@@ -118,13 +118,13 @@ func TestWhatASuspectsSubtotalNeeds(t *testing.T) {
 func TestRedundancyPicksEachHostsFirstAnswersAndThenItsFraction(t *testing.T) {
 	draw := NewDraw(0.1, []model.Share{{Host: "old", Tasks: 500}}, rand.New(rand.NewPCG(1, 2)).Float64)
 	for i := range FirstChecked {
-		if !draw("new") {
+		if !draw(model.Answer{Host: "new"}) {
 			t.Errorf("a new host's answer %d was not picked", i)
 		}
 	}
 	picked := 0
 	for range 10_000 {
-		if draw("old") {
+		if draw(model.Answer{Host: "old"}) {
 			picked++
 		}
 	}

@@ -20,7 +20,7 @@ type Need struct {
 // Need maps a task's judged answers to what comes next.
 func (s Situation) Need(answers []model.Answer) Need {
 	noneLive := func(helps func(timesHeard int) bool) bool {
-		return len(s.Live) > 0 && !slices.ContainsFunc(s.Live, func(host string) bool { return helps(heard(answers, host)) })
+		return len(s.Live) > 0 && !slices.ContainsFunc(s.awaited(answers, disputePatience), func(host string) bool { return helps(heard(answers, host)) })
 	}
 	winner, evidence := Outcome(answers)
 	switch {
@@ -29,7 +29,7 @@ func (s Situation) Need(answers []model.Answer) Need {
 	case winner == nil:
 		return Need{model.Dispute, noneLive(func(times int) bool { return times < mostCounts })}
 	case evidence < s.Required(winner.Host):
-		mayCheckItself := s.Required(winner.Host) == OtherKernel
+		mayCheckItself := s.Required(winner.Host) == OtherKernel && !winner.Borrowed()
 		return Need{model.Recount, noneLive(func(times int) bool { return times == 0 || mayCheckItself && times < mostCounts })}
 	case slices.ContainsFunc(answers, s.picked) && s.wouldGainByACount(answers):
 		return Need{Reason: model.Recount}
@@ -47,7 +47,7 @@ func (s Situation) wouldGainByACount(answers []model.Answer) bool {
 	_, evidence := Outcome(answers)
 	later := answers[slices.IndexFunc(answers, model.Answer.Stands)+1:]
 	recounted := slices.ContainsFunc(later, func(a model.Answer) bool { return a.Stands() && a.Origin != model.FromImport })
-	return evidence < OtherHost && (!recounted || slices.ContainsFunc(s.Live, func(host string) bool { return heard(answers, host) == 0 }))
+	return evidence < OtherHost && (!recounted || slices.ContainsFunc(s.awaited(answers, spotCheckPatience), func(host string) bool { return heard(answers, host) == 0 }))
 }
 
 // Job makes the job that meets a need.

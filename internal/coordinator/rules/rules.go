@@ -15,16 +15,20 @@ type Situation struct {
 	// Live is the hosts that could take the run's jobs now, and Verifying those that are
 	// recounting some of its tasks by their own choice.
 	Live, Verifying []string
-	Suspects        []model.Suspect
-	Bars            []model.Bar
+	// Tokens says, of each live host, whether it is a token.
+	Tokens   map[string]bool
+	Suspects []model.Suspect
+	Bars     []model.Bar
 }
 
 // NewSituation picks out the processes that matter to a run.
 func NewSituation(run model.Run, processes []model.Process, suspects []model.Suspect, bars []model.Bar) Situation {
-	s := Situation{Run: run, Suspects: suspects, Bars: bars}
+	s := Situation{Run: run, Suspects: suspects, Bars: bars, Tokens: map[string]bool{}}
 	for _, p := range processes {
 		if run.CountedBy(p) {
-			s.Live = withName(s.Live, p.Host)
+			if _, known := s.Tokens[p.Host]; !known {
+				s.Live, s.Tokens[p.Host] = append(s.Live, p.Host), p.Token != ""
+			}
 		} else if p.Live && p.Role == model.RoleVerify && p.Run == run.ID {
 			s.Verifying = withName(s.Verifying, p.Host)
 		}

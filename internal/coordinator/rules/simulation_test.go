@@ -29,6 +29,8 @@ type host struct {
 	salt  uint64
 }
 
+func (h host) borrowed() bool { return h.salt%3 == 0 }
+
 type question struct {
 	plan  *search.Plan
 	truth []*big.Int
@@ -71,6 +73,9 @@ func newStory(t *testing.T, seed uint64, questions [2]question) *story {
 	for i := range 1 + s.dice.IntN(5) {
 		s.hosts = append(s.hosts, host{fmt.Sprint("h", i), habit(max(0, s.dice.IntN(6)-2)), s.dice.Uint64()})
 		s.processes = append(s.processes, model.Process{Role: model.RoleWorker, Host: s.hosts[i].name, Live: true})
+		if s.hosts[i].borrowed() {
+			s.processes[i].Token = s.hosts[i].name
+		}
 	}
 	for i := range 2 {
 		q := questions[s.dice.IntN(2)]
@@ -97,6 +102,9 @@ func (s *story) count(h host, run int, job model.Job, origin model.Origin) model
 	answer := model.Answer{
 		Task: job.Task, Round: job.Round, Origin: origin, Host: h.name, Subtotal: subtotal, Checksum: model.Checksum(r.Fingerprint, job.Task, subtotal),
 		Kernel: Kernel([]search.Kernel{search.AVX2, search.Go}, h.name, job.Tried, false),
+	}
+	if h.borrowed() {
+		answer.Kernel = model.GatewayKernel
 	}
 	if s.dice.IntN(300) == 0 { // on its way to the disk
 		answer.Subtotal = new(big.Int).Add(subtotal, big.NewInt(10))

@@ -17,7 +17,7 @@ type Task struct {
 type Event struct {
 	Arrivals []model.Answer
 	// Draw says whether the first count that a host gives of a task is picked for redundancy.
-	Draw func(host string) bool
+	Draw func(model.Answer) bool
 	// Withdraw and Restore name a host that is distrusted, or was so by mistake.
 	Withdraw, Restore *string
 	// Pick marks the accepted answer to be counted again.
@@ -100,7 +100,7 @@ func (s Situation) revise(a *model.Answer, event Event) {
 }
 
 // admit adds an arrival to a task's answers, unless it is one of them again.
-func (s Situation) admit(answers []model.Answer, arrival model.Answer, draw func(host string) bool) []model.Answer {
+func (s Situation) admit(answers []model.Answer, arrival model.Answer, draw func(model.Answer) bool) []model.Answer {
 	arrival.Seq, arrival.Verdict = 0, ""
 	if len(answers) > 0 {
 		arrival.Seq = answers[len(answers)-1].Seq + 1
@@ -115,7 +115,7 @@ func (s Situation) admit(answers []model.Answer, arrival model.Answer, draw func
 	}
 	// One that arrives withdrawn is drawn too, since it may be restored.
 	first := !slices.ContainsFunc(answers, model.Answer.Stands)
-	if arrival.Verdict != model.Damaged && first && draw != nil && draw(arrival.Host) {
+	if arrival.Verdict != model.Damaged && first && draw != nil && draw(arrival) {
 		arrival.Check = model.Redundancy
 	}
 	return append(answers, arrival)
@@ -125,7 +125,12 @@ func (s Situation) admit(answers []model.Answer, arrival model.Answer, draw func
 // names no host may be a copy of any, and one that names no kernel a copy of any of its host's.
 func repeats(arrival, known model.Answer) bool {
 	switch {
-	case known.Verdict == model.Damaged || arrival.Subtotal.Cmp(known.Subtotal) != 0:
+	case known.Verdict == model.Damaged:
+		return false
+	case arrival.Borrowed() && arrival.Origin == model.FromJob:
+		// A token has one say for each job, or it could reopen a run again and again by changing its mind.
+		return known.Origin == arrival.Origin && known.Round == arrival.Round && known.Host == arrival.Host
+	case arrival.Subtotal.Cmp(known.Subtotal) != 0:
 		return false
 	case arrival.Origin != model.FromImport:
 		return known.Origin == arrival.Origin && known.Round == arrival.Round && known.Host == arrival.Host

@@ -53,9 +53,7 @@ func BenchmarkMillionSubtotals(b *testing.B) {
 			b.Fatalf("counted %v, want %s", total, r.published())
 		}
 
-		memory, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", scheduler.pid))
-		must(b, err)
-		b.ReportMetric(numberAfter(b, string(memory), "VmHWM:")*1024/1e6, "scheduler-MB")
+		b.ReportMetric(scheduler.peakMegabytes(b), "scheduler-MB")
 		b.ReportMetric(early, "early-tasks/s")
 		b.ReportMetric(late, "late-tasks/s")
 		b.ReportMetric(late/early, "late/early")
@@ -94,4 +92,10 @@ func numberAfter(t testing.TB, text, label string) (number float64) {
 	_, err := fmt.Sscan(rest, &number)
 	must(t, err)
 	return number
+}
+
+func (p *process) peakMegabytes(b *testing.B) float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
+	must(b, err)
+	return numberAfter(b, string(status), "VmHWM:") * 1024 / 1e6
 }

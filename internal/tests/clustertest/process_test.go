@@ -4,7 +4,9 @@ package clustertest
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -13,6 +15,8 @@ import (
 	"github.com/nqueens/nqueens/internal/localserver"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
+
+var wholeToken = regexp.MustCompile(`NQ_\w{37}`)
 
 // process is a command that runs in the background until its test ends.
 type process struct {
@@ -25,13 +29,17 @@ type process struct {
 }
 
 func (c *cluster) start(name string, args ...string) *process {
+	c.t.Helper()
+	return c.launch(name, c.command(args...))
+}
+
+func (c *cluster) launch(name string, cmd *exec.Cmd) *process {
 	t := c.t
 	t.Helper()
 	p := &process{cluster: c, name: name, logFile: filepath.Join(t.TempDir(), "log"), exited: make(chan struct{})}
 	log, err := os.Create(p.logFile)
 	must(t, err)
 	defer log.Close()
-	cmd := c.command(args...)
 	cmd.Env = append(cmd.Env, "PGAPPNAME="+name)
 	cmd.Stdout, cmd.Stderr = log, log
 	watchdog, err := localserver.NewWatchdog(os.Kill, "")
@@ -47,8 +55,8 @@ func (c *cluster) start(name string, args ...string) *process {
 		<-p.exited
 		must(t, watchdog.Close())
 		said := p.log()
-		if c.revealsPassword(said) || strings.Contains(said, "goroutine ") {
-			t.Errorf("%s printed a password or a stack", name)
+		if c.revealsPassword(said) || wholeToken.MatchString(said) || strings.Contains(said, "goroutine ") {
+			t.Errorf("%s printed a password, a token or a stack", name)
 		}
 		if t.Failed() {
 			t.Logf("%s said:\n%s", name, said)

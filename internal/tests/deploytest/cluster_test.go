@@ -20,7 +20,7 @@ func TestLocalClusterGoesOnAfterCtrlCAndKill(t *testing.T) {
 	t.Parallel()
 	dir := testserver.ClusterDir(t)
 	up := func() (p *process, shell func(string) string) {
-		p = start(t, nil, "nqueens", "cluster", "--dir", dir, "--threads", "1")
+		p = start(t, nil, "nqueens", "cluster", "--dir", dir, "--threads", "1", "--gateway-listen", "0")
 		p.await("it is up", func() bool { return strings.Contains(p.log(), "worker started") })
 		_, advice, _ := strings.Cut(p.log(), "In another terminal:\n\n")
 		source, _, _ := strings.Cut(advice, "\n")
@@ -31,6 +31,7 @@ func TestLocalClusterGoesOnAfterCtrlCAndKill(t *testing.T) {
 	if got := shell("nqueens submit 10 --name first --wait"); !strings.HasSuffix(got, "724") {
 		t.Errorf("n=10 gave %q", got)
 	}
+	cluster.await("its gateway is up", func() bool { return strings.Contains(cluster.log(), "gateway started") })
 	saved, err := os.ReadFile(filepath.Join(dir, "cluster.json"))
 	must(t, err)
 	var servers map[string]clusterServer

@@ -136,7 +136,7 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 		t: t, services: composeServices(t), postgres: freePort(t), redis: freePort(t),
 		settings: map[string]string{"POSTGRES_PASSWORD": password + "1", "REDIS_PASSWORD": password + "2"},
 	}
-	if names := slices.Sorted(maps.Keys(s.services)); !slices.Equal(names, []string{"dashboard", "postgres", "redis", "scheduler", "worker"}) {
+	if names := slices.Sorted(maps.Keys(s.services)); !slices.Equal(names, []string{"dashboard", "gateway", "postgres", "redis", "scheduler", "worker"}) {
 		t.Fatalf("this test does not know the services %v", names)
 	}
 	s.upPostgres()
@@ -145,9 +145,9 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 	redis := upRedis()
 
 	scheduler, worker, secondWorker := s.container("scheduler"), s.container("worker"), s.container("worker")
-	dashboard := s.container("dashboard")
+	dashboard, gateway := s.container("dashboard"), s.container("gateway")
 	var processes []*process
-	for _, c := range []container{scheduler, worker, secondWorker, dashboard} {
+	for _, c := range []container{scheduler, worker, secondWorker, dashboard, gateway} {
 		processes = append(processes, s.up(c, append([]string{"nqueens"}, c.command...)...))
 	}
 
@@ -158,6 +158,8 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 	}
 	upRedis()
 	testserver.Eventually(t, "the services are healthy again", func() bool { return s.healthy(scheduler) && s.healthy(worker) })
+
+	testserver.Eventually(t, "the gateway is healthy again", func() bool { return s.healthy(gateway) })
 
 	if got := output(t, scheduler.env, "nqueens", "submit", "12", "--wait"); !strings.HasSuffix(got, "14200") {
 		t.Errorf("n=12 gave %q", got)
@@ -174,6 +176,9 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 	metrics = get(t, "http://"+worker.address+"/metrics") + get(t, "http://"+secondWorker.address+"/metrics")
 	if !regexp.MustCompile(`\nnqueens_tasks_done_total [1-9]`).MatchString(metrics) {
 		t.Error("no worker's metrics show a task done")
+	}
+	if metrics := get(t, "http://"+gateway.address+"/metrics"); !strings.Contains(metrics, "\nnqueens_gateway_threads_waiting 0\n") {
+		t.Errorf("the gateway's metrics are %s", metrics)
 	}
 	for _, p := range processes {
 		if code := p.stop(syscall.SIGTERM); code != 0 || strings.Contains(p.log(), "w#rd") {

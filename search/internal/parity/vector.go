@@ -53,7 +53,9 @@ var usualBudget = budget{levelNodes: 2 << 20, blackBytes: 112 << 20}
 
 // levelSize is how many words a level holds before it is searched on, by its height
 // above the leaves.
-func (b budget) levelSize(height int) int { return b.levelNodes >> min(max(height-1-b.extraLevels, 0), 4) }
+func (b budget) levelSize(height int) int {
+	return b.levelNodes >> min(max(height-1-b.extraLevels, 0), 4)
+}
 
 // newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
 func newVectorKernel(engines []entry, b budget) *vectorKernel {

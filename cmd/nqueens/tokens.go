@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/token"
+)
+
+const aTokenName = "the token's name, such as its holder's"
+
+func newTokensCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tokens",
+		Short: "Make, list and revoke the tokens of borrowed machines",
+		Long: `A token lets any number of machines work through nqueens gateway. Its name is the
+host on their answers, which never confirm each other. So give one to each person.`,
+	}
+	cmd.AddCommand(newCreateTokenCommand(), newListTokensCommand(), newRevokeTokenCommand())
+	return cmd
+}
+
+// withTokens makes the body of a command on the cluster's tokens. Its argument, if it has one, is a name.
+func withTokens(body func(cmd *cobra.Command, db *database.DB, name string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		name, err := cleanLabel("a token's name", strings.Join(args, ""))
+		if err != nil {
+			return err
+		}
+		if _, err := token.Parse(name); err == nil || len(args) > 0 && name == "" {
+			return misuse(cmd, "%s needs %s, and not the token itself or nothing", cmd.Name(), aTokenName)
+		}
+		if !database.IsPostgres(namedDatabase(cmd)) {
+			return usageErrorf("tokens are kept in a cluster's Postgres: give a postgres:// URL in --db or NQUEENS_DB")
+		}
+		db, err := openStore(cmd)
+		if err != nil {
+			return err
+		}
+		defer db.Close()
+		return body(cmd, db, name)
+	}
+}
+
+func newCreateTokenCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "create NAME",
+		Short: "Make a token, and print it once",
+		Long: `Make a token, and print it. Only its hash is stored, so it cannot be shown again.
+To replace one that was lost or leaked, revoke it and create it again under its name.`,
+		Example:           "  nqueens tokens create ada",
+		Args:              oneArgument(aTokenName),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withTokens(func(cmd *cobra.Command, db *database.DB, name string) error {
+			secret, err := coordinator.CreateToken(cmd.Context(), db, name)
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret.Reveal())
+			}
+			return err
+		}),
+	}
+}
+
+func newListTokensCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the tokens, and what each has contributed",
+		Example: "  nqueens tokens list",
+		Args:    noArguments,
+		RunE: withTokens(func(cmd *cobra.Command, db *database.DB, _ string) error {
+			tokens, err := report.Tokens(cmd.Context(), db)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(cmd.OutOrStdout(), tokens)
+			case len(tokens) == 0:
+				fmt.Fprintln(cmd.ErrOrStderr(), "There are no tokens; make one with nqueens tokens create NAME.")
+				return nil
+			}
+			table := newTable(cmd.OutOrStdout())
+			fmt.Fprintln(table, "NAME\tSTATE\tWORKERS\tTASKS\tCPU TIME\tCREATED")
+			for _, t := range tokens {
+				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n",
+					report.Printable(t.Name), t.State, t.Workers, t.Tasks, report.FormatSeconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly))
+			}
+			return table.Flush()
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
+	return cmd
+}
+
+func newRevokeTokenCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "revoke NAME",
+		Short: "Shut a token out, and give its tasks to others",
+		Long: `Shut a token out. Its workers stop within a minute, and its tasks go to others.
+Its answers stay; nqueens workers distrust withdraws them.`,
+		Example:           "  nqueens tokens revoke ada",
+		Args:              oneArgument(aTokenName),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withTokens(func(cmd *cobra.Command, db *database.DB, name string) error {
+			t, found, err := coordinator.FindToken(cmd.Context(), db, name)
+			if err != nil {
+				return err
+			} else if !found {
+				return fmt.Errorf("there is no token named %q; nqueens tokens list shows them", name)
+			}
+			freed, err := db.RevokeToken(cmd.Context(), t.ID)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s is revoked, and the %s that it held will go to others. Its answers stay; nqueens workers distrust withdraws them.\n",
+					report.Printable(t.Name), report.Quantity(freed, "task"))
+			}
+			return err
+		}),
+	}
+}

@@ -1,0 +1,132 @@
+// Package wire is version 1 of the gateway's protocol, which docs/gateway-protocol.md specifies.
+// Its names are released: fields may be added, but none may change.
+package wire
+
+import (
+	"time"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+// The routes. Each takes a POST of JSON, and a bearer token.
+const (
+	BeatPath     = "/v1/beat"
+	TakePath     = "/v1/take"
+	AnswersPath  = "/v1/answers"
+	HandBackPath = "/v1/hand-back"
+	LeavePath    = "/v1/leave"
+)
+
+// The limits on one request.
+const (
+	MostBodyBytes      = 1 << 20
+	MostAnswers        = 256
+	MostThreads        = 4096
+	MostLabelRunes     = 200
+	MostSubtotalDigits = 40
+	// LongestHeartbeat lets a worker hear of a revocation within a minute.
+	LongestHeartbeat = 15 * time.Second
+)
+
+// Caller is in every request that is about one worker. It chooses its own ID, at random.
+type Caller struct {
+	Worker string `json:"worker"`
+}
+
+// Labels is what a worker says of itself. None of it is believed.
+type Labels struct {
+	Machine string `json:"machine"`
+	Kernel  string `json:"kernel"`
+	Build   string `json:"build"`
+}
+
+// Beat joins the cluster, and then says that the worker is alive.
+type Beat struct {
+	Caller
+	Labels
+	PID              int32    `json:"pid"`
+	Threads          int      `json:"threads"`
+	PlanVersion      int      `json:"plan_version"`
+	HeartbeatSeconds float64  `json:"heartbeat_seconds"`
+	TasksDone        int64    `json:"tasks_done"`
+	Rate             float64  `json:"tasks_per_second"`
+	Holding          []string `json:"holding"` // tickets
+}
+
+// BeatReply names the token, and the tickets whose runs have ended.
+type BeatReply struct {
+	Name string   `json:"name"`
+	Drop []string `json:"drop"`
+}
+
+// TakeReply has no job if none came in time.
+type TakeReply struct {
+	Job *Job `json:"job"`
+}
+
+// Job is a task to count.
+type Job struct {
+	// Ticket proves that the token was given the job. Key is equal for two tickets of one job.
+	Ticket      string      `json:"ticket"`
+	Key         string      `json:"key"`
+	Run         int64       `json:"run"`
+	Plan        search.Spec `json:"plan"`
+	Fingerprint string      `json:"fingerprint"`
+	Task        int64       `json:"task"`
+}
+
+// Answers delivers subtotals.
+type Answers struct {
+	Answers []Answer `json:"answers"`
+}
+
+// Answer is the subtotal of one job.
+type Answer struct {
+	Labels
+	Ticket     string  `json:"ticket"`
+	Count      string  `json:"count"`
+	Checksum   string  `json:"checksum"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+}
+
+// AnswersReply has a result for each answer, in order. Every result is final.
+type AnswersReply struct {
+	Results []Result `json:"results"`
+}
+
+// Result is what became of an answer.
+type Result struct {
+	Stored bool   `json:"stored"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// HandBack gives up a job. Error is the solver's, if it failed.
+type HandBack struct {
+	Caller
+	Ticket string `json:"ticket"`
+	Error  string `json:"error"`
+}
+
+// Code says, for programs, why a request was refused.
+type Code string
+
+// The codes.
+const (
+	BadToken      Code = "bad_token"
+	Revoked       Code = "revoked"
+	Distrusted    Code = "distrusted"
+	BadRequest    Code = "bad_request"
+	NoRoute       Code = "no_route"
+	TooLarge      Code = "too_large"
+	UnknownWorker Code = "unknown_worker"
+	OverLimit     Code = "over_limit"
+	Unavailable   Code = "unavailable"
+)
+
+// Refusal is the body of every reply whose status is not 200.
+type Refusal struct {
+	Code    Code   `json:"code"`
+	Message string `json:"error"`
+}
+
+func (r *Refusal) Error() string { return r.Message }

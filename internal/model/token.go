@@ -1,0 +1,40 @@
+package model
+
+import (
+	"time"
+
+	"github.com/nqueens/nqueens/search"
+)
+
+// GatewayKernel is the kernel of every answer that came through a gateway. What a token says of
+// its kernel cannot be checked, and must never make one of its answers confirm another.
+const GatewayKernel search.Kernel = "gateway"
+
+// Borrowed reports whether the answer came from a token.
+func (a Answer) Borrowed() bool { return a.Kernel == GatewayKernel }
+
+// Token is the identity of some borrowed machines.
+type Token struct {
+	Name      string // the host on its answers
+	ID        string
+	Hash      string
+	TicketKey string
+	CreatedAt time.Time
+	RevokedAt time.Time // zero while it is valid
+
+	// The rest is filled in by Tokens. Tasks and CPUSeconds are of its accepted answers, in all runs.
+	Tasks      int64
+	CPUSeconds float64
+	Distrusted bool
+}
+
+// Revoked reports whether the token has been.
+func (t Token) Revoked() bool { return !t.RevokedAt.IsZero() }
+
+// Loan is the terms on which a token's worker gets a job.
+type Loan struct {
+	Token     Token
+	Process   string
+	Period    time.Duration // after which the job is overdue
+	Allowance int64         // how many jobs the token may hold
+}

@@ -1,0 +1,61 @@
+package report
+
+import (
+	"context"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/database"
+)
+
+// TokenState says whether a token gets work.
+type TokenState string
+
+// The states of a token. Where several apply, it has the last of them.
+const (
+	TokenActive     TokenState = "active"
+	TokenSuspect    TokenState = "suspect"
+	TokenDistrusted TokenState = "distrusted"
+	TokenRevoked    TokenState = "revoked"
+)
+
+// Token is a token's name and contribution, with nothing of its secret.
+type Token struct {
+	Name       string     `json:"name"`
+	State      TokenState `json:"state"`
+	Workers    int        `json:"workers"` // live ones
+	Tasks      int64      `json:"tasks"`   // its accepted subtotals, in all runs
+	CPUSeconds float64    `json:"cpu_seconds"`
+	CreatedAt  time.Time  `json:"created_at"`
+	RevokedAt  time.Time  `json:"revoked_at,omitzero"`
+}
+
+// Tokens reports every token, by name. The list is never nil.
+func Tokens(ctx context.Context, db *database.DB) ([]Token, error) {
+	stored, err := db.Tokens(ctx)
+	if err != nil {
+		return nil, err
+	}
+	company, err := db.Company(ctx)
+	workers, suspect := map[string]int{}, map[string]bool{}
+	for _, p := range company.Processes {
+		if p.Live {
+			workers[p.Token]++
+		}
+	}
+	for _, s := range company.Suspects {
+		suspect[s.Host] = suspect[s.Host] || s.OnlyIn == ""
+	}
+	tokens := make([]Token, len(stored))
+	for i, t := range stored {
+		tokens[i] = Token{t.Name, TokenActive, workers[t.ID], t.Tasks, Round(t.CPUSeconds), t.CreatedAt, t.RevokedAt}
+		switch {
+		case t.Revoked():
+			tokens[i].State = TokenRevoked
+		case t.Distrusted:
+			tokens[i].State = TokenDistrusted
+		case suspect[t.Name]:
+			tokens[i].State = TokenSuspect
+		}
+	}
+	return tokens, err
+}

@@ -18,11 +18,14 @@ import (
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/store"
 )
 
 const (
 	passInterval = 100 * time.Millisecond
+	// A pass reads every process, so a crowd of them gets fewer passes.
+	restPerProcess, longestRest = 400 * time.Microsecond, 400 * time.Millisecond
 	// ownHeartbeat is short so that a successor takes over within seconds.
 	ownHeartbeat     = time.Second
 	workersHeartbeat = 5 * time.Second
@@ -58,6 +61,7 @@ type Scheduler struct {
 	sweeper   sweeper
 	shares    shares
 	lastSweep time.Time
+	crowd     int      // the processes at the last pass
 	suspects  []string // those already logged
 }
 
@@ -96,6 +100,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 		if err := s.pass(passCtx); ctx.Err() == nil {
 			s.note(&s.databaseErr, "the database", err)
 		}
+		work.Sleep(ctx, min(time.Duration(s.crowd)*restPerProcess, longestRest))
 	})
 	beating.Wait()
 
@@ -150,6 +155,7 @@ func (s *Scheduler) pass(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.crowd = len(processes)
 	sweep := time.Since(s.lastSweep) >= s.beatInterval()
 	if !s.lead(processes) {
 		if sweep {

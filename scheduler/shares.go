@@ -12,7 +12,7 @@ import (
 const (
 	windowSeconds = 0.5
 	mostPerThread = 256
-	mostInWindow  = 8192 // unless there are more threads than that
+	mostInWindow  = 2048 // unless there are more threads than that
 )
 
 // shares divides the window among runs: strictly by priority, and among equals

@@ -28,39 +28,37 @@ func (g *Gateway) answers(ctx context.Context, who guest, request wire.Answers) 
 		return wire.AnswersReply{}, refuse(wire.TooLarge, "a request may have %d answers", wire.MostAnswers)
 	}
 	results := make([]wire.Result, len(request.Answers))
-	return wire.AnswersReply{Results: results}, who.query(ctx, func(ctx context.Context) error {
-		byRun := map[string]*delivery{}
-		for i, given := range request.Answers {
-			t, err := openTicket(who.seal, given.Ticket)
-			if err != nil {
-				results[i].Reason = err.Error()
-				continue
-			}
-			run, err := g.runByUID(ctx, t.run)
-			if results[i].Reason = runDeleted; ignoreDeleted(err) != nil {
-				return err
-			} else if err != nil {
-				continue
-			}
-			answer, err := who.readAnswer(run, t, given)
-			if err != nil {
-				results[i].Reason = err.Error()
-				continue
-			}
-			d := cmp.Or(byRun[run.UID], &delivery{run: run})
-			byRun[run.UID], d.answers, d.results = d, append(d.answers, answer), append(d.results, &results[i])
+	byRun := map[string]*delivery{}
+	for i, given := range request.Answers {
+		t, err := openTicket(who.seal, given.Ticket)
+		if err != nil {
+			results[i].Reason = err.Error()
+			continue
 		}
-		for _, d := range byRun {
-			if err := g.record(ctx, d); ignoreDeleted(err) != nil {
-				return err
-			}
+		run, err := g.runOf(ctx, who, t)
+		if results[i].Reason = runDeleted; ignoreDeleted(err) != nil {
+			return wire.AnswersReply{}, err
+		} else if err != nil {
+			continue
 		}
-		return nil
-	})
+		answer, err := who.readAnswer(run, t, given)
+		if err != nil {
+			results[i].Reason = err.Error()
+			continue
+		}
+		d := cmp.Or(byRun[run.UID], &delivery{run: run})
+		byRun[run.UID], d.answers, d.results = d, append(d.answers, answer), append(d.results, &results[i])
+	}
+	for _, d := range byRun {
+		if err := g.record(d); ignoreDeleted(err) != nil {
+			return wire.AnswersReply{}, err
+		}
+	}
+	return wire.AnswersReply{Results: results}, nil
 }
 
-func (g *Gateway) record(ctx context.Context, d *delivery) error {
-	if err := g.db.Record(ctx, d.run, d.answers...); err != nil {
+func (g *Gateway) record(d *delivery) error {
+	if err := g.recorder.record(d.run, d.answers); err != nil {
 		return err
 	}
 	for _, result := range d.results {
@@ -86,9 +84,11 @@ func (who guest) readAnswer(run model.Run, t ticket, given wire.Answer) (model.A
 	if given.Checksum != "" && !strings.EqualFold(given.Checksum, checksum) {
 		return model.Answer{}, errors.New("the count does not match its checksum")
 	}
-	return model.Answer{
+	answer := model.Answer{
 		Task: t.Task, Round: t.Round, Origin: model.FromJob, Subtotal: subtotal, Checksum: checksum, CPU: rules.CreditedCPU(given.CPUSeconds, t.age()),
 		Host: who.Name, Kernel: model.GatewayKernel,
 		Build: fmt.Sprintf("%s (%s on %s)", cmp.Or(given.Build, "unknown"), cmp.Or(given.Kernel, "unknown"), cmp.Or(given.Machine, "unknown")),
-	}, checkLabels(given.Labels)
+	}
+	// Checked here, since an answer that the database refused would spoil the commit that it shares.
+	return answer, cmp.Or(checkLabels(given.Labels), run.Check(answer))
 }

@@ -25,8 +25,9 @@ import (
 const Connections = 10
 
 const (
-	queryLimit = 15 * time.Second
-	cachedRuns = 256
+	queryLimit      = 15 * time.Second
+	cachedRuns      = 256
+	cachedSightings = 1 << 14
 
 	// These are in heartbeats.
 	takeWait   = 2                    // how long a request for a job waits for one
@@ -64,6 +65,10 @@ type Gateway struct {
 	queue *queue.Queue
 	line  *line
 
+	recorder recorder
+	// sightings spare the database a write for each request for a job. They are by process ID.
+	sightings *lru.Cache[string, sighting]
+
 	guests   snapshot[guests]
 	usages   map[string]*usage // by token ID; only readGuests touches it
 	openRuns snapshot[[]model.Run]
@@ -78,10 +83,12 @@ func New(db *database.DB, q *queue.Queue, config Config) (*Gateway, error) {
 	config.Log = logging.Throttled(config.Log)
 	config.Observer = cmp.Or[Observer](config.Observer, nobody{})
 	runs, err := lru.New[string, model.Run](cachedRuns)
-	g := &Gateway{Config: config, db: db, queue: q, line: newLine(), usages: map[string]*usage{}, runs: runs}
+	sightings, sightingsErr := lru.New[string, sighting](cachedSightings)
+	g := &Gateway{Config: config, db: db, queue: q, line: newLine(), usages: map[string]*usage{}, runs: runs, sightings: sightings}
+	g.recorder.db, g.recorder.filling = db, map[string]*commit{}
 	g.guests.read, g.openRuns.read = g.readGuests, db.OpenRuns
 	g.redis.read = func(ctx context.Context) (struct{}, error) { return struct{}{}, q.Ping(ctx) }
-	return g, err
+	return g, errors.Join(err, sightingsErr)
 }
 
 // Run draws jobs from the queue, as workers ask for them, until ctx ends.
@@ -109,13 +116,16 @@ func (g *Gateway) Health(ctx context.Context) error {
 // Waiting is the number of requests that wait for a job.
 func (g *Gateway) Waiting() int { return g.line.length() }
 
-func (g *Gateway) runByUID(ctx context.Context, uid string) (model.Run, error) {
-	if run, ok := g.runs.Get(uid); ok {
+func (g *Gateway) runOf(ctx context.Context, who guest, t ticket) (model.Run, error) {
+	run, cached := g.runs.Get(t.run)
+	if cached {
 		return run, nil
 	}
-	run, err := g.db.RunByUID(ctx, uid)
-	if err == nil {
-		g.runs.Add(uid, run)
-	}
+	err := who.query(ctx, func(ctx context.Context) (err error) {
+		if run, err = g.db.RunByUID(ctx, t.run); err == nil {
+			g.runs.Add(t.run, run)
+		}
+		return err
+	})
 	return run, err
 }

@@ -41,7 +41,10 @@ func (g *Gateway) match(ctx context.Context, message queue.Message, picked func(
 	if err != nil || run.Fingerprint != message.Fingerprint || run.State != model.Running {
 		return err
 	}
-	job, wanted, err := g.db.UnclaimedJob(ctx, run.ID, message.Task, message.Round)
+	job, wanted := model.Job{RunID: run.ID, Task: message.Task, Attempt: 1}, run.Has(message.Task)
+	if message.Round != 0 || message.Attempt != 1 { // only then can it have hosts to avoid
+		job, wanted, err = g.db.UnclaimedJob(ctx, run.ID, message.Task, message.Round)
+	}
 	if !wanted {
 		return err
 	}
@@ -125,13 +128,7 @@ func (g *Gateway) take(ctx context.Context, who guest, caller wire.Caller) (repl
 	if who.Distrusted {
 		return reply, refuse(wire.Distrusted, "the organiser of the count distrusts %q, so it gets no work", who.Name)
 	}
-	setActive := func(ctx context.Context, period time.Duration) error {
-		return who.query(ctx, func(ctx context.Context) (err error) {
-			a.planVersion, err = g.db.SetActive(ctx, a.process, period)
-			return err
-		})
-	}
-	if err := setActive(ctx, activeTime*g.Heartbeat); err != nil {
+	if a.planVersion, err = g.sight(ctx, who, a.process); err != nil {
 		return reply, err
 	}
 	if a.planVersion == 0 {
@@ -140,9 +137,35 @@ func (g *Gateway) take(ctx context.Context, who guest, caller wire.Caller) (repl
 	reply.Job, err = g.await(ctx, a)
 	if ctx.Err() != nil && reply.Job == nil {
 		// One that hangs up could never be given a recount, so none may wait for it.
-		err = setActive(context.WithoutCancel(ctx), 0)
+		g.sightings.Remove(a.process)
+		_, err = g.setActive(context.WithoutCancel(ctx), who, a.process, 0)
 	}
 	return reply, err
+}
+
+// sighting is when a worker was last marked as active.
+type sighting struct {
+	at          time.Time
+	planVersion int
+}
+
+// sight marks a worker as active. It returns the newest plan version that the worker knows, or 0 if it is not live.
+func (g *Gateway) sight(ctx context.Context, who guest, process string) (planVersion int, err error) {
+	if last, ok := g.sightings.Get(process); ok && time.Since(last.at) < g.Heartbeat {
+		return last.planVersion, nil
+	}
+	if planVersion, err = g.setActive(ctx, who, process, activeTime*g.Heartbeat); planVersion > 0 {
+		g.sightings.Add(process, sighting{time.Now(), planVersion})
+	}
+	return planVersion, err
+}
+
+func (g *Gateway) setActive(ctx context.Context, who guest, process string, period time.Duration) (planVersion int, err error) {
+	err = who.query(ctx, func(ctx context.Context) (err error) {
+		planVersion, err = g.db.SetActive(ctx, process, period)
+		return err
+	})
+	return planVersion, err
 }
 
 func (g *Gateway) await(ctx context.Context, a *asker) (*wire.Job, error) {

@@ -112,11 +112,11 @@ func (g *Gateway) handBack(ctx context.Context, who guest, request wire.HandBack
 	if err != nil {
 		return reply, refuse(wire.BadRequest, "%v", err)
 	}
+	run, err := g.runOf(ctx, who, t)
+	if err != nil {
+		return reply, ignoreDeleted(err)
+	}
 	return reply, who.query(ctx, func(ctx context.Context) error {
-		run, err := g.runByUID(ctx, t.run)
-		if err != nil {
-			return ignoreDeleted(err)
-		}
 		job := model.Job{RunID: run.ID, Task: t.Task, Round: t.Round}
 		if request.Error == "" {
 			return g.db.HandBack(ctx, job, process)
@@ -136,5 +136,6 @@ func (g *Gateway) leave(ctx context.Context, who guest, caller wire.Caller) (rep
 	if err != nil {
 		return reply, err
 	}
+	g.sightings.Remove(process)
 	return reply, who.query(ctx, func(ctx context.Context) error { return g.db.Leave(ctx, process) })
 }

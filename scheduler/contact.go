@@ -16,6 +16,8 @@ type contact struct {
 
 	mu          sync.Mutex
 	since, last time.Time
+	// clock is the database's, as it was read at clockRead.
+	clock, clockRead time.Time
 }
 
 // note is called for each heartbeat that the database took.
@@ -27,6 +29,18 @@ func (c *contact) note() {
 		c.since = now
 	}
 	c.last = now
+}
+
+// noteClock counts a step of the database's clock as an outage, since every worker then looks lost until its next beat.
+func (c *contact) noteClock(clock time.Time) (stepped bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	if stepped = !c.clock.IsZero() && (clock.Sub(c.clock)-now.Sub(c.clockRead)).Abs() > max(c.grace, time.Second); stepped {
+		c.since = now
+	}
+	c.clock, c.clockRead = clock, now
+	return stepped
 }
 
 // steady reports whether the database has been listening long enough to have heard every worker.

@@ -1,7 +1,7 @@
 // Package scheduler keeps a bounded window of jobs on the queue, sends lost
 // ones again, and has the coordinator settle queued runs.
 //
-// Of several live schedulers that can use Redis, the oldest with the newest plan version acts,
+// Of several live schedulers that are making progress, the oldest with the newest plan version acts,
 // and the others stand by. That only saves effort: every step is safe when two take it at once.
 package scheduler
 
@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,7 +33,7 @@ const (
 	workersHeartbeat = 5 * time.Second
 	heartbeatLimit   = 10 * time.Second
 	leaveLimit       = time.Second
-	// passLimit only ends a wait on a dead connection; summing a large run takes a while.
+	// passLimit is long because summing a large run takes a while. Each statement has a limit of its own.
 	passLimit = 10 * time.Minute
 )
 
@@ -55,11 +57,14 @@ type Scheduler struct {
 
 	databaseErr, queueErr atomic.Pointer[error]
 	contact               contact
+	setbacks              setbacks
 
 	// The rest belongs to the goroutine of Run.
 	leading   bool
 	sweeper   sweeper
 	shares    shares
+	watch     watch
+	troubled  map[int64]setback // the runs that could not be settled, by ID
 	lastSweep time.Time
 	crowd     int      // the processes at the last pass
 	suspects  []string // those already logged
@@ -97,7 +102,9 @@ func (s *Scheduler) Run(ctx context.Context) error {
 	var beating sync.WaitGroup
 	beating.Go(func() { every(ctx, s.beatInterval(), heartbeatLimit, s.beat) })
 	every(ctx, passInterval, passLimit, func(passCtx context.Context) {
+		s.setbacks.begin()
 		if err := s.pass(passCtx); ctx.Err() == nil {
+			s.setbacks.end(s.setback(err), s.leading)
 			s.note(&s.databaseErr, "the database", err)
 		}
 		work.Sleep(ctx, min(time.Duration(s.crowd)*restPerProcess, longestRest))
@@ -127,11 +134,12 @@ func every(ctx context.Context, interval, limit time.Duration, step func(context
 	}
 }
 
-// beat also tells status, through the database, when Redis is the reason that nothing moves.
+// beat also tells status, through the database, why nothing moves.
 func (s *Scheduler) beat(ctx context.Context) {
 	self := s.self
+	self.Trouble, self.Run = s.setbacks.admit()
 	if err := load(&s.queueErr); err != nil {
-		self.Trouble = err.Error()
+		self.Trouble, self.Run = err.Error(), 0
 	}
 	if err := s.db.Heartbeat(ctx, self, s.beatInterval()); err == nil {
 		s.contact.note()
@@ -157,10 +165,12 @@ func (s *Scheduler) pass(ctx context.Context) error {
 	}
 	s.crowd = len(processes)
 	sweep := time.Since(s.lastSweep) >= s.beatInterval()
+	if sweep {
+		defer func() { s.lastSweep = time.Now() }()
+	}
 	if !s.lead(processes) {
 		if sweep {
 			s.pingQueue(ctx)
-			s.lastSweep = time.Now()
 		}
 		return nil
 	}
@@ -169,41 +179,19 @@ func (s *Scheduler) pass(ctx context.Context) error {
 		return err
 	}
 	if sweep {
-		if err := s.sweep(ctx, runs); err != nil {
-			return err
-		}
-		s.lastSweep = time.Now()
+		err = s.sweep(ctx, runs, processes)
 	}
 	if s.redisIsAway() {
 		// The next sweep finds out whether Redis is back.
-		return nil
+		return err
 	}
-	return s.fill(ctx, runs, processes)
+	return cmp.Or(err, s.fill(ctx, runs, processes))
 }
 
-func (s *Scheduler) lead(processes []model.Process) bool {
-	leading := leader(processes, s.self.ID) == s.self.ID
-	if leading != s.leading {
-		s.log.Info("scheduler changed role", "leading", leading)
-		s.leading, s.shares = leading, shares{}
+// setback is what went wrong in the last pass: its error, or else that of a run which it had to leave out.
+func (s *Scheduler) setback(passErr error) setback {
+	if passErr != nil || len(s.troubled) == 0 || !s.leading {
+		return setback{err: passErr}
 	}
-	return leading
-}
-
-// leader is the ID of the scheduler that should act. The processes come oldest first.
-func leader(processes []model.Process, self string) string {
-	var best model.Process
-	// Even one without Redis will do, since it can still sum and finish runs.
-	better := func(p model.Process) bool {
-		if (p.Trouble == "") != (best.Trouble == "") {
-			return p.Trouble == ""
-		}
-		return p.PlanVersion > best.PlanVersion
-	}
-	for _, p := range processes {
-		if p.Role == model.RoleScheduler && (p.Live || p.ID == self) && (best.ID == "" || better(p)) {
-			best = p
-		}
-	}
-	return best.ID
+	return s.troubled[slices.Min(slices.Collect(maps.Keys(s.troubled)))]
 }

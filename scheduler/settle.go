@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
+
+const troubledPause = 10 * time.Second
 
 // settle judges the new answers of queued runs or, in a sweep, looks over every run that may
 // need it. It returns those that are still running and can be planned.
@@ -21,6 +24,8 @@ func (s *Scheduler) settle(ctx context.Context, sweep bool) ([]model.Run, error)
 		return nil, err
 	}
 	var running []model.Run
+	before := s.troubled
+	s.troubled = map[int64]setback{}
 	for _, run := range runs {
 		if run.Mode != model.Queued {
 			continue
@@ -29,11 +34,18 @@ func (s *Scheduler) settle(ctx context.Context, sweep bool) ([]model.Run, error)
 			s.log.Warn("leaving a run alone: this build cannot make its plan", "error", err)
 			continue
 		}
-		if slices.Contains(withInbox, run.ID) || sweep && run.State != model.Paused {
+		last, troubled := before[run.ID]
+		// A try at a locked run takes seconds, which the others would lose.
+		if troubled && len(runs) > 1 && time.Since(last.at) < troubledPause {
+			s.troubled[run.ID] = last
+			continue
+		}
+		if troubled || slices.Contains(withInbox, run.ID) || sweep && run.State != model.Paused {
 			settled, err := coordinator.Settle(ctx, s.db, run.RunKey)
 			if err != nil {
 				// One damaged run must not hold up the others.
 				if !errors.Is(err, model.ErrNoRun) && ctx.Err() == nil {
+					s.troubled[run.ID] = setback{err, run.ID, time.Now()}
 					s.log.Warn("could not settle a run; trying again", "run", run.ID, "error", err)
 				}
 				continue

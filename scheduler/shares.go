@@ -21,6 +21,8 @@ const (
 type shares struct {
 	// served is the CPU time that each run has been sent, on its priority's clock.
 	served map[int64]float64
+	// priorities has that of each run.
+	priorities map[int64]int64
 	// clock is, for each priority, where a newcomer starts.
 	clock map[int64]float64
 }
@@ -38,21 +40,21 @@ type grant struct {
 	jobs int
 }
 
-// admit notes which runs are running, and reports whether that has changed.
+// admit notes which runs are running at what priority, and reports whether that has changed.
 func (s *shares) admit(runs []model.Run) (changed bool) {
 	if s.clock == nil {
 		s.clock, changed = map[int64]float64{}, true
 	}
-	served := make(map[int64]float64, len(runs))
+	served, priorities := make(map[int64]float64, len(runs)), make(map[int64]int64, len(runs))
 	for _, run := range runs {
 		seconds, known := s.served[run.ID]
-		if !known {
+		if !known || s.priorities[run.ID] != run.Priority {
 			seconds, changed = s.clock[run.Priority], true
 		}
-		served[run.ID] = seconds
+		served[run.ID], priorities[run.ID] = seconds, run.Priority
 	}
 	changed = changed || len(served) != len(s.served)
-	s.served = served
+	s.served, s.priorities = served, priorities
 	return changed
 }
 

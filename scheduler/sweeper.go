@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -20,27 +21,42 @@ type sweeper struct {
 	queued map[string]bool
 }
 
-// sweep frees the jobs of lost workers, those that a token has had for too long, and those that Redis has lost.
-func (s *Scheduler) sweep(ctx context.Context, runs []model.Run) error {
-	if s.contact.steady() {
-		orphans, err := s.db.FreeOrphans(ctx)
-		if err != nil {
-			return err
-		}
-		s.noteLost(orphans, "worker")
-		overdue, err := s.db.FreeOverdue(ctx, rules.OverdueGrace)
-		if err != nil {
-			return err
-		}
-		s.noteLost(overdue, "loan")
-		if err := s.db.ForgetLost(ctx, forgetLostAfter); err != nil {
-			return err
-		}
+// sweep frees the jobs of lost workers, those that a worker has had for too long, and those that Redis has lost.
+func (s *Scheduler) sweep(ctx context.Context, runs []model.Run, processes []model.Process) error {
+	now, err := s.db.Now(ctx)
+	if err != nil {
+		return err
 	}
-	if !s.pingQueue(ctx) {
-		return ctx.Err()
+	if s.contact.noteClock(now) {
+		s.log.Warn("the database's clock has jumped; waiting for the workers to report")
+	}
+	works := s.pingQueue(ctx)
+	if s.contact.steady() {
+		err = s.sweepWorkers(ctx, runs, processes)
+	} else {
+		s.watch.claims = nil // a worker that cannot store its answer is not stuck
+	}
+	if err != nil || !works {
+		return cmp.Or(err, ctx.Err())
 	}
 	return s.sweepQueue(ctx, runs)
+}
+
+func (s *Scheduler) sweepWorkers(ctx context.Context, runs []model.Run, processes []model.Process) error {
+	orphans, err := s.db.FreeOrphans(ctx)
+	if err != nil {
+		return err
+	}
+	s.noteLost(orphans, "worker")
+	overdue, err := s.db.FreeOverdue(ctx, rules.OverdueGrace)
+	if err != nil {
+		return err
+	}
+	s.noteLost(overdue, "loan")
+	if err := s.db.ForgetLost(ctx, forgetLostAfter); err != nil {
+		return err
+	}
+	return s.watchWorkers(ctx, runs, processes)
 }
 
 func (s *Scheduler) pingQueue(ctx context.Context) (works bool) {

@@ -120,7 +120,9 @@ func (l *Ledger) Hosts(ctx context.Context) (live, distrusted []string, err erro
 }
 
 // AddSample adds the run's present progress to its history.
-func (l *Ledger) AddSample(ctx context.Context) error { return l.synced().AddSample(ctx) }
+func (l *Ledger) AddSample(ctx context.Context) error {
+	return l.synced().AddSample(ctx, l.Run.Progress.inner().SampleAt(l.Now))
+}
 
 // ThinSamples drops every second sample of the run's history.
 func (l *Ledger) ThinSamples(ctx context.Context) error { return l.rows.ThinSamples(ctx) }

@@ -68,7 +68,7 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 	wantOpenError(t, filepath.Join(text, "below.db"), "cannot create")
 }
 
-func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
+func TestAFileOfAnyNameKeepsItsRunsAndHasNoWriteAheadLog(t *testing.T) {
 	for _, options := range []store.Options{{}, {NetworkDisk: true}} {
 		path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
 		st := must.Get(store.Open(t.Context(), path, options))
@@ -77,8 +77,8 @@ func TestAFileOfAnyNameKeepsItsRunsAndItsJournalMode(t *testing.T) {
 		if runs := must.Get(openStore(t, path).Runs(t.Context())); len(runs) != 1 {
 			t.Errorf("%d runs after reopening", len(runs))
 		}
-		if _, err := os.Stat(path + "-wal"); (err != nil) != options.NetworkDisk {
-			t.Errorf("created with %+v, the write-ahead log: %v", options, err)
+		if _, err := os.Stat(path + "-wal"); err == nil {
+			t.Errorf("created with %+v, it has a write-ahead log", options)
 		}
 	}
 }

@@ -19,7 +19,17 @@ type Store database.DB
 func (s *Store) db() *database.DB { return (*database.DB)(s) }
 
 // Options are the settings for Open. The zero value suits most programs.
-type Options database.Options
+type Options struct {
+	// Connections is the most that are opened to Postgres; 0 means 4.
+	Connections int
+	// Upgrade allows a Postgres schema from an older release to be migrated.
+	// An empty database, or a SQLite file, is always brought up to date.
+	Upgrade bool
+	// NetworkDisk makes no difference: every SQLite file is kept in the way that suits NFS.
+	NetworkDisk bool
+	// ReadOnly makes the database refuse every write. Nothing is created or migrated.
+	ReadOnly bool
+}
 
 // The errors that callers can test for.
 var (
@@ -43,7 +53,7 @@ func CheckLocation(location string) error { return database.CheckLocation(locati
 
 // Open opens a postgres:// URL or the path of a SQLite file. Its errors never hold a password.
 func Open(ctx context.Context, location string, options Options) (*Store, error) {
-	db, err := database.Open(ctx, location, database.Options(options))
+	db, err := database.Open(ctx, location, database.Options{Connections: options.Connections, Upgrade: options.Upgrade, ReadOnly: options.ReadOnly})
 	return (*Store)(db), err
 }
 

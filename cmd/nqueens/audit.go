@@ -48,7 +48,7 @@ A report of the evidence goes to standard error, and with --report to a file as 
 			if err := checkReportFile(reportFile, args); err != nil {
 				return err
 			}
-			config, err := compute.config()
+			config, err := compute.config(cmd, workload{recounts: true, nothing: sample == 0})
 			if err != nil {
 				return err
 			}

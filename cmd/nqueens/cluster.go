@@ -40,11 +40,15 @@ everything, and the same command later goes on with the same runs.`,
 			if dir == "" {
 				return usageErrorf("--dir must name a directory")
 			}
-			if _, err := compute.config(); err != nil {
+			if _, err := compute.config(cmd, workload{nothing: true}); err != nil {
 				return err
 			}
 			if _, err := certificate.load(); err != nil {
 				return err
+			}
+			worker := []string{"worker", "--kernel", compute.kernel, "--host", compute.host}
+			if cmd.Flags().Changed("threads") {
+				worker = append(worker, "--threads", strconv.Itoa(compute.threads))
 			}
 			cluster, err := localserver.StartCluster(cmd.Context(), expandHome(dir))
 			if err != nil {
@@ -54,7 +58,7 @@ everything, and the same command later goes on with the same runs.`,
 				{"scheduler"},
 				{"dashboard", "--listen", string(dashboard)},
 				{"gateway", "--listen", cmp.Or(string(gateway), usualGatewayAddress()), "--tls-cert", certificate.cert, "--tls-key", certificate.key},
-				{"worker", "--threads", strconv.Itoa(compute.threads), "--kernel", compute.kernel, "--host", compute.host},
+				worker,
 			}), cluster.Close())
 		},
 	}

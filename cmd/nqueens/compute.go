@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -42,7 +43,7 @@ func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 }
 
 // config checks the flags. Its errors are usage errors.
-func (f *computeFlags) config() (work.Config, error) {
+func (f *computeFlags) config(cmd *cobra.Command, load workload) (work.Config, error) {
 	config := work.Config{Threads: f.threads, Heartbeat: localHeartbeat}
 	if f.threads < 1 || f.threads > mostThreads {
 		return config, usageErrorf("--threads must be from 1 to %d, not %d", mostThreads, f.threads)
@@ -54,11 +55,17 @@ func (f *computeFlags) config() (work.Config, error) {
 	if config.Kernel, err = search.ParseKernel(f.kernel); err != nil {
 		return config, usageError{err}
 	}
-	if _, err := search.NewSolver(config.Kernel); err != nil {
-		return config, usageError{err}
+	// A solver takes memory, so one is made here only for its error.
+	if config.Kernel != search.Auto && !slices.Contains(search.Kernels(), config.Kernel) {
+		if _, err := search.NewSolver(config.Kernel); err != nil {
+			return config, usageError{err}
+		}
+	}
+	if config.Threads, err = fitThreads(cmd, f.threads, config.Kernel, load); err != nil {
+		return config, err
 	}
 	// With every processor given to a solver, each step of a commit would wait for one to be pre-empted.
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), f.threads+2))
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), config.Threads+2))
 	return config, nil
 }
 
@@ -69,7 +76,7 @@ func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Com
 		if err != nil {
 			return err
 		}
-		config, err := compute.config()
+		config, err := compute.config(cmd, workload{spec: new(plan.Spec())})
 		if err != nil {
 			return err
 		}

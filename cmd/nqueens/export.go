@@ -21,32 +21,27 @@ The run need not be finished. A disputed task gets no line until it is settled.`
 		Example:           "  nqueens export 3 > q22.jsonl",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, found model.Run) error {
-			run, status, err := inspectRun(cmd, db, found.RunKey)
+		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, found model.Run) error {
+			run, err := coordinator.Look(cmd.Context(), db, found.RunKey)
+			if err != nil {
+				return err
+			}
+			written, err := export.WriteRun(cmd.Context(), cmd.OutOrStdout(), db, run)
 			if err != nil {
 				return err
 			}
 			notes := cmd.ErrOrStderr()
-			noteDamage(notes, status)
-			if run.State != model.Done {
-				fmt.Fprintf(notes, "Run %d is not done; the export has %s.\n", run.ID, formatProgress(run.Progress.TasksDone, run.Tasks()))
+			for _, a := range written.Damaged[:min(len(written.Damaged), mostShown)] {
+				fmt.Fprintf(notes, "Run %d: the stored subtotal of task %d from %s is damaged, and is left out; nqueens resume %[1]d counts it again.\n",
+					run.ID, a.Task, report.Printable(a.Host))
 			}
-			if status.InQuestion != "" {
-				fmt.Fprintf(notes, "The export gives no total either: %s.\n", report.Printable(status.InQuestion))
+			if run.State != model.Done || written.Tasks < run.Tasks() {
+				fmt.Fprintf(notes, "Run %d is not done; the export has %s.\n", run.ID, formatProgress(written.Tasks, run.Tasks()))
 			}
-			return export.WriteRun(cmd.Context(), cmd.OutOrStdout(), db, run)
+			if doubt := report.Summarize(run).InQuestion; doubt != "" {
+				fmt.Fprintf(notes, "The export gives no total either: %s.\n", report.Printable(doubt))
+			}
+			return nil
 		}),
 	}
-}
-
-// inspectRun judges what a killed count has left unjudged, and sets damaged subtotals aside.
-func inspectRun(cmd *cobra.Command, db *database.DB, key model.RunKey) (run coordinator.Standing, status report.Status, err error) {
-	if _, err = coordinator.Inspect(cmd.Context(), db, key); err != nil {
-		return run, status, err
-	}
-	if run, err = coordinator.Look(cmd.Context(), db, key); err != nil {
-		return run, status, err
-	}
-	status, err = report.RunStatus(cmd.Context(), db, key)
-	return run, status, err
 }

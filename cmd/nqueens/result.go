@@ -15,7 +15,7 @@ import (
 
 // printResult prints a finished run: its count alone, or its status as JSON.
 func printResult(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON bool) error {
-	status, err := report.RunStatus(cmd.Context(), db, run)
+	status, err := currentStatus(cmd, db, run)
 	if errors.Is(err, model.ErrNoRun) {
 		return runGone(run)
 	}

@@ -25,7 +25,7 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
-			config, err := compute.config()
+			config, err := compute.config(cmd, workload{spec: &run.Spec, nothing: onQueue || run.Mode == model.Queued && !here})
 			if err != nil {
 				return err
 			}

@@ -33,7 +33,7 @@ func newRootCommand() *cobra.Command {
 	}
 	group("Counting", newCountCommand(), newEstimateCommand(), newSequenceCommand(), newSubmitCommand())
 	group("Managing runs", newRunsCommand(), newStatusCommand(), newWaitCommand(), newDashboardCommand(),
-		newPauseCommand(), newResumeCommand(), newCancelCommand(), newDeleteCommand())
+		newSetCommand(), newPauseCommand(), newResumeCommand(), newCancelCommand(), newDeleteCommand())
 	group("Checking and moving results", newVerifyCommand(), newExportCommand(), newImportCommand(), newAuditCommand())
 	group("Running a cluster", newClusterCommand(), newSchedulerCommand(), newWorkerCommand(), newWorkersCommand(),
 		newGatewayCommand(), newTokensCommand(), newMigrateCommand())

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 )
@@ -19,14 +18,11 @@ func newRunsCommand() *cobra.Command {
 		Example: "  nqueens runs\n  nqueens runs --json",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := openExistingStore(cmd)
+			db, err := openExistingStore(cmd, forReading)
 			if err != nil {
 				return listNothing(cmd, err, "runs", asJSON)
 			}
 			defer db.Close()
-			if err := coordinator.ConfirmAll(cmd.Context(), db); err != nil {
-				return err
-			}
 			runs, err := report.Runs(cmd.Context(), db)
 			if err != nil {
 				return err

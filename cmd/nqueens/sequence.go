@@ -55,10 +55,11 @@ Each term is an ordinary, resumable run. SEQUENCE is a number or a name from:
 				return usageErrorf("--from %d is past --to %d", first, last)
 			}
 			// A term past the method's limit must not come as a surprise after hours.
-			if _, err := problem.plan(to); err != nil {
+			largest, err := problem.plan(to)
+			if err != nil {
 				return err
 			}
-			config, err := compute.config()
+			config, err := compute.config(cmd, workload{spec: new(largest.Spec())})
 			if err != nil {
 				return err
 			}

@@ -8,8 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -19,6 +17,7 @@ import (
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/internal/report"
 )
 
 // addServerFlags gives the flags no default, since help would print a password from the environment.
@@ -52,22 +51,19 @@ func openStore(cmd *cobra.Command) (*database.DB, error) {
 	return database.Open(cmd.Context(), databaseLocation(cmd), database.Options{})
 }
 
-var errMissingDatabase = errors.New("does not exist")
+// How a command that starts no run opens the database. A mistyped path then leaves no file behind.
+var (
+	forWriting = database.Options{MustExist: true}
+	forReading = database.Options{ReadOnly: true, Upgrade: true}
+)
 
-// openExistingStore is for a command that starts no run, so that a mistyped path leaves no file behind.
-func openExistingStore(cmd *cobra.Command) (*database.DB, error) {
-	location := strings.TrimSpace(databaseLocation(cmd))
-	if !database.IsPostgres(location) && database.CheckLocation(location) == nil {
-		if _, err := os.Stat(location); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("the database %s %w", location, errMissingDatabase)
-		}
-	}
-	return openStore(cmd)
+func openExistingStore(cmd *cobra.Command, options database.Options) (*database.DB, error) {
+	return database.Open(cmd.Context(), databaseLocation(cmd), options)
 }
 
 // listNothing succeeds if the only trouble is that the database has not been made yet.
 func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error {
-	if !errors.Is(err, errMissingDatabase) {
+	if !errors.Is(err, database.ErrNoDatabase) {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "There are no %s, since %v.\n", what, err)
@@ -119,11 +115,28 @@ func withPassword(address, password string) string {
 	return parsed.String()
 }
 
-// withRun makes the body of a command whose one argument is a run.
-func withRun(body func(cmd *cobra.Command, db *database.DB, run model.Run) error) func(*cobra.Command, []string) error {
+type runBody func(cmd *cobra.Command, db *database.DB, run model.Run) error
+
+// withRun makes the body of a command whose one argument is a run, which it may change.
+func withRun(body runBody) func(*cobra.Command, []string) error {
+	return withRunOpened(forWriting, func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		standing, err := coordinator.Confirm(cmd.Context(), db, run.RunKey)
+		if err != nil {
+			return err
+		}
+		return body(cmd, db, standing.Run)
+	})
+}
+
+// withRunToRead is withRun for a command that never writes. The run has not been through the gate.
+func withRunToRead(body runBody) func(*cobra.Command, []string) error {
+	return withRunOpened(forReading, body)
+}
+
+func withRunOpened(options database.Options, body runBody) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		db, err := openExistingStore(cmd)
-		if errors.Is(err, errMissingDatabase) {
+		db, err := openExistingStore(cmd, options)
+		if errors.Is(err, database.ErrNoDatabase) {
 			return fmt.Errorf("there is no run %q, since %w", args[0], err)
 		}
 		if err != nil {
@@ -134,44 +147,14 @@ func withRun(body func(cmd *cobra.Command, db *database.DB, run model.Run) error
 		if err != nil {
 			return err
 		}
-		standing, err := coordinator.Confirm(cmd.Context(), db, run.RunKey)
-		if err != nil {
-			return err
-		}
-		return body(cmd, db, standing.Run)
+		return body(cmd, db, run)
 	}
 }
 
-// findRun looks a run up by its ID or its name.
 func findRun(ctx context.Context, db *database.DB, text string) (model.Run, error) {
-	text = strings.TrimSpace(text)
-	missing := fmt.Errorf("there is no run %q in %s; nqueens runs lists them", text, db)
-	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
-		run, err := db.Run(ctx, model.RunKey{ID: id})
-		if errors.Is(err, model.ErrNoRun) {
-			return run, missing
-		}
-		return run, err
+	run, err := report.FindRun(ctx, db, text)
+	if errors.Is(err, model.ErrNoRun) {
+		err = fmt.Errorf("there is no run %q in %s; nqueens runs lists them", strings.TrimSpace(text), db)
 	}
-	runs, err := db.Runs(ctx)
-	if err != nil {
-		return model.Run{}, err
-	}
-	runs = runsNamed(runs, text)
-	switch len(runs) {
-	case 0:
-		return model.Run{}, missing
-	case 1:
-		return runs[0], nil
-	}
-	return model.Run{}, fmt.Errorf("%d runs are named %q; give an ID from nqueens runs", len(runs), text)
-}
-
-// runsNamed lets letter case decide only if it has to.
-func runsNamed(runs []model.Run, name string) []model.Run {
-	runs = slices.DeleteFunc(runs, func(run model.Run) bool { return name == "" || !strings.EqualFold(run.Name, name) })
-	if exact := slices.DeleteFunc(slices.Clone(runs), func(run model.Run) bool { return run.Name != name }); len(exact) > 0 {
-		return exact
-	}
-	return runs
+	return run, err
 }

@@ -68,7 +68,8 @@ func countShard(cmd *cobra.Command, plan *search.Plan, shard model.Shard, config
 	if standing.State != model.Done {
 		return fmt.Errorf("shard %d/%d was reopened by another process; go on with the same command", shard.Index, shard.Count)
 	}
-	return export.WriteRun(ctx, cmd.OutOrStdout(), db, standing)
+	_, err = export.WriteRun(ctx, cmd.OutOrStdout(), db, standing)
+	return err
 }
 
 func finishShard(cmd *cobra.Command, db *database.DB, run model.Run, resumed bool, config work.Config) (err error) {
@@ -101,7 +102,7 @@ func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*d
 		}
 		beside = defaultDatabase()
 	}
-	db, err := database.Open(cmd.Context(), filepath.Join(strings.TrimSpace(beside)+".shards", shardFileName(spec, shard)), database.Options{NetworkDisk: true})
+	db, err := database.Open(cmd.Context(), filepath.Join(strings.TrimSpace(beside)+".shards", shardFileName(spec, shard)), database.Options{})
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d keeps its subtotals in %s.\n", shard.Index, shard.Count, db)
 	}

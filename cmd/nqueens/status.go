@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,7 +31,7 @@ func newStatusCommand() *cobra.Command {
   nqueens status 3 --json`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			out := cmd.OutOrStdout()
 			if watch {
 				return watchStatus(cmd, db, run, asJSON)
@@ -57,7 +56,7 @@ func watchStatus(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool
 	out := cmd.OutOrStdout()
 	notes := newProgressBar(cmd.ErrOrStderr())
 	pause := func() time.Duration { return watchInterval }
-	return followRun(cmd.Context(), db, run.RunKey, notes, pause, func(status report.Status) error {
+	return followRun(cmd, db, run.RunKey, notes, pause, func(status report.Status) error {
 		notes.say("")
 		if asJSON {
 			return json.NewEncoder(out).Encode(status)
@@ -72,12 +71,10 @@ func watchStatus(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool
 }
 
 // followRun shows a run's status until it is done, cancelled or failed. It outlasts an outage of the database.
-func followRun(ctx context.Context, db *database.DB, run model.RunKey, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
-	const queryLimit = 15 * time.Second
+func followRun(cmd *cobra.Command, db *database.DB, run model.RunKey, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
+	ctx := cmd.Context()
 	for reachable := true; ; {
-		attempt, cancel := context.WithTimeout(ctx, queryLimit)
-		status, err := report.RunStatus(attempt, db, run)
-		cancel()
+		status, err := currentStatus(cmd, db, run)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -96,6 +93,17 @@ func followRun(ctx context.Context, db *database.DB, run model.RunKey, notes *pr
 		case <-time.After(pause()):
 		}
 	}
+}
+
+// currentStatus opens the database afresh if db is only a copy of it.
+func currentStatus(cmd *cobra.Command, db *database.DB, run model.RunKey) (status report.Status, err error) {
+	if db.IsCopy() {
+		if db, err = openExistingStore(cmd, forReading); err != nil {
+			return status, err
+		}
+		defer db.Close()
+	}
+	return report.RunStatus(cmd.Context(), db, run)
 }
 
 func printStatus(out io.Writer, s report.Status) error {

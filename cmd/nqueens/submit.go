@@ -62,13 +62,18 @@ func newSubmitCommand() *cobra.Command {
 		},
 	}
 	problem.register(cmd)
+	registerSettings(cmd, &settings)
+	flags := cmd.Flags()
+	flags.BoolVar(&wait, "wait", false, "wait for the run and print its count")
+	flags.BoolVar(&asJSON, "json", false, "print the run's status as JSON")
+	return cmd
+}
+
+func registerSettings(cmd *cobra.Command, settings *model.Settings) {
 	flags := cmd.Flags()
 	flags.StringVar(&settings.Name, "name", "", "a `NAME` that commands take in place of the run's ID")
 	flags.Int64Var(&settings.Priority, "priority", 0, "runs with a higher `P` go first")
 	flags.Float64Var(&settings.Redundancy, "redundancy", 0, "count this `FRACTION` of each host's subtotals again, on another host if there is one")
-	flags.BoolVar(&wait, "wait", false, "wait for the run and print its count")
-	flags.BoolVar(&asJSON, "json", false, "print the run's status as JSON")
-	return cmd
 }
 
 func warnOfNamesake(cmd *cobra.Command, db *database.DB, name string) error {

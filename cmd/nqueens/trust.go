@@ -16,7 +16,7 @@ import (
 // withHost makes the body of a command whose one argument is a host.
 func withHost(body func(cmd *cobra.Command, db *database.DB, host string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		db, err := openExistingStore(cmd)
+		db, err := openExistingStore(cmd, forWriting)
 		if err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
-			config, err := compute.config()
+			config, err := compute.config(cmd, workload{spec: &run.Spec, recounts: true})
 			if err != nil {
 				return err
 			}

@@ -19,7 +19,7 @@ func newWaitCommand() *cobra.Command {
 		Example:           "  nqueens wait 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
 			return waitForRun(cmd, db, run, asJSON)
 		}),
 	}
@@ -33,7 +33,7 @@ func waitForRun(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool)
 	var last report.Status
 	start := time.Now()
 	pause := func() time.Duration { return waitPause(last.SecondsLeft, time.Since(start)) }
-	err := followRun(ctx, db, run.RunKey, bar, pause, func(status report.Status) error {
+	err := followRun(cmd, db, run.RunKey, bar, pause, func(status report.Status) error {
 		if last = status; status.State == model.Running || status.State == model.Paused {
 			bar.show(status.Run)
 		}

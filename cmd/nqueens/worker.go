@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/database"
@@ -16,6 +18,7 @@ func newWorkerCommand() *cobra.Command {
 	var compute computeFlags
 	var service serviceFlags
 	var borrowed borrowedFlags
+	var shift, idleLimit time.Duration
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Solve the cluster's tasks on this machine",
@@ -28,23 +31,29 @@ With --gateway it needs only a token. The token's name is then the host on its
 answers, and --host is a label.`,
 		Example: `  nqueens worker --db postgres://nqueens@localhost/nqueens --redis redis://localhost
   nqueens worker --threads 8 --host rack3-node7
+  nqueens worker --for 8h --exit-when-idle 10m
   NQUEENS_TOKEN=... nqueens worker --gateway https://count.example.org`,
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			config, err := compute.config()
+			config, err := compute.config(cmd, workload{recounts: true})
 			if err != nil {
 				return err
 			}
 			if config.Log, err = service.logger(cmd); err != nil {
 				return err
 			}
-			config.Heartbeat = service.heartbeat
+			for flag, value := range map[string]time.Duration{"for": shift, "exit-when-idle": idleLimit} {
+				if cmd.Flags().Changed(flag) && value <= 0 {
+					return usageErrorf("--%s must be a time such as 10m or 8h, not %v", flag, value)
+				}
+			}
+			config.Heartbeat, config.For, config.IdleLimit = service.heartbeat, shift, idleLimit
 			if client, err := borrowed.client(cmd, config); err != nil {
 				return err
 			} else if client != nil {
 				return borrowed.serve(cmd.Context(), client, config, service.listen)
 			}
-			db, q, err := openServers(cmd, database.Options{Connections: workerConnections})
+			db, q, err := openServers(cmd, database.Options{Connections: workerConnections, Yielding: true})
 			if err != nil {
 				return err
 			}
@@ -65,6 +74,8 @@ answers, and --host is a label.`,
 		},
 	}
 	compute.register(cmd)
+	cmd.Flags().DurationVar(&shift, "for", 0, "after this `TIME`, such as 8h, finish the tasks under way and exit")
+	cmd.Flags().DurationVar(&idleLimit, "exit-when-idle", 0, "exit after this `TIME` without a task")
 	service.register(cmd)
 	borrowed.register(cmd)
 	return cmd

@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/report"
 )
 
@@ -15,9 +15,9 @@ func newWorkersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "workers",
 		Short:   "List the live workers, and those lost in the last hour",
-		Example: "  nqueens workers\n  nqueens workers distrust rack3-node7",
+		Example: "  nqueens workers\n  nqueens workers drain rack3-node7\n  nqueens workers distrust rack3-node7",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := openExistingStore(cmd)
+			db, err := openExistingStore(cmd, forReading)
 			if err != nil {
 				return listNothing(cmd, err, "workers", asJSON)
 			}
@@ -33,7 +33,7 @@ func newWorkersCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON list")
-	cmd.AddCommand(newDistrustCommand(), newTrustCommand())
+	cmd.AddCommand(newDistrustCommand(), newTrustCommand(), newDrainCommand())
 	return cmd
 }
 
@@ -57,7 +57,38 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 			host += " (" + w.Machine + ")"
 		}
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(host), w.PID, w.State, report.Printable(string(w.Kernel)),
-			w.Threads, w.TasksDone, w.Rate, report.Printable(w.Build), report.FormatSeconds(max(time.Since(w.LastSeen).Seconds(), 0)))
+			w.Threads, w.TasksDone, w.Rate, report.Printable(w.Build), report.FormatSeconds(w.SilentSeconds))
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, w := range workers {
+		if w.Trouble != "" {
+			fmt.Fprintf(cmd.OutOrStdout(), "Worker %d on %s %s.\n", w.PID, report.Printable(w.Host), w.Trouble)
+		}
+	}
+	return nil
+}
+
+func newDrainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "drain HOST",
+		Short: "Have a host's workers finish their tasks and exit",
+		Long: `Have the workers that are now running on a host, or under a token, finish the tasks
+under way and exit. They hear of it at their next heartbeat. One started later works as usual.`,
+		Example:           "  nqueens workers drain rack3-node7",
+		Args:              oneArgument(aHost),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withHost(func(cmd *cobra.Command, db *database.DB, host string) error {
+			drained, err := db.Drain(cmd.Context(), host)
+			if err != nil {
+				return err
+			}
+			if drained == 0 {
+				return fmt.Errorf("host %q has no live worker; nqueens workers lists them", host)
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Draining %s on %s; nqueens workers lists each until it has exited.\n", report.Quantity(drained, "worker"), report.Printable(host))
+			return nil
+		}),
+	}
 }

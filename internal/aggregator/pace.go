@@ -17,6 +17,8 @@ const (
 	// A silence longer than longestHiccup and tasksInSilence tasks is an outage.
 	longestHiccup  = 5 * time.Second
 	tasksInSilence = 3
+	// A task that is slowed down mostSlowdown times more than the recent ones was frozen for a while.
+	mostSlowdown = 8
 	// recentTasks is about how many tasks the recent mean remembers.
 	recentTasks = 256
 )
@@ -29,33 +31,56 @@ type pace struct {
 	Width   time.Duration `json:"width"`
 	Slots   []float64     `json:"slots"` // CPU seconds spent in each
 	Last    time.Time     `json:"last"`
-	Longest time.Duration `json:"longest"`
-	// Sums over the tasks' CPU times, in which old ones fade.
+	Longest time.Duration `json:"longest"` // by the clock
+	// Sums over the tasks' CPU times and their times by the clock, in which old ones fade.
 	Tasks   float64 `json:"tasks"`
 	Seconds float64 `json:"seconds"`
 	Squares float64 `json:"squares"`
+	Wall    float64 `json:"wall"`
 }
 
-// note takes in a task's first answer. It starts afresh after a resumption or
-// an outage, since a pause says nothing of the time left.
-func (p *pace) note(answer model.Answer, resumedAt time.Time) {
-	began, ended := answer.RecordedAt.Add(-answer.CPU), answer.RecordedAt
-	if ended.Before(resumedAt) {
-		return
+// gap is a time in which no work was done.
+type gap struct{ from, to time.Time }
+
+// wallSeconds is the recent tasks' mean time by the clock. An earlier release stored none.
+func (p *pace) wallSeconds() float64 { return max(p.Wall, p.Seconds) / p.Tasks }
+
+// ranFor is the time for which a task was at work. Under a CPU quota, that is well over its CPU time.
+func (p *pace) ranFor(answer model.Answer) time.Duration {
+	wall := max(answer.Wall, answer.CPU)
+	if p.Seconds > 0 {
+		slowdown := p.wallSeconds() * p.Tasks / p.Seconds
+		wall = time.Duration(min(float64(wall), mostSlowdown*slowdown*float64(answer.CPU)))
 	}
-	if p.Width == 0 || p.Last.Before(resumedAt) || ended.Sub(p.Last) > longestHiccup+tasksInSilence*max(p.Longest, answer.CPU) {
-		*p = pace{Origin: later(began, resumedAt), Width: max(answer.CPU/8, narrowestSlot)}
+	return wall
+}
+
+// note takes in a task's first answer. It starts afresh after a resumption, an outage or a step of
+// the clock, since a pause says nothing of the time left. It then returns the gap.
+func (p *pace) note(answer model.Answer, resumedAt time.Time) (idle gap) {
+	wall, ended := p.ranFor(answer), answer.RecordedAt
+	began, silence := ended.Add(-wall), ended.Sub(p.Last)
+	if ended.Before(resumedAt) {
+		return idle
+	}
+	if p.Width == 0 || p.Last.Before(resumedAt) || silence > longestHiccup+tasksInSilence*max(p.Longest, wall) || silence < -model.ClockSlack {
+		if p.Width != 0 {
+			idle = gap{p.Last, later(began, resumedAt)}
+		}
+		*p = pace{Origin: later(began, resumedAt), Width: max(wall/8, narrowestSlot)}
 	}
 	const fade = 1 - 1.0/recentTasks
 	cpu := answer.CPU.Seconds()
+	p.Wall = fade*max(p.Wall, p.Seconds) + wall.Seconds()
 	p.Tasks, p.Seconds, p.Squares = fade*p.Tasks+1, fade*p.Seconds+cpu, fade*p.Squares+cpu*cpu
-	p.Last, p.Longest = later(p.Last, ended), max(p.Longest, answer.CPU)
+	p.Last, p.Longest = later(p.Last, ended), max(p.Longest, wall)
 
 	p.reachLast()
 	from, to := began.Sub(p.Origin), ended.Sub(p.Origin)
-	for start := max(from, 0).Truncate(p.Width); start < to; start += p.Width {
-		p.Slots[start/p.Width] += (min(to, start+p.Width) - max(from, start)).Seconds()
+	for start := max(from, 0).Truncate(p.Width); start < to && wall > 0; start += p.Width {
+		p.Slots[start/p.Width] += cpu * float64(min(to, start+p.Width)-max(from, start)) / float64(wall)
 	}
+	return idle
 }
 
 func later(a, b time.Time) time.Time {
@@ -67,7 +92,7 @@ func later(a, b time.Time) time.Time {
 
 // reachLast adds slots up to the last answer, making room by widening them or dropping the oldest.
 func (p *pace) reachLast() {
-	window := max(leastWindow.Seconds(), tasksInWindow*p.Seconds/p.Tasks)
+	window := max(leastWindow.Seconds(), tasksInWindow*p.wallSeconds())
 	for time.Duration(len(p.Slots))*p.Width < p.Last.Sub(p.Origin) {
 		switch {
 		case len(p.Slots) < paceSlots:
@@ -89,7 +114,7 @@ func (p *pace) rate(now time.Time) (rate, underWay float64) {
 	if p.Width == 0 {
 		return 0, 0
 	}
-	lag := min(p.Longest, time.Duration(tasksInSilence*p.Seconds/p.Tasks*float64(time.Second)))
+	lag := min(p.Longest, time.Duration(tasksInSilence*p.wallSeconds()*float64(time.Second)))
 	whole := int((p.Last.Sub(p.Origin) - lag) / p.Width)
 	span := time.Duration(whole) * p.Width
 	if whole < 2 || span < leastPaceSpan {
@@ -129,5 +154,5 @@ func (t *Tally) forecast(progress *model.Progress, tasks int64, now time.Time) {
 	each := t.Pace.taskSeconds(progress.TaskSeconds)
 	work := max(each*float64(tasks-progress.TasksDone)-underWay, each/2)
 	// At the end, threads wait about half a task for the last of them.
-	progress.TaskSeconds, progress.SecondsLeft = each, work/rate+each/2*max(1-1/rate, 0)
+	progress.TaskSeconds, progress.SecondsLeft = each, work/rate+max(t.Pace.wallSeconds()*t.Pace.Tasks/t.Pace.Seconds-1/rate, 0)*each/2
 }

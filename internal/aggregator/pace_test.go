@@ -49,6 +49,7 @@ func (s simulation) play(random *rand.Rand) (answers []model.Answer, starts []ti
 			free[thread] += cpu * turn.busy
 			answers = append(answers, model.Answer{
 				Task: int64(len(answers)), Subtotal: new(big.Int), CPU: time.Duration(cpu * float64(time.Second)),
+				Wall:       time.Duration(cpu * turn.busy * float64(time.Second)),
 				RecordedAt: at(math.Ceil(free[thread]/commitGap) * commitGap),
 			})
 		}
@@ -115,6 +116,9 @@ func TestTheTimeLeftIsWithin15PercentFromATenthOfTheWayIn(t *testing.T) {
 		"an hour, 64 threads":        {4000, 60, 0.3, steady(64)},
 		"ten minutes, 256 threads":   {4000, 40, 0.1, steady(256)},
 		"a shared machine":           {1000, 0.5, 0.2, []sitting{{threads: 4, slow: 1, busy: 2, until: 1}}},
+		"a CPU quota of 5%":          {400, 2, 0.2, []sitting{{threads: 1, slow: 1, busy: 20, until: 1}}},
+		"nice on a busy machine":     {1000, 1, 0.2, []sitting{{threads: 4, slow: 1, busy: 70, until: 1}}},
+		"the machine becomes busy":   {1000, 1, 0.2, then(1, sitting{threads: 1, slow: 1, busy: 70, settling: 64})},
 		"resumed within seconds":     {200, 0.06, 0.2, then(2, sitting{after: 2, resumed: true, threads: 2, slow: 1, busy: 1, settling: 16})},
 		"resumed with more threads":  {1000, 60, 0.2, then(2, sitting{after: 30, resumed: true, threads: 16, slow: 1, busy: 1, settling: 32})},
 		"resumed on a faster kernel": {1000, 10, 0.2, then(2, sitting{after: 86400, resumed: true, threads: 2, slow: 0.1, busy: 1, settling: 32})},

@@ -43,7 +43,9 @@ func (t *Tally) Note(plan *search.Plan, ruling model.Ruling, resumedAt time.Time
 		t.count(plan, ruling.Answer, +1)
 	}
 	if ruling.Was == "" && ruling.Origin == model.FromJob {
-		t.Pace.note(ruling.Answer, resumedAt)
+		if idle := t.Pace.note(ruling.Answer, resumedAt); idle.to.Sub(idle.from) > firstSampleGap {
+			t.idle = idle
+		}
 	}
 }
 
@@ -78,18 +80,22 @@ func (t *Tally) Fits(plan *search.Plan) bool {
 	return err == nil
 }
 
-// Sample says whether to add the present progress to the run's history. To keep that
-// bounded, it says when to drop every second sample first, and then doubles the gap.
-func (t *Tally) Sample(now time.Time, last bool) (add, thin bool) {
+// Sample gives the times to add to the run's history: the two ends of a gap that has just closed, at which
+// the run stood as it did before, and perhaps the present. To keep the history bounded, it says when to
+// drop every second sample first, and then takes them half as often.
+func (t *Tally) Sample(now time.Time, last bool) (before []time.Time, present, thin bool) {
 	history := &t.History
-	if now.Sub(history.Last) < history.Gap && !last {
-		return false, false
+	if t.idle.to.Sub(t.idle.from) > history.Gap {
+		before = []time.Time{t.idle.from, t.idle.to}
+	}
+	if now.Sub(history.Last).Abs() < history.Gap && !last && before == nil {
+		return nil, false, false
 	}
 	if thin = history.Samples >= mostSamples; thin {
 		history.Samples, history.Gap = history.Samples/2, 2*history.Gap
 	}
-	history.Samples, history.Last = history.Samples+1, now
-	return true, thin
+	history.Samples, history.Last = history.Samples+len(before)+1, now
+	return before, true, thin
 }
 
 // Summarize brings a run's progress up to date, given how many of its done tasks are due a recount.

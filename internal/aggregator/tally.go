@@ -25,6 +25,8 @@ type Tally struct {
 		Last    time.Time     `json:"last"`
 		Gap     time.Duration `json:"gap"`
 	} `json:"history"`
+
+	idle gap // the one that the rulings since Load have ended, if any
 }
 
 type partTally struct {

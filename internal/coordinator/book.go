@@ -30,7 +30,15 @@ type book struct {
 }
 
 func lock(ctx context.Context, db *database.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
-	return db.Update(ctx, key, func(l *database.Ledger) error { return work(&book{Ledger: l}) })
+	return db.Update(ctx, key, func(l *database.Ledger) error {
+		l.Run = rules.MendTimes(l.Run, l.Now)
+		b, before := &book{Ledger: l}, l.Run.State
+		err := work(b)
+		if b.changed || l.Run.State == model.Running && before != model.Running {
+			l.Run.Progress.MovedAt = l.Now
+		}
+		return err
+	})
 }
 
 // update is lock for work that may change the run's answers.
@@ -42,10 +50,11 @@ func update(ctx context.Context, db *database.DB, key model.RunKey, work func(*b
 		if b.tally, err = aggregator.Load(b.plan, b.Run); err != nil {
 			return err
 		}
+		before := b.Run.Progress
 		if err := work(b); err != nil {
 			return err
 		}
-		return b.updateProgress(ctx)
+		return b.updateProgress(ctx, before)
 	})
 }
 
@@ -68,7 +77,7 @@ func (b *book) advanceTally(ctx context.Context) error {
 	return b.tally.Advance(b.plan, b.Run, b.Accepted(ctx, b.tally.Stretch))
 }
 
-func (b *book) updateProgress(ctx context.Context) error {
+func (b *book) updateProgress(ctx context.Context, before model.Progress) error {
 	if behind := b.tally.Behind && b.Run.State == model.Running; !b.changed && !behind {
 		return nil
 	}
@@ -79,12 +88,17 @@ func (b *book) updateProgress(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	add, thin := b.tally.Sample(b.Now, b.Run.State == model.Done)
+	idleAt, add, thin := b.tally.Sample(b.Now, b.Run.State == model.Done)
 	if err = b.tally.Summarize(b.plan, &b.Run, recounts, b.Now); err == nil && thin {
 		err = b.ThinSamples(ctx)
 	}
+	for _, at := range idleAt {
+		if err == nil {
+			err = b.AddSample(ctx, before.SampleAt(at))
+		}
+	}
 	if err == nil && add {
-		err = b.AddSample(ctx)
+		err = b.AddSample(ctx, b.Run.Progress.SampleAt(b.Now))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -63,5 +64,28 @@ func Resume(ctx context.Context, db *database.DB, key model.RunKey, mode model.M
 			return nil
 		}
 		return b.ForgetFailures(ctx)
+	})
+}
+
+// Changes are new settings for a run. A nil one stays as it is.
+type Changes struct {
+	Name       *string
+	Priority   *int64
+	Redundancy *float64
+}
+
+// Set changes a run's settings. A higher redundancy also picks among the subtotals that are
+// stored already. A lower one leaves the recounts that have been picked.
+func Set(ctx context.Context, db *database.DB, run model.Run, changes Changes) (model.Run, error) {
+	if changes.Redundancy != nil {
+		if _, err := RaiseRedundancy(ctx, db, run, *changes.Redundancy); err != nil {
+			return run, err
+		}
+	}
+	return lock(ctx, db, run.RunKey, func(b *book) error {
+		b.Run.Name = *cmp.Or(changes.Name, &b.Run.Name)
+		b.Run.Priority = *cmp.Or(changes.Priority, &b.Run.Priority)
+		b.Run.Redundancy = *cmp.Or(changes.Redundancy, &b.Run.Redundancy)
+		return nil
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
@@ -20,32 +21,57 @@ type SettledTask struct {
 	RecountDue bool
 }
 
-// Settled streams a run's settled tasks, and only reads. It leaves out a task whose accepted
-// answer is damaged or barred, or is contradicted by one that has not been judged yet.
-func Settled(ctx context.Context, db *database.DB, run model.Run) iter.Seq2[SettledTask, error] {
+// Settled streams a run's settled tasks, and only reads. It takes in the answers that have not been judged yet,
+// where they contradict nothing. It leaves out a task that they do contradict, and one whose accepted answer is
+// barred or damaged. It calls damaged for each of the last.
+func Settled(ctx context.Context, db *database.DB, run model.Run, damaged func(model.Answer)) iter.Seq2[SettledTask, error] {
 	return func(yield func(SettledTask, error) bool) {
-		dissents, dissentErr := db.Dissents(ctx, run.ID)
+		// Read first, so that an answer which is being judged at this moment shows in one place or both.
+		inbox, inboxErr := db.Inbox(ctx, run.ID)
 		company, companyErr := db.Company(ctx)
-		if err := cmp.Or(dissentErr, companyErr); err != nil {
+		if err := cmp.Or(inboxErr, companyErr); err != nil {
 			yield(SettledTask{}, err)
 			return
 		}
-		s, dissent := rules.NewSituation(run, nil, company.Suspects, company.Bars), tasksOf(run, dissents)
+		s, unjudged := rules.NewSituation(run, nil, company.Suspects, company.Bars), byTask(inbox)
+		// No draw has been made for these, so any that one might pick is marked as due a recount.
+		mightPick := func(a model.Answer) bool { return run.Redundancy > 0 || a.Borrowed() }
+		offer := func(number int64, stored []model.Answer) bool {
+			if !run.Has(number) || contradicts(unjudged[number], stored) {
+				return true
+			}
+			answers := s.Apply(rules.Task{Number: number, Answers: stored}, rules.Event{Arrivals: unjudged[number], Draw: mightPick}).Answers
+			winner, _ := rules.Outcome(answers)
+			if i := slices.IndexFunc(answers, func(a model.Answer) bool { return a.Verdict == model.Damaged }); i >= 0 && winner == nil {
+				damaged(answers[i])
+			}
+			return winner == nil || yield(settledTask(*winner, answers, s.Need(answers)), nil)
+		}
+		waiting := slices.Sorted(maps.Keys(unjudged))
+		offerBelow := func(limit int64) bool {
+			for ; len(waiting) > 0 && waiting[0] <= limit; waiting = waiting[1:] {
+				if waiting[0] < limit && !offer(waiting[0], nil) {
+					return false
+				}
+			}
+			return true
+		}
 		for answers, err := range db.Tasks(ctx, run.ID) {
 			if err != nil {
 				yield(SettledTask{}, err)
 				return
 			}
-			number := answers[0].Task
-			if _, contradicted := slices.BinarySearch(dissent, number); contradicted || !run.Has(number) {
-				continue
-			}
-			answers = s.Apply(rules.Task{Number: number, Answers: answers}, rules.Event{}).Answers
-			if winner, _ := rules.Outcome(answers); winner != nil && !yield(settledTask(*winner, answers, s.Need(answers)), nil) {
+			if !offerBelow(answers[0].Task) || !offer(answers[0].Task, answers) {
 				return
 			}
 		}
+		offerBelow(run.PlanTasks)
 	}
+}
+
+// contradicts reports whether new answers differ from each other, or from the stored ones that still have a claim.
+func contradicts(arrivals, stored []model.Answer) bool {
+	return len(arrivals) > 0 && (arrivals[0].Subtotal == nil || Contradicts(arrivals[0], append(Claims(stored), arrivals...)))
 }
 
 // OpenDisputes gives the standing answers to the first tasks that have been contradicted and

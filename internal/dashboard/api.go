@@ -62,16 +62,20 @@ func readExportable(ctx context.Context, db *database.DB, id int64) (coordinator
 func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
 	run, err := reader[coordinator.Standing](readExportable).answer(d, r)
 	if err != nil {
-		writeTrouble(w, r, err)
+		writeTrouble(w, r, err, runAbove(r))
 		return
 	}
 	w.Header().Set("Content-Type", "application/jsonl")
-	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="nqueens-run-%d.jsonl"`, run.ID))
+	partial := "-partial"
+	if run.State == model.Done {
+		partial = ""
+	}
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="nqueens-run-%d%s.jsonl"`, run.ID, partial))
 	if r.Method == http.MethodHead {
 		return
 	}
 	err = d.database.use(r.Context(), func(db *database.DB) error {
-		if err := export.WriteRun(r.Context(), w, db, run); err != nil {
+		if _, err := export.WriteRun(r.Context(), w, db, run); err != nil {
 			return err
 		}
 		// To WriteRun, a run that is deleted meanwhile only seems to end.

@@ -69,6 +69,7 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 
 	b.open(s.URL)
 	b.await("h1", "No database")
+	b.await("main", "nqueens count 18")
 	db := openStore(t, location)
 	b.await("main", "No runs yet")
 	run := createRun(t, db, 12, 200, model.Settings{Mode: model.Local, Name: hostileName})
@@ -104,14 +105,26 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 		return time.Since(history[len(history)-1].At) > time.Second
 	})
 
-	// Selected text and the focus stay, while the rest moves on.
-	b.MustElement("#export").MustFocus()
+	// A selection holds the whole page, which says so. The focus and the chosen square stay through updates.
+	b.await("#export", "partial")
+	b.MustElement(".map i:nth-child(50)").MustClick()
+	b.Keyboard.MustType(input.ArrowRight)
+	b.await("#square", "From task 50: 0 done")
 	selected := b.selectText("#projected")
+	b.await("#live", "Held")
+	b.await("#held", "while text is selected")
 	allow(40)
-	b.await("#progress", "80 of 200")
+	testserver.Eventually(t, "80 tasks are done", func() bool { return strings.Contains(s.want("/api/runs/1", http.StatusOK), `"tasks_done": 80`) })
+	time.Sleep(500 * time.Millisecond)
+	b.await("#progress", "40 of 200")
 	b.want("getSelection()", selected)
-	b.want("document.activeElement.id", "export")
 	b.eval("getSelection().removeAllRanges()")
+	b.await("#progress", "80 of 200")
+	b.await("#square", "From task 50: 1 done")
+	b.want("document.activeElement.parentNode.className", "map")
+	b.await("#live", "Live")
+	b.MustElement(".map i:last-child").MustDoubleClick()
+	b.want("getSelection()", "")
 
 	b.MustElement("#live").MustFocus().MustType(input.Enter)
 	b.await("#live", "Paused")
@@ -134,6 +147,16 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	b.await("#live", "Live")
 	b.want(`document.querySelector("#outage").innerText`, "")
 
+	// A download that meets an outage leads back to its run.
+	must(t, os.Rename(location, location+".away"))
+	b.open(s.URL + "/runs/1/export")
+	b.await("h1", "No database")
+	back := b.MustWaitNavigation()
+	must(t, os.Rename(location+".away", location))
+	back()
+	b.await("#count", "14200")
+	b.want("location.pathname", "/runs/1")
+
 	finishedRun(t, db, 27, q27)
 	finishedRun(t, db, 32, beyond64)
 	b.open(s.URL)
@@ -144,6 +167,8 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	if copied := b.selectText("#count"); copied != beyond64 {
 		t.Errorf("the count is copied as %q", copied)
 	}
+	b.MustSetViewport(320, 800, 1, false)
+	b.want(`[...document.querySelectorAll(".number > span")].filter((group) => group.getClientRects().length > 1).length`, "0")
 	b.wantSound()
 
 	for scheme, background := range map[string]string{"light": "rgb(245, 245, 248)", "dark": "rgb(16, 17, 22)"} {

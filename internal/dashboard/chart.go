@@ -54,11 +54,20 @@ func throughputChart(history []model.Sample) chart {
 	}
 	last := len(history) - 1
 	shortest := elapsed(history, last) / mostSteps
+	// A gap in the work is a step of its own.
+	gapBefore := func(i int) bool {
+		return history[i].TasksDone == history[i-1].TasksDone && elapsed(history, i)-elapsed(history, i-1) > shortest/4
+	}
+	mustEnd := func(i int) bool { return i == last || gapBefore(i) || gapBefore(i+1) }
 	var line []point
 	var most float64
 	for from, to := 0, 1; to <= last; to++ {
+		limit := to
+		for !mustEnd(limit) {
+			limit++
+		}
 		start, end := elapsed(history, from), elapsed(history, to)
-		if to < last && (end-start < shortest || elapsed(history, last)-end < shortest) {
+		if to < limit && (end-start < shortest || elapsed(history, limit)-end < shortest) {
 			continue
 		}
 		// Withdrawing a host's subtotals lowers the number done.

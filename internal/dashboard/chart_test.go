@@ -82,3 +82,18 @@ func TestDigitGroups(t *testing.T) {
 		}
 	}
 }
+
+func TestAGapInTheWorkIsNotAveragedAway(t *testing.T) {
+	var history []model.Sample
+	for second := range int64(2000) {
+		if second <= 1000 {
+			history = append(history, model.Sample{At: time.Unix(second, 0), TasksDone: 4 * second})
+		} else if second >= 1040 {
+			history = append(history, model.Sample{At: time.Unix(second, 0), TasksDone: 4 * (second - 40)})
+		}
+	}
+	c := throughputChart(history)
+	if gap := trace(c.X, c.Y, point{1000, 4}, point{1000, 0}, point{1040, 0}, point{1040, 4}); !strings.Contains(c.Line, gap) {
+		t.Errorf("the line lacks %s: %s", gap, c.Line)
+	}
+}

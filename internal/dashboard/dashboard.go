@@ -8,11 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
+	"net/url"
 	"strings"
 
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/report"
 )
 
 //go:embed static templates
@@ -36,6 +37,10 @@ func New(location string) (*Dashboard, error) {
 	d.mux.Handle("GET /{$}", servePage(d, "runs", readRunsPage))
 	d.mux.Handle("GET /runs/{id}", servePage(d, "run", readRunPage))
 	d.mux.Handle("GET /workers", servePage(d, "workers", readWorkersPage))
+	d.mux.HandleFunc("GET /runs", redirect("./"))
+	d.mux.HandleFunc("GET /runs/{$}", redirect("../"))
+	d.mux.HandleFunc("GET /workers/{$}", redirect("../workers"))
+	d.mux.HandleFunc("GET /runs/{id}/{$}", func(w http.ResponseWriter, r *http.Request) { redirect(runAbove(r))(w, r) })
 	d.mux.HandleFunc("GET /runs/{id}/export", d.serveExport)
 	d.mux.Handle("GET /api/runs", serveJSON(d, readRuns))
 	d.mux.Handle("GET /api/runs/{id}", serveJSON(d, readStatus))
@@ -74,13 +79,24 @@ func (d *Dashboard) serveHealth(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintln(w, "ok")
 }
 
+// redirect keeps its address relative, as http.Redirect does not, so that a proxy may add a prefix.
+func redirect(address string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", address)
+		w.WriteHeader(http.StatusFound)
+	}
+}
+
+// runAbove is the address of a run's page, from one just below it.
+func runAbove(r *http.Request) string { return "../" + url.PathEscape(r.PathValue("id")) }
+
 var errNoRoute = errors.New("there is nothing at this address")
 
 func serveElsewhere(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, "/api/") {
 		writeJSONError(w, errNoRoute)
 	} else {
-		writeTrouble(w, r, errNoRoute)
+		writeTrouble(w, r, errNoRoute, "")
 	}
 }
 
@@ -88,14 +104,14 @@ func serveElsewhere(w http.ResponseWriter, r *http.Request) {
 type reader[T any] func(ctx context.Context, db *database.DB, id int64) (T, error)
 
 func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error) {
-	var id int64
-	if text := r.PathValue("id"); text != "" {
-		if id, err = strconv.ParseInt(text, 10, 64); err != nil {
-			return value, fmt.Errorf("%w: %q", model.ErrNoRun, text)
-		}
-	}
 	err = d.database.query(r.Context(), func(ctx context.Context, db *database.DB) error {
-		value, err = read(ctx, db, id)
+		var run model.Run
+		if text := r.PathValue("id"); text != "" {
+			if run, err = report.FindRun(ctx, db, text); err != nil {
+				return err
+			}
+		}
+		value, err = read(ctx, db, run.ID)
 		return err
 	})
 	return value, err
@@ -104,6 +120,9 @@ func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error)
 func statusOf(err error) int {
 	if errors.Is(err, model.ErrNoRun) || errors.Is(err, errNoRoute) {
 		return http.StatusNotFound
+	}
+	if errors.Is(err, report.ErrNamesakes) {
+		return http.StatusConflict
 	}
 	return http.StatusServiceUnavailable
 }

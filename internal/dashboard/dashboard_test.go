@@ -140,7 +140,8 @@ func TestShowsFailuresAndDisputesAndExports(t *testing.T) {
 
 		s.want("/runs/1", http.StatusOK, "Task 0</strong> failed once", "out of &lt;memory&gt;", `id="dispute-2"`, ">40<", ">41<", ">open<", `left\u202eright`)
 		var want strings.Builder
-		must(t, export.WriteRun(t.Context(), &want, db, coordinator.Standing{Run: run}))
+		_, err = export.WriteRun(t.Context(), &want, db, coordinator.Standing{Run: run})
+		must(t, err)
 		if got := s.want("/runs/1/export", http.StatusOK, beyond64); got != want.String() {
 			t.Errorf("the export is\n%s\nwant\n%s", got, &want)
 		}

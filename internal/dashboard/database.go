@@ -25,7 +25,7 @@ func (d *opener) use(ctx context.Context, work func(*database.DB) error) error {
 	if db := d.kept.Load(); db != nil {
 		return work(db)
 	}
-	db, err := database.Open(ctx, d.location, database.Options{ReadOnly: true})
+	db, err := database.Open(ctx, d.location, database.Options{ReadOnly: true, Upgrade: true})
 	if err != nil {
 		return err
 	}

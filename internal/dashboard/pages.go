@@ -3,9 +3,10 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"html/template"
 	"slices"
-	"time"
 
+	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
@@ -60,6 +61,7 @@ type runPage struct {
 	Progress, Throughput, Projection chart
 	Margin                           string // half the projection's interval, as a percentage
 	Map                              taskMap
+	Board                            template.HTML // empty unless there are fixed queens or blocked cells
 }
 
 func readRunPage(ctx context.Context, db *database.DB, id int64) (p runPage, err error) {
@@ -78,14 +80,22 @@ func readRunPage(ctx context.Context, db *database.DB, id int64) (p runPage, err
 	if err != nil {
 		return p, err
 	}
+	now, err := db.Now(ctx)
+	if err != nil {
+		return p, err
+	}
 	// Nothing is sampled while nothing arrives, but the charts should show that time passes.
-	if now := time.Now(); p.State == model.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
+	if p.State == model.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
 		history = append(history, model.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
 	}
 	p.Database, p.Map = db.String(), newTaskMap(buckets, p.TasksRunning)
 	p.Progress, p.Throughput = progressChart(history, p.Tasks), throughputChart(history)
 	if p.InQuestion == "" { // or it would show the total after all
 		p.Projection = projectionChart(history, p.Published)
+	}
+	if spec := run.Spec; len(spec.Queens)+len(spec.Blocked) > 0 {
+		// It is drawn from numbers alone.
+		p.Board = template.HTML(board.Placement{Size: spec.N, Cells: spec.Queens}.SVG(spec.Blocked))
 	}
 	if estimate := run.Progress.Projection; estimate != nil && estimate.Count > 0 {
 		p.Margin = formatRate(100*(estimate.High-estimate.Count)/estimate.Count) + "%"

@@ -22,7 +22,9 @@ type page[T any] struct {
 	Name     string
 	Root     string // the way up to the first page; links are relative so that a proxy may add a prefix
 	Postgres bool   // only Postgres can have a scheduler and workers
-	Content  T
+	// Instead is the page to wait for and go to, if this one stands in for a download.
+	Instead string
+	Content T
 }
 
 func parsePage(name string) *template.Template {
@@ -35,7 +37,6 @@ func parsePage(name string) *template.Template {
 		"text":    report.Printable,
 		"rate":    formatRate,
 		"date":    func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
-		"ago":     func(t time.Time) string { return report.FormatSeconds(max(time.Since(t).Seconds(), 0)) + " ago" },
 		"isTrue":  func(b *bool) bool { return *b },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/"+name+".html"))
 }
@@ -45,7 +46,7 @@ func servePage[T any](d *Dashboard, name string, read reader[T]) http.HandlerFun
 	return func(w http.ResponseWriter, r *http.Request) {
 		content, err := read.answer(d, r)
 		if err != nil {
-			writeTrouble(w, r, err)
+			writeTrouble(w, r, err, "")
 			return
 		}
 		page[T]{Name: name, Postgres: database.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
@@ -65,21 +66,26 @@ func (p page[T]) write(w http.ResponseWriter, r *http.Request, status int, layou
 }
 
 // trouble is shown in place of a page that cannot be.
-type trouble struct{ Title, Cause, Advice string }
+type trouble struct {
+	Title, Cause, Advice string
+	Missing              bool // there is no database yet
+}
 
 var troublePage = parsePage("trouble")
 
-func writeTrouble(w http.ResponseWriter, r *http.Request, err error) {
-	t := trouble{"The database cannot be read", err.Error(), "This page comes back by itself when the database does."}
+func writeTrouble(w http.ResponseWriter, r *http.Request, err error, instead string) {
+	t := trouble{Title: "The database cannot be read", Cause: err.Error(), Advice: "This page comes back by itself when the database does."}
 	switch {
 	case errors.Is(err, database.ErrNoDatabase):
-		t.Title, t.Advice = "No database", "This page fills in by itself once a count or a scheduler has made one. To watch another database, start the dashboard with it."
+		t.Title, t.Advice, t.Missing = "No database", "This page fills in by itself once there is one.", true
 	case errors.Is(err, model.ErrNoRun):
 		t.Title, t.Advice = "No such run", "It may have been deleted."
+	case errors.Is(err, report.ErrNamesakes):
+		t.Title, t.Advice = "Several runs have this name", "Choose one from the list of runs."
 	case errors.Is(err, errNoRoute):
 		t.Title, t.Advice = "No such page", ""
 	}
-	page[trouble]{Name: "trouble", Content: t}.write(w, r, statusOf(err), troublePage)
+	page[trouble]{Name: "trouble", Instead: instead, Content: t}.write(w, r, statusOf(err), troublePage)
 }
 
 // digitGroups splits a whole number in threes. The style sheet spaces them, so a copy is plain digits.

@@ -55,16 +55,21 @@ func (s *DB) Record(ctx context.Context, run model.Run, answers ...model.Answer)
 		if err := run.Check(answer); err != nil {
 			return fmt.Errorf("%w: %w", model.ErrBadAnswer, err)
 		}
-		rows.add(inboxRow(answer)...)
+		rows.add(append(inboxRow(answer), answer.Wall)...)
 	}
 	stored, err := s.exec(ctx, `
-		INSERT INTO inbox (run_id, `+inboxColumns+`)
-		SELECT runs.id, `+inboxValues+`, {now} FROM runs, {rows} WHERE runs.uid = $2 AND runs.fingerprint = $3`,
+		INSERT INTO inbox (run_id, `+inboxColumns+`, wall_ns)
+		SELECT runs.id, `+inboxValues+`, {now}, CAST(value->>9 AS bigint) FROM runs, {rows} WHERE runs.uid = $2 AND runs.fingerprint = $3`,
 		asJSON(&rows), run.UID, run.Fingerprint)
 	if err == nil && stored == 0 {
 		return fmt.Errorf("%w: %d", model.ErrNoRun, run.ID)
 	}
 	return err
+}
+
+// Inbox lists a run's answers that have not been judged, oldest first.
+func (s *DB) Inbox(ctx context.Context, runID int64) ([]model.Answer, error) {
+	return collect(ctx, s.patient(), inboxFields, "SELECT "+inboxColumns+" FROM inbox WHERE run_id = $1 ORDER BY id", runID)
 }
 
 // RunsWithInbox lists the IDs of the runs that have answers to be judged.

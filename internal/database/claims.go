@@ -62,10 +62,25 @@ func (s *DB) ClaimedBy(ctx context.Context, process string) ([]model.Job, error)
 	return s.jobsWhere(ctx, "process = $1 AND "+unanswered, process)
 }
 
+// Claims lists the unanswered jobs that processes have claimed for themselves, and not been lent.
+func (s *DB) Claims(ctx context.Context) ([]model.Claim, error) {
+	return collect(ctx, s.session, func(c *model.Claim) []any { return append(jobFields(&c.Job), &c.Process) },
+		"SELECT "+jobColumns+", process FROM jobs WHERE state = 'running' AND NOT ("+lent+") AND "+unanswered)
+}
+
+// Reassign takes a job from its process, and has it go out again in a new round, with the claim's Avoid.
+// The new round lets even the same process count it afresh. It reports whether the claim still stood.
+func (s *DB) Reassign(ctx context.Context, claim model.Claim) (bool, error) {
+	freed, err := s.exec(ctx, `UPDATE jobs SET state = 'waiting', process = '', lost = true, round = round + 1, avoid = $5
+		WHERE run_id = $1 AND task = $2 AND round = $3 AND process = $4 AND `+unanswered,
+		claim.RunID, claim.Task, claim.Round, claim.Process, asJSON(&claim.Avoid))
+	return freed > 0, err
+}
+
 // FreeOrphans frees the jobs of processes whose heartbeat has stopped, and returns their number.
 func (s *DB) FreeOrphans(ctx context.Context) (int64, error) {
 	return s.exec(ctx, makeLost+
-		"state = 'running' AND process NOT IN (SELECT id FROM processes WHERE expires_at > {now}) AND "+unanswered)
+		"state = 'running' AND process NOT IN (SELECT id FROM processes WHERE {live}) AND "+unanswered)
 }
 
 // FreeUnqueued frees jobs that the queue has lost, unless they have moved on

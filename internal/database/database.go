@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -27,6 +28,15 @@ type DB struct {
 	db    *sql.DB
 	name  string
 	plans *lru.Cache[string, *search.Plan]
+	// history is the table that lists the migrations applied.
+	history string
+	// tidy, if not nil, is called in place of closing db.
+	tidy   func() error
+	isCopy bool
+}
+
+func newDB(db *sql.DB, name string, dialect dialect, options Options) *DB {
+	return &DB{session: session{db, dialect, options.ReadOnly}, db: db, name: name, history: usualHistory}
 }
 
 // Options are the settings for Open. The zero value suits most commands.
@@ -36,13 +46,16 @@ type Options struct {
 	// Upgrade allows a Postgres schema from an older release to be migrated.
 	// An empty database, or a SQLite file, is always brought up to date.
 	Upgrade bool
-	// NetworkDisk keeps a SQLite file out of WAL mode, whose shared memory does not work over NFS.
-	NetworkDisk bool
-	// ReadOnly makes the database refuse every write. Nothing is created or migrated.
+	// ReadOnly refuses every write. Nothing is created or migrated, but with Upgrade
+	// an older SQLite file is read through a private copy.
 	ReadOnly bool
+	// MustExist keeps a missing or empty database from being created.
+	MustExist bool
+	// Yielding leaves the last of Postgres's connections to others.
+	Yielding bool
 }
 
-// ErrNoDatabase means that a database opened read-only is missing or has no tables.
+// ErrNoDatabase means that a database which was not to be created is missing or has no tables.
 var ErrNoDatabase = errors.New("there is no database yet")
 
 // IsLasting reports whether trying again is sure to give the same error, unlike
@@ -93,13 +106,29 @@ func Open(ctx context.Context, location string, options Options) (*DB, error) {
 }
 
 // Close closes the database.
-func (s *DB) Close() error { return s.db.Close() }
+func (s *DB) Close() error {
+	if s.tidy != nil {
+		return s.tidy()
+	}
+	return s.db.Close()
+}
 
 // String names the database, without any password.
 func (s *DB) String() string { return s.name }
 
 // Ping checks that the database answers.
-func (s *DB) Ping(ctx context.Context) error { return s.explain(s.db.PingContext(ctx)) }
+func (s *DB) Ping(ctx context.Context) error { return s.ask(ctx, s.db.PingContext) }
+
+// Now reads the database's clock.
+func (s *DB) Now(ctx context.Context) (time.Time, error) {
+	now, err := scalar[int64](ctx, s.session, "SELECT {now}")
+	return time.UnixMilli(now).UTC(), err
+}
+
+// RefusesWrites reports whether the server is read-only, as a standby is.
+func (s *DB) RefusesWrites(ctx context.Context) (bool, error) {
+	return scalar[bool](ctx, s.session, "SELECT {read only}")
+}
 
 // Plan returns the plan that a run was created with. It fails if this release
 // cannot make that very plan.
@@ -119,12 +148,21 @@ func (s *DB) Plan(run model.Run) (*search.Plan, error) {
 }
 
 func (s *DB) transact(ctx context.Context, work func(session) error) error {
-	tx, err := s.db.BeginTx(ctx, nil)
-	if err != nil {
-		return s.explain(err)
+	// A transaction keeps the context that it began with, so a timer limits each of its own steps.
+	whole, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	within := func(step func() error) error {
+		if s.limit > 0 {
+			defer time.AfterFunc(s.limit, func() { cancel(context.DeadlineExceeded) }).Stop()
+		}
+		return s.failure(whole, step())
 	}
-	defer func() { _ = tx.Rollback() }()
-	inside := session{tx, s.dialect}
+	var tx *sql.Tx
+	if err := within(func() (err error) { tx, err = s.db.BeginTx(whole, nil); return err }); err != nil {
+		return err
+	}
+	defer func() { _ = within(tx.Rollback) }()
+	inside := session{tx, s.dialect, s.readOnly}
 	if s.begin != "" {
 		if _, err := inside.exec(ctx, s.begin); err != nil {
 			return err
@@ -133,7 +171,7 @@ func (s *DB) transact(ctx context.Context, work func(session) error) error {
 	if err := work(inside); err != nil {
 		return err
 	}
-	return s.explain(tx.Commit())
+	return within(tx.Commit)
 }
 
 // read runs queries under the settings that begin a transaction, but without SQLite's write lock.

@@ -87,7 +87,7 @@ func (s session) company(ctx context.Context) (c Company, err error) {
 
 // KnowsHost reports whether a host has a process, an answer or a token in the database.
 func (s *DB) KnowsHost(ctx context.Context, host string) (bool, error) {
-	return scalar[bool](ctx, s.session, `SELECT CASE
+	return scalar[bool](ctx, s.patient(), `SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM shares WHERE host = $1) OR EXISTS (SELECT 1 FROM processes WHERE host = $1)
 			OR EXISTS (SELECT 1 FROM inbox WHERE host = $1) OR EXISTS (SELECT 1 FROM losses WHERE host = $1)
 			OR EXISTS (SELECT 1 FROM tokens WHERE name = $1) THEN true

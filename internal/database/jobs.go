@@ -40,7 +40,7 @@ func (l *Ledger) TakeWaiting(ctx context.Context, limit int, state model.JobStat
 	jobs, err := collect(ctx, l.session, jobFields, `
 		UPDATE jobs SET state = $3, process = $4, attempt = attempt + 1
 		WHERE run_id = $1 AND state = 'waiting' AND task IN (
-			SELECT task FROM jobs WHERE run_id = $1 AND state = 'waiting' AND not_before <= {now}
+			SELECT task FROM jobs WHERE run_id = $1 AND state = 'waiting' AND {due}
 			ORDER BY lost DESC, task LIMIT $2)
 		RETURNING `+jobColumns, l.Run.ID, limit, state, process)
 	slices.SortFunc(jobs, func(a, b model.Job) int { return cmp.Compare(a.Task, b.Task) })
@@ -98,10 +98,10 @@ func (s *DB) Backlogs(ctx context.Context) (map[int64]model.Backlog, error) {
 	}
 	rows, err := collect(ctx, s.session, fields, `
 		SELECT run_id,
-			count(*) FILTER (WHERE state = 'waiting' AND not_before <= {now}),
-			count(*) FILTER (WHERE state = 'waiting' AND not_before <= {now} AND lost),
+			count(*) FILTER (WHERE state = 'waiting' AND {due}),
+			count(*) FILTER (WHERE state = 'waiting' AND {due} AND lost),
 			count(*) FILTER (WHERE state = 'queued'),
-			count(*) FILTER (WHERE state = 'running' AND process IN (SELECT id FROM processes WHERE expires_at > {now})),
+			count(*) FILTER (WHERE state = 'running' AND process IN (SELECT id FROM processes WHERE {live})),
 			count(*) FILTER (WHERE failures > 0)
 		FROM jobs GROUP BY run_id`)
 	backlogs := make(map[int64]model.Backlog, len(rows))

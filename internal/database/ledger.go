@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"iter"
 	"math/big"
 	"reflect"
@@ -12,6 +13,9 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 )
+
+// lockPatience outlasts the time for which a frozen client can keep a lock.
+const lockPatience = 45 * time.Second
 
 // Ledger is one run, locked for one transaction.
 type Ledger struct {
@@ -24,7 +28,34 @@ type Ledger struct {
 
 // Update calls work with a run to itself, and commits all its changes or none.
 // It returns the run as saved. work must not use the DB, except for Plan.
+//
+// A caller with a deadline waits only briefly for the lock, since it will try again.
 func (s *DB) Update(ctx context.Context, key model.RunKey, work func(*Ledger) error) (model.Run, error) {
+	if s.readOnly {
+		return model.Run{}, s.explain(errOpenedReadOnly)
+	}
+	_, hurried := ctx.Deadline()
+	for giveUp := time.Now().Add(lockPatience); ; {
+		began := false
+		run, err := s.update(ctx, key, func(l *Ledger) error { began = true; return work(l) })
+		if began || postgresCode(err) != codeLockTimeout {
+			return run, err
+		}
+		if hurried || time.Now().After(giveUp) {
+			return run, s.nameLocker(ctx, key.ID, err)
+		}
+	}
+}
+
+func (s *DB) nameLocker(ctx context.Context, runID int64, timeout error) error {
+	pid, err := scalar[int64](ctx, s.session, "SELECT coalesce((SELECT {locker} FROM runs WHERE id = $1), 0)", runID)
+	if err != nil || pid == 0 {
+		return timeout
+	}
+	return s.explain(fmt.Errorf("its process %d keeps run %d locked; if that lasts, end the process, or thaw it if it is frozen", pid, runID))
+}
+
+func (s *DB) update(ctx context.Context, key model.RunKey, work func(*Ledger) error) (model.Run, error) {
 	var l Ledger
 	err := s.transact(ctx, func(tx session) error {
 		l.session = tx
@@ -61,10 +92,10 @@ func (l *Ledger) saveRun(ctx context.Context) error {
 
 // TakeInbox removes and returns up to limit of the run's new answers, oldest first.
 func (l *Ledger) TakeInbox(ctx context.Context, limit int) ([]model.Answer, error) {
-	fields := func(a *model.Answer) []any { return append(inboxFields(a), &a.Seq) }
+	fields := func(a *model.Answer) []any { return append(inboxFields(a), &a.Seq, &a.Wall) }
 	answers, err := collect(ctx, l.session, fields, `
 		DELETE FROM inbox WHERE id IN (SELECT id FROM inbox WHERE run_id = $1 ORDER BY id LIMIT $2)
-		RETURNING `+inboxColumns+", id", l.Run.ID, limit)
+		RETURNING `+inboxColumns+", id, wall_ns", l.Run.ID, limit)
 	slices.SortFunc(answers, func(a, b model.Answer) int { return cmp.Compare(a.Seq, b.Seq) })
 	return answers, err
 }
@@ -109,7 +140,7 @@ func OnlyAccepted(tasks iter.Seq2[[]model.Answer, error]) iter.Seq2[model.Answer
 // TasksAnsweredBy lists up to limit tasks, starting at a task, that have an
 // answer from a host that is withdrawn, or one that is not.
 func (l *Ledger) TasksAnsweredBy(ctx context.Context, host string, withdrawn bool, from int64, limit int) ([]int64, error) {
-	tasks, err := collect(ctx, l.session, oneColumn[int64], `
+	tasks, err := collect(ctx, l.patient(), oneColumn[int64], `
 		SELECT task FROM answers WHERE run_id = $1 AND task >= $2 AND host = $3 AND (verdict = 'withdrawn') = $5
 		ORDER BY task LIMIT $4`, l.Run.ID, from, host, limit, withdrawn)
 	return slices.Compact(tasks), err

@@ -13,15 +13,16 @@ const lent = "lent_to IS NOT NULL AND process = lent_to"
 // heldByToken counts the jobs of the token whose ID is $1.
 const heldByToken = "(SELECT count(*) FROM jobs WHERE token = $1 AND " + lent + ")"
 
-// RenewBorrowed is Heartbeat for a token's worker, and reports whether that is listed already. One that
-// has a job which is not overdue stays active for a time.
-func (s *DB) RenewBorrowed(ctx context.Context, p model.Process, interval, active time.Duration) (listed bool, err error) {
-	renewed, err := s.exec(ctx, `
-		UPDATE processes SET tasks_done = $3, rate = $4, seen_at = {now}, expires_at = {now} + $5,
-			active_until = CASE WHEN active_until < {now} + $6 AND EXISTS (
+// RenewBorrowed is Heartbeat for a token's worker, and reports whether that is listed already, and is to drain.
+// One that has a job which is not overdue stays active for a time.
+func (s *DB) RenewBorrowed(ctx context.Context, p model.Process, interval, active time.Duration) (listed, draining bool, err error) {
+	rows, err := collect(ctx, s.session, oneColumn[bool], `
+		UPDATE processes SET tasks_done = $3, rate = $4, seen_at = {now}, expires_at = {now} + $5, draining = draining OR $7,
+			active_until = CASE WHEN active_until > {now} + $6 OR EXISTS (
 				SELECT 1 FROM jobs WHERE token = $1 AND lent_to = $2 AND process = $2 AND due_at > {now}) THEN {now} + $6 ELSE active_until END
-		WHERE id = $2 AND {unsynced}`, p.Token, p.ID, p.TasksDone, p.Rate, (missedBeats * interval).Milliseconds(), active.Milliseconds())
-	return renewed > 0, err
+		WHERE id = $2 AND {unsynced} RETURNING draining`,
+		p.Token, p.ID, p.TasksDone, p.Rate, (model.MissedBeats * interval).Milliseconds(), active.Milliseconds(), p.Draining)
+	return len(rows) > 0, len(rows) > 0 && rows[0], err
 }
 
 // CountBorrowed is how many workers of a token are listed. If that is the given number or more,
@@ -31,7 +32,7 @@ func (s *DB) CountBorrowed(ctx context.Context, token string, most int) (int, er
 	if listed, err := scalar[int](ctx, s.session, count, token); err != nil || listed < most {
 		return listed, err
 	}
-	if _, err := s.exec(ctx, "DELETE FROM processes WHERE token = $1 AND expires_at < {now}", token); err != nil {
+	if _, err := s.exec(ctx, "DELETE FROM processes WHERE token = $1 AND NOT {live}", token); err != nil {
 		return 0, err
 	}
 	return scalar[int](ctx, s.session, count, token)
@@ -41,7 +42,7 @@ func (s *DB) CountBorrowed(ctx context.Context, token string, most int) (int, er
 // version that the worker knows, or 0 if it is not live.
 func (s *DB) SetActive(ctx context.Context, process string, period time.Duration) (planVersion int, err error) {
 	versions, err := collect(ctx, s.session, oneColumn[int], `UPDATE processes SET active_until = {now} + $2
-		WHERE id = $1 AND expires_at > {now} AND {unsynced} RETURNING plan_version`, process, period.Milliseconds())
+		WHERE id = $1 AND {live} AND {unsynced} RETURNING plan_version`, process, period.Milliseconds())
 	if len(versions) == 0 {
 		return 0, err
 	}
@@ -91,6 +92,10 @@ func (s *DB) LoansOlderThan(ctx context.Context, p model.Process, age time.Durat
 // FreeOverdue frees the overdue jobs of runs that have sent all their tasks, and any that
 // are overdue by more than the grace. It returns their number.
 func (s *DB) FreeOverdue(ctx context.Context, grace time.Duration) (int64, error) {
+	// A loan from before the clock was set back starts again.
+	if _, err := s.exec(ctx, "UPDATE jobs SET due_at = {now} + due_at - lent_at, lent_at = {now} WHERE "+lent+" AND lent_at > {future}"); err != nil {
+		return 0, err
+	}
 	return s.exec(ctx, makeLost+lent+` AND due_at < {now}
 		AND (due_at < {now} - $1 OR run_id IN (SELECT id FROM runs WHERE next_task >= plan_tasks)) AND `+unanswered, grace.Milliseconds())
 }

@@ -7,20 +7,18 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-// missedBeats is how many heartbeats a process may miss before it counts as lost.
-const missedBeats = 4
-
 // Heartbeat says that a process is alive and will say so again within the
 // interval. After four intervals of silence it counts as lost.
 func (s *DB) Heartbeat(ctx context.Context, p model.Process, interval time.Duration) error {
 	_, err := s.exec(ctx, `
 		INSERT INTO processes (id, role, host, machine, pid, build, plan_version, kernel, threads, tasks_done, rate, trouble,
-			run_id, started_at, seen_at, expires_at, token)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now}, {now}, {now} + $14, $15)
+			run_id, started_at, seen_at, expires_at, token, draining)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, {now}, {now}, {now} + $14, $15, $16)
 		ON CONFLICT (id) DO UPDATE SET tasks_done = excluded.tasks_done, rate = excluded.rate, trouble = excluded.trouble,
-			seen_at = excluded.seen_at, expires_at = excluded.expires_at`,
+			run_id = excluded.run_id, seen_at = excluded.seen_at, expires_at = excluded.expires_at,
+			draining = processes.draining OR excluded.draining`,
 		p.ID, p.Role, p.Host, p.Machine, p.PID, p.Build, p.PlanVersion, p.Kernel, p.Threads, p.TasksDone, p.Rate, p.Trouble,
-		p.Run, (missedBeats * interval).Milliseconds(), p.Token)
+		p.Run, (model.MissedBeats * interval).Milliseconds(), p.Token, p.Draining)
 	return err
 }
 
@@ -35,9 +33,25 @@ func (s *DB) Leave(ctx context.Context, process string) error {
 	})
 }
 
-// ForgetLost removes the processes that were lost longer ago than age.
+// Drain asks a host's live workers to take no more jobs, and returns their number.
+func (s *DB) Drain(ctx context.Context, host string) (int64, error) {
+	return s.exec(ctx, "UPDATE processes SET draining = true WHERE host = $1 AND role = 'worker' AND {live}", host)
+}
+
+// IsDraining reports whether a process is to take no more jobs.
+func (s *DB) IsDraining(ctx context.Context, process string) (bool, error) {
+	return scalar[bool](ctx, s.session, "SELECT EXISTS (SELECT 1 FROM processes WHERE id = $1 AND draining)", process)
+}
+
+// SetFinding stores what is wrong with a worker.
+func (s *DB) SetFinding(ctx context.Context, process string, finding model.Finding) error {
+	_, err := s.exec(ctx, "UPDATE processes SET finding = $2 WHERE id = $1", process, finding)
+	return err
+}
+
+// ForgetLost removes the processes that were lost longer ago than age, or before the clock was set back.
 func (s *DB) ForgetLost(ctx context.Context, age time.Duration) error {
-	_, err := s.exec(ctx, "DELETE FROM processes WHERE expires_at < {now} - $1", age.Milliseconds())
+	_, err := s.exec(ctx, "DELETE FROM processes WHERE expires_at < {now} - $1 OR seen_at > {future}", age.Milliseconds())
 	return err
 }
 
@@ -49,11 +63,12 @@ func (s session) processes(ctx context.Context) ([]model.Process, error) {
 		return []any{
 			&p.ID, &p.Role, &p.Host, &p.Machine, &p.PID, &p.Build, &p.PlanVersion, &p.Kernel, &p.Threads, &p.TasksDone,
 			&p.Rate, &p.Trouble, &p.Run, millis{&p.StartedAt}, millis{&p.SeenAt}, &p.Live, &p.Distrusted, &p.Token, &p.Idle,
+			&p.Draining, &p.Finding, millis{&p.ExpiresAt},
 		}
 	}
 	return collect(ctx, s, fields, `
 		SELECT id, role, host, machine, pid, build, plan_version, kernel, threads, tasks_done,
-			rate, trouble, run_id, started_at, seen_at, expires_at > {now}, host IN (SELECT host FROM distrusted),
-			token, token <> '' AND active_until < {now}
+			rate, trouble, run_id, started_at, seen_at, {live}, host IN (SELECT host FROM distrusted),
+			token, token <> '' AND active_until < {now}, draining, finding, expires_at
 		FROM processes ORDER BY started_at, id`)
 }

@@ -139,7 +139,7 @@ func (s *DB) StuckRuns(ctx context.Context) ([]model.Run, error) {
 
 // Delete removes a run and all its answers.
 func (s *DB) Delete(ctx context.Context, id int64) error {
-	deleted, err := s.exec(ctx, "DELETE FROM runs WHERE id = $1", id)
+	deleted, err := s.patient().exec(ctx, "DELETE FROM runs WHERE id = $1", id)
 	if err == nil && deleted == 0 {
 		return fmt.Errorf("%w: %d", model.ErrNoRun, id)
 	}

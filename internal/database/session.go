@@ -3,18 +3,21 @@ package database
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"math/big"
 	"strings"
 	"time"
+
+	"github.com/nqueens/nqueens/internal/model"
 )
 
 // dialect is all that differs between the databases. Queries are written once,
 // with these macros:
 //
 //	{now}             the database's clock, in milliseconds
+//	{live}            a condition on processes: the heartbeat is current
+//	{due}             a condition on jobs: any pause is over
+//	{future}          a time that only a step back of the clock can have put in a row
 //	{lock}            after a SELECT: keep other ledgers off the row
 //	{rows}            a table of the elements, named value, of the JSON list in $1
 //	{in list}         after a column: is one of the integers of the JSON list in $1
@@ -22,14 +25,26 @@ import (
 //	{unsynced}        a true condition; the statement need not survive a crash
 //	{contested}       the table answers, read through its index of disputes, which SQLite would not choose
 //	{damaged}         likewise, through its index of damaged answers
+//	{read only}       a condition: the server takes no writes
+//	{locker}          in a query of runs: the server's process that has the row locked, or NULL
 type dialect struct {
 	macros *strings.Replacer
 	// begin starts every transaction.
 	begin string
 	// serialize makes a transaction the only one that is creating a run.
 	serialize string
+	// limit is how long a server has for one statement; 0 if there is no server.
+	limit time.Duration
 	// explain turns a driver's error into one for users, and nil into nil.
 	explain func(error) error
+}
+
+// newMacros adds those that rest on the clock, which may be stepped either way.
+func newMacros(now string, pairs ...string) *strings.Replacer {
+	future := fmt.Sprintf("(%s + %d)", now, model.ClockSlack.Milliseconds())
+	return strings.NewReplacer(append(pairs, "{now}", now, "{future}", future,
+		"{live}", "(expires_at > "+now+" AND seen_at < "+future+")",
+		"{due}", "(not_before <= "+now+" OR not_before > "+future+")")...)
 }
 
 type querier interface {
@@ -41,33 +56,83 @@ type querier interface {
 type session struct {
 	querier querier
 	dialect
+	readOnly bool
+}
+
+var (
+	errSilent         = errors.New("no answer in time; the server is frozen or overloaded, or the link to it is dead")
+	errOpenedReadOnly = errors.New("it was opened read-only")
+)
+
+// patient is for a statement whose work grows with the size of a run.
+func (s session) patient() session {
+	s.limit *= 40
+	return s
+}
+
+// ask runs one exchange with the database, within the limit.
+func (s session) ask(ctx context.Context, exchange func(context.Context) error) error {
+	if s.limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.limit)
+		defer cancel()
+	}
+	return s.failure(ctx, exchange(ctx))
+}
+
+func (s session) failure(ctx context.Context, err error) error {
+	if err != nil && s.limit > 0 && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
+		err = errSilent
+	}
+	return s.explain(err)
+}
+
+func (s session) permit(query string) error {
+	if s.readOnly && !strings.HasPrefix(strings.TrimSpace(query), "SELECT") {
+		return s.explain(errOpenedReadOnly)
+	}
+	return nil
 }
 
 // exec returns the number of rows changed.
-func (s session) exec(ctx context.Context, query string, args ...any) (int64, error) {
-	result, err := s.querier.ExecContext(ctx, s.macros.Replace(query), args...)
-	if err != nil {
-		return 0, s.explain(err)
+func (s session) exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
+	if err := s.permit(query); err != nil {
+		return 0, err
 	}
-	return result.RowsAffected()
+	err = s.ask(ctx, func(ctx context.Context) error {
+		result, err := s.querier.ExecContext(ctx, s.macros.Replace(query), args...)
+		if err == nil {
+			changed, err = result.RowsAffected()
+		}
+		return err
+	})
+	return changed, err
 }
 
 // collect reads every row of a query into the fields that columns names.
-func collect[T any](ctx context.Context, s session, columns func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := s.querier.QueryContext(ctx, s.macros.Replace(query), args...)
-	if err != nil {
-		return nil, s.explain(err)
+func collect[T any](ctx context.Context, s session, columns func(*T) []any, query string, args ...any) (all []T, err error) {
+	if err := s.permit(query); err != nil {
+		return nil, err
 	}
-	defer func() { _ = rows.Close() }()
-	var all []T
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(columns(&row)...); err != nil {
-			return nil, s.explain(err)
+	err = s.ask(ctx, func(ctx context.Context) error {
+		rows, err := s.querier.QueryContext(ctx, s.macros.Replace(query), args...)
+		if err != nil {
+			return err
 		}
-		all = append(all, row)
+		defer func() { _ = rows.Close() }()
+		for rows.Next() {
+			var row T
+			if err := rows.Scan(columns(&row)...); err != nil {
+				return err
+			}
+			all = append(all, row)
+		}
+		return rows.Err()
+	})
+	if err != nil {
+		return nil, err
 	}
-	return all, s.explain(rows.Err())
+	return all, nil
 }
 
 func oneColumn[T any](value *T) []any { return []any{value} }
@@ -81,53 +146,3 @@ func scalar[T any](ctx context.Context, s session, query string, args ...any) (T
 	}
 	return values[0], nil
 }
-
-// jsonText is a value kept in a column, or passed to a query, as JSON.
-type jsonText[T any] struct{ value *T }
-
-func asJSON[T any](value *T) jsonText[T] { return jsonText[T]{value} }
-
-func (j jsonText[T]) Value() (driver.Value, error) {
-	text, err := json.Marshal(j.value)
-	return string(text), err
-}
-
-func (j jsonText[T]) Scan(column any) error {
-	var text sql.NullString
-	if err := text.Scan(column); err != nil || !text.Valid {
-		return err
-	}
-	if err := json.Unmarshal([]byte(text.String), j.value); err != nil {
-		return fmt.Errorf("the stored value is damaged: %w", err)
-	}
-	return nil
-}
-
-// count reads a subtotal or a total. Anything but digits leaves nil, for the rules to call damaged.
-type count struct{ value **big.Int }
-
-func (c count) Scan(column any) error {
-	var text sql.NullString
-	err := text.Scan(column)
-	if value, ok := new(big.Int).SetString(text.String, 10); ok && value.Sign() >= 0 {
-		*c.value = value
-	}
-	return err
-}
-
-// millis reads a time column. NULL leaves the zero time.
-type millis struct{ time *time.Time }
-
-func (m millis) Scan(column any) error {
-	var value sql.NullInt64
-	err := value.Scan(column)
-	if value.Valid {
-		*m.time = time.UnixMilli(value.Int64).UTC()
-	}
-	return err
-}
-
-// table holds rows for the {rows} macro, so that a batch of any size is one statement.
-type table [][]any
-
-func (t *table) add(columns ...any) { *t = append(*t, columns) }

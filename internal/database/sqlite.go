@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
@@ -20,13 +21,17 @@ import (
 // take the write lock first, so two processes queue up and never deadlock.
 const sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
 
-// A reader waits only for a commit, and only outside WAL mode.
-const sqliteReadOnly = "mode=ro&_pragma=busy_timeout(3000)"
+// sqliteReadOnly has a reader wait for a commit. No context ends that wait, so it is short for a caller in a hurry.
+func sqliteReadOnly(ctx context.Context) string {
+	if _, hurried := ctx.Deadline(); hurried {
+		return "mode=ro&_pragma=busy_timeout(3000)"
+	}
+	return "mode=ro&_pragma=busy_timeout(60000)"
+}
 
 func sqliteDialect(path string) dialect {
 	return dialect{
-		macros: strings.NewReplacer(
-			"{now}", "CAST(unixepoch('subsec') * 1000 AS integer)",
+		macros: newMacros("CAST(unixepoch('subsec') * 1000 AS integer)",
 			"{lock}", "",
 			"{rows}", "json_each($1)",
 			"{in list}", "IN (SELECT value FROM json_each($1))",
@@ -34,6 +39,8 @@ func sqliteDialect(path string) dialect {
 			"{unsynced}", "true",
 			"{contested}", "answers INDEXED BY answers_contested",
 			"{damaged}", "answers INDEXED BY answers_damaged",
+			"{read only}", "false",
+			"{locker}", "NULL",
 		),
 		serialize: "SELECT 1",
 		explain: func(err error) error {
@@ -70,38 +77,53 @@ func openSQLite(ctx context.Context, path string, options Options) (*DB, error) 
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	switch info, err := os.Stat(path); {
+	case err == nil && !info.Mode().IsRegular():
 		return nil, fmt.Errorf("the database %s is not a regular file", path)
+	case errors.Is(err, os.ErrNotExist) && (options.ReadOnly || options.MustExist):
+		return nil, fmt.Errorf("%w: %s does not exist", ErrNoDatabase, path)
+	case options.ReadOnly:
+		return readSQLite(ctx, path, options)
 	}
-	settings := sqliteSettings
-	if options.ReadOnly {
-		settings = sqliteReadOnly
-		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%w: %s does not exist", ErrNoDatabase, path)
-		}
-	} else if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return nil, fmt.Errorf("cannot create the database %s: %w", path, err)
 	}
+	return connectSQLite(ctx, path, path, options)
+}
+
+func sqliteHandle(path, settings string) (*sql.DB, error) {
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
-	db, err := sql.Open("sqlite", uri.String())
+	return sql.Open("sqlite", uri.String())
+}
+
+func connectSQLite(ctx context.Context, path, name string, options Options) (*DB, error) {
+	settings := sqliteSettings
+	if options.ReadOnly {
+		settings = sqliteReadOnly(ctx)
+	}
+	db, err := sqliteHandle(path, settings)
 	if err != nil {
 		return nil, err
 	}
 	// SQLite has one writer anyway, and goroutines wait more cheaply for a connection than for its lock.
 	db.SetMaxOpenConns(1)
-	s := &DB{session: session{db, sqliteDialect(path)}, db: db, name: path}
+	s := newDB(db, name, sqliteDialect(name), options)
 	if err := s.prepareSQLite(ctx, options); err != nil {
-		_ = db.Close()
+		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
+const hasTable = "SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = $1)"
+
 func (s *DB) prepareSQLite(ctx context.Context, options Options) error {
 	foreign, err := scalar[bool](ctx, s.session, `
-		SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE tbl_name NOT IN ('goose_db_version', 'sqlite_sequence'))
-		AND NOT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'runs'
-			AND EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version'))`)
+		SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE tbl_name NOT IN ($1, 'sqlite_sequence'))
+		AND NOT EXISTS (SELECT 1 FROM pragma_table_info('runs') WHERE name = 'plan_tasks' AND (`+hasTable+"))", usualHistory)
+	if err == nil && !foreign {
+		foreign, err = s.hasOnlyAHistory(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -109,34 +131,35 @@ func (s *DB) prepareSQLite(ctx context.Context, options Options) error {
 		return fmt.Errorf("%s is some other program's database; name another with --db", s.name)
 	}
 	if !options.ReadOnly {
-		if err := s.chooseJournal(ctx, options); err != nil {
+		if err := s.useRollbackJournal(ctx); err != nil {
 			return err
 		}
 	}
 	return s.migrate(ctx, schema{
-		folder:     "sqlite",
-		dialect:    goose.DialectSQLite3,
-		hasHistory: "SELECT EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'goose_db_version')",
-		upgrade:    true,
-		readOnly:   options.ReadOnly,
+		folder: "sqlite", dialect: goose.DialectSQLite3, hasHistory: hasTable,
+		create: !options.ReadOnly && !options.MustExist, upgrade: !options.ReadOnly,
 	})
 }
 
-func (s *DB) chooseJournal(ctx context.Context, options Options) error {
-	// WAL mode is kept in the file. One made without it may be on NFS and in use on
-	// another machine, so a look at it with status or export must leave it so.
-	withoutWAL, err := scalar[bool](ctx, s.session, `
-		SELECT EXISTS (SELECT 1 FROM sqlite_master) AND (SELECT journal_mode FROM pragma_journal_mode) <> 'wal'`)
-	if err != nil {
+func (s *DB) hasOnlyAHistory(ctx context.Context) (bool, error) {
+	if has, err := scalar[bool](ctx, s.session, hasTable, usualHistory); !has {
+		return false, err
+	}
+	return scalar[bool](ctx, s.session, "SELECT EXISTS (SELECT 1 FROM "+usualHistory+" WHERE version_id > 0) AND NOT ("+hasTable+")", "runs")
+}
+
+// useRollbackJournal keeps the file out of WAL mode, whose shared memory does not work across machines on NFS.
+// A file that an earlier release still has open stays in that mode until next time.
+func (s *DB) useRollbackJournal(ctx context.Context) error {
+	if _, err := scalar[string](ctx, s.session, "PRAGMA journal_mode = TRUNCATE"); err != nil && sqliteCode(err) != codes.SQLITE_BUSY {
 		return err
 	}
-	journal := "WAL"
-	if options.NetworkDisk || withoutWAL {
-		journal = "TRUNCATE"
+	s.tidy = func() error {
+		// This removes the empty journal, unless another process is writing.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+		defer cancel()
+		_, _ = s.exec(ctx, "PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+		return s.db.Close()
 	}
-	// Changing the journal mode does not wait for another process's lock.
-	return retryRace(ctx, func() error {
-		_, err := scalar[string](ctx, s.session, "PRAGMA journal_mode = "+journal)
-		return err
-	})
+	return nil
 }

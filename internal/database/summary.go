@@ -83,12 +83,15 @@ func (s *DB) SharesOf(ctx context.Context, hosts ...string) ([]model.Share, erro
 	return s.sharesWhere(ctx, "host IN (SELECT value->>0 FROM {rows})", asJSON(&rows))
 }
 
-// AddSample adds the run's present progress to its history.
-func (l *Ledger) AddSample(ctx context.Context) error {
+// AddSample adds to the run's history. It drops any later sample, which is from before the clock was set back.
+func (l *Ledger) AddSample(ctx context.Context, sample model.Sample) error {
+	if _, err := l.exec(ctx, "DELETE FROM samples WHERE run_id = $1 AND taken_at > $2", l.Run.ID, l.Now.UnixMilli()); err != nil {
+		return err
+	}
 	_, err := l.exec(ctx, `
 		INSERT INTO samples (run_id, taken_at, tasks_done, projection) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (run_id, taken_at) DO UPDATE SET tasks_done = excluded.tasks_done, projection = excluded.projection`,
-		l.Run.ID, l.Now.UnixMilli(), l.Run.Progress.TasksDone, asJSON(&l.Run.Progress.Projection))
+		l.Run.ID, sample.At.UnixMilli(), sample.TasksDone, asJSON(&sample.Projection))
 	return err
 }
 
@@ -119,7 +122,7 @@ func (s *DB) TaskMap(ctx context.Context, run model.Run) ([]model.Bucket, error)
 	}
 	running, err := collect(ctx, s.session, oneColumn[int64], `
 		SELECT task FROM jobs WHERE run_id = $1 AND state = 'running' AND reason <> 'recount'
-		AND process IN (SELECT id FROM processes WHERE expires_at > {now})`, run.ID)
+		AND process IN (SELECT id FROM processes WHERE {live})`, run.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -16,12 +16,19 @@ import (
 	"github.com/nqueens/nqueens/search"
 )
 
+// Written is what went into an export.
+type Written struct {
+	Tasks int64
+	// Damaged has an answer of each task that was left out for damage.
+	Damaged []model.Answer
+}
+
 // WriteRun writes a run's accepted subtotals, and the evidence for them, as an export. It only
 // reads the database. Whatever keeps the run from having a total also keeps its export from one.
-func WriteRun(ctx context.Context, w io.Writer, db *database.DB, run coordinator.Standing) error {
+func WriteRun(ctx context.Context, w io.Writer, db *database.DB, run coordinator.Standing) (written Written, err error) {
 	plan, err := db.Plan(run.Run)
 	if err != nil {
-		return err
+		return written, err
 	}
 	h := newHeader(plan, run.Shard)
 	if run.Conflict != nil {
@@ -29,22 +36,23 @@ func WriteRun(ctx context.Context, w io.Writer, db *database.DB, run coordinator
 	}
 	disputes, err := coordinator.OpenDisputes(ctx, db, run.Run)
 	if err != nil {
-		return err
+		return written, err
 	}
 	h.OpenDisputes = disputeEntries(disputes)
 	writer, err := newWriter(w, plan, h)
 	if err != nil {
-		return err
+		return written, err
 	}
-	for task, err := range coordinator.Settled(ctx, db, run.Run) {
+	for task, err := range coordinator.Settled(ctx, db, run.Run, func(a model.Answer) { written.Damaged = append(written.Damaged, a) }) {
 		if err != nil {
-			return err
+			return written, err
 		}
 		if err := writer.Write(subtotalOf(task)); err != nil {
-			return err
+			return written, err
 		}
+		written.Tasks++
 	}
-	return writer.Flush()
+	return written, writer.Flush()
 }
 
 func subtotalOf(task coordinator.SettledTask) Subtotal {

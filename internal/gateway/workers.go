@@ -39,7 +39,7 @@ func (who guest) describe(beat wire.Beat) (p model.Process, err error) {
 		Role: model.RoleWorker, Token: who.ID, Host: who.Name, Machine: beat.Machine, PID: int(beat.PID), Build: beat.Build,
 		// It gets no job that this gateway cannot draw, whatever it knows.
 		PlanVersion: min(beat.PlanVersion, search.PlanVersion), Kernel: search.Kernel(beat.Kernel), Threads: beat.Threads,
-		TasksDone: max(beat.TasksDone, 0), Rate: min(max(beat.Rate, 0), mostRate),
+		TasksDone: max(beat.TasksDone, 0), Rate: min(max(beat.Rate, 0), mostRate), Draining: beat.Draining,
 	}
 	if p.ID, err = who.process(beat.Caller); err != nil {
 		return p, err
@@ -67,15 +67,17 @@ func (g *Gateway) beat(ctx context.Context, who guest, beat wire.Beat) (wire.Bea
 			reply.Drop = append(reply.Drop, text)
 		}
 	}
-	return reply, who.query(ctx, func(ctx context.Context) error {
+	err = who.query(ctx, func(ctx context.Context) (err error) {
+		var listed bool
 		interval := time.Duration(beat.HeartbeatSeconds * float64(time.Second))
-		if listed, err := g.db.RenewBorrowed(ctx, p, interval, activeTime*g.Heartbeat); err != nil {
+		if listed, reply.Drain, err = g.db.RenewBorrowed(ctx, p, interval, activeTime*g.Heartbeat); err != nil {
 			return err
 		} else if !listed {
 			return g.enlist(ctx, p, interval)
 		}
 		return g.handBackStrays(ctx, p, held)
 	})
+	return reply, err
 }
 
 // taskRound leaves out the run. At worst a stray then waits for its namesake in another run.

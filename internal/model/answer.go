@@ -58,6 +58,8 @@ type Answer struct {
 	Kernel   search.Kernel
 	Build    string
 	CPU      time.Duration
+	// Wall is the time that it took by the clock, or 0 if unknown. It is kept only until the answer is judged.
+	Wall time.Duration
 
 	// The rest is filled in once the answer is stored.
 	Seq        int64 // the order of arrival among the task's answers

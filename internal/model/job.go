@@ -38,6 +38,12 @@ type Job struct {
 	FailedOn string // and its host
 }
 
+// Claim is a job, and the ID of the process that has it.
+type Claim struct {
+	Job
+	Process string
+}
+
 // Witness is a host and the kernel that it used.
 type Witness struct {
 	Host   string        `json:"host"`

@@ -139,6 +139,8 @@ type Progress struct {
 	Direct   Effort `json:"direct,omitzero"`
 	// ResumedAt is when the run was last set going. The rate is measured from then.
 	ResumedAt time.Time `json:"resumed_at,omitzero"`
+	// MovedAt is when an answer was last judged, or the run last came to be running. An earlier release leaves it zero.
+	MovedAt time.Time `json:"moved_at,omitzero"`
 	// Tally is the aggregator's own working state.
 	Tally json.RawMessage `json:"tally,omitempty"`
 }
@@ -147,6 +149,17 @@ type Progress struct {
 type Effort struct {
 	Answers    int64   `json:"answers"`
 	CPUSeconds float64 `json:"cpu_seconds"`
+	// LongestSeconds is the most CPU time of one, and RecentSeconds the mean time by the clock of the last few.
+	LongestSeconds float64 `json:"longest_seconds,omitempty"`
+	RecentSeconds  float64 `json:"recent_seconds,omitempty"`
+}
+
+func (e *Effort) add(a Answer) {
+	const remembered = 32
+	e.Answers++
+	e.CPUSeconds += a.CPU.Seconds()
+	e.LongestSeconds = max(e.LongestSeconds, a.CPU.Seconds())
+	e.RecentSeconds += (max(a.Wall, a.CPU).Seconds() - e.RecentSeconds) / float64(min(e.Answers, remembered))
 }
 
 // Charge takes in the CPU time of a new answer.
@@ -155,7 +168,7 @@ func (p *Progress) Charge(a Answer) {
 	if a.Borrowed() {
 		p.Borrowed = true
 	} else {
-		p.Direct = Effort{p.Direct.Answers + 1, p.Direct.CPUSeconds + a.CPU.Seconds()}
+		p.Direct.add(a)
 	}
 }
 
@@ -171,5 +184,5 @@ func (r Run) CountedBy(p Process) bool {
 	if r.Mode == Local {
 		return p.Live && p.Role == RoleLocal && p.Run == r.ID
 	}
-	return p.Live && p.Role == RoleWorker && !p.Distrusted && !p.Idle && p.PlanVersion >= r.Spec.Version
+	return p.Live && p.Role == RoleWorker && !p.Distrusted && !p.Idle && !p.Draining && p.Finding == "" && p.PlanVersion >= r.Spec.Version
 }

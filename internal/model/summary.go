@@ -9,6 +9,9 @@ type Sample struct {
 	Projection *Projection
 }
 
+// SampleAt gives the progress a time.
+func (p Progress) SampleAt(at time.Time) Sample { return Sample{at, p.TasksDone, p.Projection} }
+
 // Bucket sums up consecutive tasks of a run. Those neither done nor running are waiting.
 type Bucket struct {
 	FirstTask int64

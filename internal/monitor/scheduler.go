@@ -7,7 +7,6 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
@@ -29,6 +28,8 @@ var (
 	runFailing     = runGauge("tasks_failing", "Unfinished tasks of a run on which a solver gave an error.")
 	runProgress    = runGauge("progress_ratio", "The fraction of a run's tasks that is done.")
 	runSecondsLeft = runGauge("remaining_seconds", "Projected time left; absent while unknown.")
+	runSilence     = runGauge("silent_seconds", "How long a running run has had no new subtotal, recounts included.")
+	runStalled     = runGauge("stalled", "1 if a running run has had no new subtotal for too long, whatever the cause.")
 )
 
 func runGauge(name, help string) *prometheus.Desc {
@@ -68,7 +69,7 @@ func (s *Scheduler) Collect(out chan<- prometheus.Metric) {
 }
 
 func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Metric) error {
-	runs, err := coordinator.LookAll(ctx, s.db)
+	runs, err := report.Runs(ctx, s.db)
 	if err != nil {
 		return err
 	}
@@ -85,7 +86,7 @@ func (s *Scheduler) collectGauges(ctx context.Context, out chan<- prometheus.Met
 	for _, run := range runs {
 		queued += backlogs[run.ID].Queued
 		if run.Mode == model.Queued && (run.FinishedAt.IsZero() || time.Since(run.FinishedAt) < doneRunsStay) {
-			collectRun(out, report.Summarize(run), backlogs[run.ID])
+			collectRun(out, run, backlogs[run.ID])
 		}
 	}
 	for _, worker := range cluster.Workers {
@@ -108,6 +109,12 @@ func collectRun(out chan<- prometheus.Metric, run report.Run, backlog model.Back
 	gauge(out, runRunning, backlog.Running, id)
 	gauge(out, runFailing, backlog.Failing, id)
 	gauge(out, runProgress, float64(run.TasksDone)/float64(max(run.Tasks, 1)), id)
+	stalled := 0.0
+	if run.Overdue {
+		stalled = 1
+	}
+	gauge(out, runStalled, stalled, id)
+	gauge(out, runSilence, run.SilentSeconds, id)
 	if run.SecondsLeft > 0 {
 		gauge(out, runSecondsLeft, run.SecondsLeft, id)
 	}

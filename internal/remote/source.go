@@ -106,37 +106,40 @@ func (s *Source) Beat(ctx context.Context, pulse work.Pulse) error {
 	if s.stopDelivering == nil {
 		return s.join(ctx)
 	}
-	_, err := s.beat(ctx)
+	reply, err := s.beat(ctx)
+	if err == nil && reply.Drain {
+		return work.ErrDrain
+	}
 	return err
 }
 
-func (s *Source) beat(ctx context.Context) (name string, err error) {
+func (s *Source) beat(ctx context.Context) (wire.BeatReply, error) {
 	s.mu.Lock()
 	pulse := s.pulse
 	s.mu.Unlock()
 	reply, err := Call[wire.BeatReply](ctx, s.client, wire.BeatPath, wire.Beat{
 		Caller: s.caller(), Labels: s.labels(s.self.Kernel), PID: int32(s.self.PID), Threads: s.self.Threads, PlanVersion: s.self.PlanVersion,
-		HeartbeatSeconds: s.config.Heartbeat.Seconds(), TasksDone: pulse.TasksDone, Rate: pulse.Rate, Holding: s.hand.tickets(),
+		HeartbeatSeconds: s.config.Heartbeat.Seconds(), TasksDone: pulse.TasksDone, Rate: pulse.Rate, Holding: s.hand.tickets(), Draining: pulse.Draining,
 	})
 	if err == nil && reply.Name == "" {
 		err = fmt.Errorf("%s answered, but not as an nqueens gateway does", s.client.address)
 	}
 	s.hand.abandon(reply.Drop...)
-	return reply.Name, s.noteRefusal(err)
+	return reply, s.noteRefusal(err)
 }
 
 // join waits for a gateway that this machine has reached before. Any other address is more likely mistyped than away.
 func (s *Source) join(ctx context.Context) error {
 	address, giveUp := s.client.address.String(), time.Now().Add(firstContact)
-	var name string
+	var reply wire.BeatReply
 	err := s.persist(ctx, func(ctx context.Context) (err error) {
 		if s.outbox.hasReached(address) {
-			name, err = s.beat(ctx)
+			reply, err = s.beat(ctx)
 			return err
 		}
 		limited, cancel := context.WithTimeout(ctx, wire.LongestHeartbeat)
 		defer cancel()
-		name, err = s.beat(limited)
+		reply, err = s.beat(limited)
 		if mayComeUp := errors.As(err, new(*net.OpError)) && time.Now().Before(giveUp); err != nil && codeOf(err) == "" && !mayComeUp {
 			s.refuse(err)
 			<-ctx.Done()
@@ -149,7 +152,7 @@ func (s *Source) join(ctx context.Context) error {
 	if err := s.outbox.noteReached(address); err != nil {
 		s.config.Log.Warn("could not write to the outbox", "error", err)
 	}
-	s.config.Log.Info("worker started", "host", name, "gateway", address, "threads", s.self.Threads, "kernel", s.self.Kernel, "build", s.self.Build)
+	s.config.Log.Info("worker started", "host", reply.Name, "gateway", address, "threads", s.self.Threads, "kernel", s.self.Kernel, "build", s.self.Build)
 	delivering, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var delivery sync.WaitGroup
 	delivery.Go(func() { s.deliver(delivering) })
@@ -171,7 +174,7 @@ func (s *Source) Take(ctx context.Context, _ int) (work.Assignment, error) {
 			continue
 		}
 		a, fresh := work.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}}, false
-		if a.Wanted, fresh = s.hand.hold(ctx, *job); !fresh {
+		if a.Wanted, fresh = s.hand.hold(context.WithoutCancel(ctx), *job); !fresh {
 			continue
 		}
 		if a.Plan, err = s.plan(*job); err == nil {
@@ -232,7 +235,7 @@ func (s *Source) Leave(ctx context.Context) error {
 	if s.refused.Err() != nil {
 		return nil
 	}
-	if err := s.flush(ctx); err != nil {
+	if err := s.persist(ctx, s.flush); err != nil {
 		s.config.Log.Warn("some subtotals are not sent yet; the next worker that starts here sends them", "folder", s.outbox.dir)
 		return err
 	}

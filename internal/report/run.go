@@ -30,6 +30,9 @@ type Run struct {
 	State model.State `json:"state"`
 	// Stalled says why an unfinished run is not moving, and what to do.
 	Stalled string `json:"stalled,omitempty"`
+	// SilentSeconds is how long a running run has had no new subtotal. Overdue means that this is too long, for any reason.
+	SilentSeconds float64 `json:"-"`
+	Overdue       bool    `json:"overdue,omitempty"`
 	// Rechecking means that the subtotals did not add up, and tasks are being counted again until they do.
 	Rechecking     bool    `json:"rechecking,omitempty"`
 	Tasks          int64   `json:"tasks"`

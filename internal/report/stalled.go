@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 )
@@ -17,6 +19,8 @@ type scene struct {
 	runs      []model.Run     // the open ones
 	processes []model.Process // the live ones
 	backlogs  map[int64]model.Backlog
+	now       time.Time
+	readOnly  bool
 }
 
 func survey(ctx context.Context, db *database.DB) (scene, error) {
@@ -28,8 +32,15 @@ func survey(ctx context.Context, db *database.DB) (scene, error) {
 	if err != nil {
 		return scene{}, err
 	}
-	backlogs, err := db.Backlogs(ctx)
-	return scene{db, runs, slices.DeleteFunc(processes, func(p model.Process) bool { return !p.Live }), backlogs}, err
+	s := scene{db: db, runs: runs, processes: slices.DeleteFunc(processes, func(p model.Process) bool { return !p.Live })}
+	if s.backlogs, err = db.Backlogs(ctx); err != nil {
+		return s, err
+	}
+	if s.readOnly, err = db.RefusesWrites(ctx); err != nil {
+		return s, err
+	}
+	s.now, err = db.Now(ctx)
+	return s, err
 }
 
 func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, error) {
@@ -50,10 +61,30 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 			r.Stalled = fmt.Sprintf("task %d keeps failing (%d times, last on %s): %s", job.Task, job.Failures, job.FailedOn, job.Failure)
 		}
 	}
+	if run.State == model.Running {
+		s.explainSilence(&r, run)
+	}
 	if r.Stalled != "" {
 		r.SecondsLeft = 0
 	}
 	return r, nil
+}
+
+// explainSilence catches a stall of any cause that the others miss.
+func (s scene) explainSilence(r *Run, run model.Run) {
+	plan, err := s.db.Plan(run)
+	if err != nil {
+		return // a newer build may be counting it, and this one cannot tell how long a task takes
+	}
+	silence, tooLong := rules.Silence(run, plan, r.RecountsDue > 0 || run.Redundancy > 0, s.now)
+	if r.SilentSeconds, r.Overdue = silence.Seconds(), tooLong; r.Stalled != "" || !tooLong {
+		return
+	}
+	cause := "the workers take no tasks; look at their logs and the scheduler's"
+	if r.TasksRunning > 0 {
+		cause = Quantity(r.TasksRunning, "task") + " under way, for far longer than usual; look at nqueens workers"
+	}
+	r.Stalled = fmt.Sprintf("no subtotal since %s: %s", s.now.Add(-silence).Format(time.DateTime+" MST"), cause)
 }
 
 func (s scene) localThreads(run model.Run) (threads int64) {
@@ -76,6 +107,8 @@ func (s scene) stalled(run model.Run) string {
 		return "failed: " + run.Failure + "; then " + resume
 	case run.State != model.Running:
 		return string(run.State) + "; " + resume
+	case s.readOnly && len(s.processes) == 0:
+		return "the database is read-only, so no process can work on it; if this is a standby, ask the primary"
 	case run.Mode == model.Queued:
 		return s.stalledInCluster(run)
 	case s.localThreads(run) == 0:
@@ -85,46 +118,7 @@ func (s scene) stalled(run model.Run) string {
 }
 
 func (s scene) stalledInCluster(run model.Run) string {
-	var schedulers, ableSchedulers, workers, trusted, able int
-	var trouble string
-	var reasons []string
-	for _, p := range s.processes {
-		switch p.Role {
-		case model.RoleScheduler:
-			if schedulers++; p.PlanVersion < run.Spec.Version {
-				continue
-			}
-			// Any one that can use Redis is enough.
-			if ableSchedulers++; ableSchedulers == 1 || p.Trouble == "" {
-				trouble = p.Trouble
-			}
-		case model.RoleWorker:
-			workers++
-			if !p.Distrusted {
-				trusted++
-				if p.PlanVersion >= run.Spec.Version {
-					able++
-				}
-			}
-		case model.RoleLocal, model.RoleVerify:
-		}
-	}
-	switch {
-	case schedulers == 0:
-		reasons = append(reasons, "no scheduler is running (start nqueens scheduler)")
-	case ableSchedulers == 0:
-		reasons = append(reasons, fmt.Sprintf("no scheduler knows plan version %d (upgrade it)", run.Spec.Version))
-	case trouble != "":
-		reasons = append(reasons, "the scheduler cannot use "+trouble)
-	}
-	switch {
-	case workers == 0:
-		reasons = append(reasons, "no workers are running (start nqueens worker)")
-	case trusted == 0:
-		reasons = append(reasons, "every worker is on a distrusted host (add another, or see nqueens workers trust)")
-	case able == 0:
-		reasons = append(reasons, fmt.Sprintf("no worker knows plan version %d (upgrade them)", run.Spec.Version))
-	}
+	reasons := slices.DeleteFunc([]string{s.lackOfScheduler(run), s.lackOfWorkers(run)}, func(reason string) bool { return reason == "" })
 	if len(reasons) == 0 && s.backlogs[run.ID].Running == 0 {
 		for _, other := range s.runs {
 			if other.Mode == model.Queued && other.State == model.Running && other.Priority > run.Priority {
@@ -133,4 +127,44 @@ func (s scene) stalledInCluster(run model.Run) string {
 		}
 	}
 	return strings.Join(reasons, "; ")
+}
+
+// candidates is the processes that are still in question, and keep narrows them down.
+type candidates []model.Process
+
+func (c *candidates) keep(suits func(model.Process) bool) (anyLeft bool) {
+	kept := slices.DeleteFunc(slices.Clone(*c), func(p model.Process) bool { return !suits(p) })
+	if len(kept) > 0 {
+		*c = kept
+	}
+	return len(kept) > 0
+}
+
+func (s scene) lackOfScheduler(run model.Run) string {
+	switch c := candidates(s.processes); {
+	case !c.keep(func(p model.Process) bool { return p.Role == model.RoleScheduler }):
+		return "no scheduler is running (start nqueens scheduler)"
+	case !c.keep(func(p model.Process) bool { return p.PlanVersion >= run.Spec.Version }):
+		return fmt.Sprintf("no scheduler knows plan version %d (upgrade it)", run.Spec.Version)
+	case !c.keep(func(p model.Process) bool { return p.Trouble == "" || p.Run != 0 && p.Run != run.ID }):
+		if c[0].Run != 0 {
+			return "the scheduler cannot work on it: " + c[0].Trouble
+		}
+		return "the scheduler cannot use " + c[0].Trouble
+	}
+	return ""
+}
+
+func (s scene) lackOfWorkers(run model.Run) string {
+	switch c := candidates(s.processes); {
+	case !c.keep(func(p model.Process) bool { return p.Role == model.RoleWorker }):
+		return "no workers are running (start nqueens worker)"
+	case !c.keep(func(p model.Process) bool { return !p.Distrusted }):
+		return "every worker is on a distrusted host (add another, or see nqueens workers trust)"
+	case !c.keep(func(p model.Process) bool { return p.PlanVersion >= run.Spec.Version }):
+		return fmt.Sprintf("no worker knows plan version %d (upgrade them)", run.Spec.Version)
+	case !c.keep(func(p model.Process) bool { return p.Finding == "" }):
+		return fmt.Sprintf("no worker is doing any work; the one on %s %s", c[0].Host, explainFinding(c[0].Finding))
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -19,7 +20,16 @@ const (
 	Lost       WorkerState = "lost" // its heartbeat has stopped
 	Idle       WorkerState = "idle" // it has a token, and neither asks for tasks nor answers them in time
 	Distrusted WorkerState = "distrusted"
+	Draining   WorkerState = "draining" // it is finishing its last tasks
+	Faulty     WorkerState = "faulty"   // it beats, but does no work
 )
+
+func explainFinding(finding model.Finding) string {
+	if finding == model.OffQueue {
+		return "is not connected to the scheduler's Redis; check its network, and its Redis URL down to the database number"
+	}
+	return "has kept a task far too long and finished none since, so it is hung or very slow; restart it"
+}
 
 // Worker is a cluster's worker, or a process that counts a local run.
 type Worker struct {
@@ -31,6 +41,8 @@ type Worker struct {
 	PID     int         `json:"pid"`
 	Local   bool        `json:"local"`
 	State   WorkerState `json:"state"`
+	// Trouble says what is wrong with a faulty worker.
+	Trouble string `json:"trouble,omitempty"`
 	// Suspect means that its host has lost a dispute.
 	Suspect     bool          `json:"suspect"`
 	Kernel      search.Kernel `json:"kernel"`
@@ -41,6 +53,8 @@ type Worker struct {
 	Rate        float64       `json:"tasks_per_second"`
 	StartedAt   time.Time     `json:"started_at"`
 	LastSeen    time.Time     `json:"last_seen"`
+	// SilentSeconds is the time since then, by the database's clock.
+	SilentSeconds float64 `json:"-"`
 }
 
 // Cluster is who is at work on a database.
@@ -53,7 +67,8 @@ type Cluster struct {
 // Workers reports the live and the recently lost workers.
 func Workers(ctx context.Context, db *database.DB) (Cluster, error) {
 	cluster := Cluster{Workers: []Worker{}}
-	company, err := db.Company(ctx)
+	company, companyErr := db.Company(ctx)
+	now, err := db.Now(ctx)
 	for _, suspect := range company.Suspects {
 		if suspect.OnlyIn == "" {
 			cluster.Suspects = append(cluster.Suspects, suspect.Host)
@@ -72,15 +87,20 @@ func Workers(ctx context.Context, db *database.DB) (Cluster, error) {
 		w := Worker{
 			ID: p.ID, Host: p.Host, Machine: p.Machine, Token: p.Token != "", PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
 			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: Round(p.Rate), StartedAt: p.StartedAt, LastSeen: p.SeenAt,
+			SilentSeconds: now.Sub(p.SeenAt).Abs().Seconds(),
 		}
 		if w.Suspect = slices.Contains(cluster.Suspects, p.Host); !p.Live {
 			w.State, w.Rate = Lost, 0
 		} else if p.Distrusted && !w.Local {
 			w.State = Distrusted
+		} else if p.Finding != "" {
+			w.State, w.Trouble = Faulty, explainFinding(p.Finding)
+		} else if p.Draining {
+			w.State = Draining
 		} else if p.Idle {
 			w.State = Idle
 		}
 		cluster.Workers = append(cluster.Workers, w)
 	}
-	return cluster, err
+	return cluster, cmp.Or(companyErr, err)
 }

@@ -126,7 +126,7 @@ func (m *member) HandBack(ctx context.Context, job work.Assignment, cause error)
 // Beat implements work.Source.
 func (m *member) Beat(ctx context.Context, pulse work.Pulse) error {
 	self := m.self
-	self.TasksDone, self.Rate = pulse.TasksDone, pulse.Rate
+	self.TasksDone, self.Rate, self.Draining = pulse.TasksDone, pulse.Rate, pulse.Draining
 	return m.db.Heartbeat(ctx, self, m.config.Heartbeat)
 }
 

@@ -22,9 +22,12 @@ const (
 // who should hear of the error, and an old one has not.
 func (m *member) persist(ctx context.Context, step func(context.Context) error) error {
 	service := m.isService()
-	giveUp := time.Now().Add(max(time.Since(m.started), leastPatience))
+	var giveUp time.Time
 	for pause := firstRetryPause; ; pause = min(2*pause, longestRetryWait) {
 		err := m.attempt(ctx, step)
+		if giveUp.IsZero() {
+			giveUp = time.Now().Add(max(time.Since(m.started), leastPatience))
+		}
 		distrusted := errors.Is(err, model.ErrDistrusted)
 		switch {
 		case err == nil || database.IsLasting(err) || ctx.Err() != nil:

@@ -77,6 +77,7 @@ func (c *cluster) consume(ctx context.Context) {
 		select {
 		case c.offers <- o:
 		case <-ctx.Done():
+			c.release(job) // the next beat hands it back
 		}
 		select {
 		case <-o.over:
@@ -90,7 +91,7 @@ func (c *cluster) claim(ctx context.Context, message queue.Message) (job work.As
 	if !ok {
 		return job, false
 	}
-	job, fresh := c.hold(ctx, run, plan, model.Job{Task: message.Task, Round: message.Round})
+	job, fresh := c.hold(context.WithoutCancel(ctx), run, plan, model.Job{Task: message.Task, Round: message.Round})
 	if !fresh {
 		// A worker that was thought lost may be sent its own task again.
 		c.config.Log.Debug("skipped a task that is already in hand", "run", run.ID, "task", message.Task)
@@ -167,7 +168,10 @@ func (c *cluster) Beat(ctx context.Context, pulse work.Pulse) error {
 				"run", run.ID, "plan_version", run.Spec.Version, "newest_known", search.PlanVersion)
 		}
 	}
-	return c.handBackStrays(ctx, runs)
+	if draining, err := c.db.IsDraining(ctx, c.self.ID); err != nil || !draining {
+		return cmp.Or(err, c.handBackStrays(ctx, runs))
+	}
+	return cmp.Or(c.handBackStrays(ctx, runs), work.ErrDrain)
 }
 
 // Leave waits for the queue's client to stop, or a last claim could come after it.

@@ -2,6 +2,7 @@ package work
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -23,8 +24,12 @@ func (s *shift) beat(ctx context.Context) {
 		readings = append(readings[max(len(readings)-rateBeats, 0):], now)
 
 		attempt, cancel := context.WithTimeout(ctx, beatLimit)
-		err := s.source.Beat(attempt, Pulse{now.solved, float64(now.solved-oldest.solved) / now.at.Sub(oldest.at).Seconds()})
+		err := s.source.Beat(attempt, Pulse{now.solved, float64(now.solved-oldest.solved) / now.at.Sub(oldest.at).Seconds(), s.draining.Load()})
 		cancel()
+		if errors.Is(err, ErrDrain) {
+			s.drain(err)
+			err = nil
+		}
 		if ctx.Err() != nil {
 			return
 		}

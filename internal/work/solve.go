@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/cputime"
@@ -46,8 +47,7 @@ func (w *Worker) KernelFor(job Assignment) search.Kernel {
 	return w.kernel
 }
 
-func (w *Worker) solve(t thread, job Assignment) (answer model.Answer, err error) {
-	ctx := job.Wanted
+func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer model.Answer, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the solver panicked: %v", cause)
@@ -66,11 +66,11 @@ func (w *Worker) solve(t thread, job Assignment) (answer model.Answer, err error
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	start := cputime.Thread()
+	start, began := cputime.Thread(), time.Now()
 	subtotal, err := solver.Solve(ctx, job.Plan, job.Task)
 	answer = model.Answer{
 		Task: job.Task, Round: job.Round, Origin: model.FromJob, Subtotal: subtotal,
-		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build, CPU: cputime.Thread() - start,
+		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build, CPU: cputime.Thread() - start, Wall: time.Since(began),
 	}
 	switch {
 	case err != nil:

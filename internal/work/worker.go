@@ -32,7 +32,9 @@ type Config struct {
 	Threads   int           // by default one for each core
 	Kernel    search.Kernel // by default the fastest
 	Heartbeat time.Duration
-	Log       *slog.Logger
+	// For and IdleLimit, if not 0, have the worker drain after working that long, or going that long without a job.
+	For, IdleLimit time.Duration
+	Log            *slog.Logger
 	// NewSolver makes each thread's solvers; by default search.NewSolver does.
 	NewSolver func(search.Kernel) (Solver, error)
 	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.

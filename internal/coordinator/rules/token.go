@@ -27,16 +27,12 @@ func Allowance(t model.Token) int64 { return min(FirstAllowance+2*t.Tasks, MostA
 
 // LoanPeriod is how long a token has for a job, given the CPU time that is usual for one.
 func LoanPeriod(taskSeconds float64, least time.Duration) time.Duration {
-	const longest = 365 * 24 * time.Hour
-	return max(time.Duration(min(tasksInALoan*taskSeconds, longest.Seconds())*float64(time.Second)), least)
+	return max(duration(tasksInALoan*taskSeconds), least)
 }
 
 // Lent gives a job as it is stored when a token gets it. Should it come back unanswered, in
 // whatever way, others are then preferred.
-func Lent(job model.Job, t model.Token) model.Job {
-	job.Avoid = withName(slices.Clip(job.Avoid), t.Name)
-	return job
-}
+func Lent(job model.Job, t model.Token) model.Job { return Reassigned(job, t.Name) }
 
 // CreditedCPU is the CPU time that is stored for a token's answer: never more than it had the job for.
 func CreditedCPU(claimedSeconds float64, had time.Duration) time.Duration {

@@ -51,12 +51,15 @@ type Beat struct {
 	TasksDone        int64    `json:"tasks_done"`
 	Rate             float64  `json:"tasks_per_second"`
 	Holding          []string `json:"holding"` // tickets
+	Draining         bool     `json:"draining,omitempty"`
 }
 
 // BeatReply names the token, and the tickets whose runs have ended.
 type BeatReply struct {
 	Name string   `json:"name"`
 	Drop []string `json:"drop"`
+	// Drain asks the worker to finish its jobs and leave.
+	Drain bool `json:"drain,omitempty"`
 }
 
 // TakeReply has no job if none came in time.

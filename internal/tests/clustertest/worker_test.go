@@ -108,10 +108,10 @@ func TestWorkerFrozenUntilItsTasksWereRedone(t *testing.T) {
 		r := c.submitUsual()
 		held := r.freezeBusy(sleeper)
 		if open {
-			// A recount that is put off keeps the run from finishing.
+			// A recount that is in the scheduler's name keeps the run from finishing.
 			testserver.Eventually(t, "a subtotal is accepted", func() bool { return r.status().TasksDone > 0 })
-			c.exec(`INSERT INTO jobs (run_id, task, round, reason, avoid, not_before)
-				SELECT run_id, task, 1, 'recount', '[]', 9e18 FROM answers WHERE run_id = $1 LIMIT 1`, r.ID)
+			c.exec(`INSERT INTO jobs (run_id, task, round, reason, avoid, state, process)
+				SELECT run_id, task, 1, 'recount', '[]', 'running', (SELECT id FROM processes WHERE role = 'scheduler') FROM answers WHERE run_id = $1 LIMIT 1`, r.ID)
 		}
 		heir := c.worker("heir")
 		testserver.Eventually(t, "its tasks were redone", func() bool { return r.storedBy(heir, held)+r.storedBy(sleeper, held) >= len(held) })
@@ -127,7 +127,7 @@ func TestWorkerFrozenUntilItsTasksWereRedone(t *testing.T) {
 			testserver.Eventually(t, "its late subtotals agree", func() bool {
 				return slices.Contains(column[string](c, "SELECT host FROM answers WHERE run_id = $1 AND verdict = 'agrees'", r.ID), sleeper.name)
 			})
-			c.exec("UPDATE jobs SET not_before = 0")
+			c.exec("UPDATE jobs SET state = 'waiting', process = '' WHERE reason = 'recount'")
 		}
 		r.finish()
 	}

@@ -60,6 +60,8 @@ services:
     <<: *nqueens
     # Containers on one machine share a host name, so that "another host" means other hardware.
     command: [worker, --listen, ":8080", --host, "${WORKER_HOST:-compose}", --threads, "${WORKER_THREADS:-2}"]
+    deploy:
+      replicas: ${WORKERS:-1}
     depends_on:
       scheduler: {condition: service_healthy}
 

@@ -107,3 +107,34 @@ func TestBadURLsNeverShowThePassword(t *testing.T) {
 		wantOpenError(t, location, want)
 	}
 }
+
+func TestAnotherProgramsMigrationHistoryIsLeftAlone(t *testing.T) {
+	const theirs = `CREATE TABLE goose_db_version (id integer, version_id bigint, is_applied boolean, tstamp timestamp);
+		INSERT INTO goose_db_version VALUES (1, 20240101, true, NULL)`
+	location := testserver.Database(t)
+	execSQL(location, theirs)
+	newRun(t, openStore(t, location), store.Local)
+	if runs := must.Get(openStore(t, location).Runs(t.Context())); len(runs) != 1 {
+		t.Errorf("%d runs after reopening", len(runs))
+	}
+	execSQL(location, "DO $$ BEGIN ASSERT (SELECT count(*) FROM goose_db_version) = 1; END $$")
+
+	file := filepath.Join(t.TempDir(), "theirs.db")
+	execSQL(file, theirs)
+	wantOpenError(t, file, "other program's")
+}
+
+func TestOptionsOfLibpq(t *testing.T) {
+	location := testserver.Database(t)
+	for _, options := range []string{
+		"keepalives=1&keepalives_idle=30&keepalives_interval=5&keepalives_count=3&tcp_user_timeout=1000", "keepalives=0", "gssencmode=disable",
+		"gssencmode=prefer&fallback_application_name=x&client_encoding=UTF8&sslcompression=0", "ssl_min_protocol_version=TLSv1.3", "target_session_attrs=read-write",
+	} {
+		openStore(t, location+"&"+options)
+	}
+	openStore(t, strings.Replace(location, "127.0.0.1", "db.invalid", 1)+"&hostaddr=127.0.0.1")
+	for _, option := range []string{"gssencmode=require", "keepalives_idle=soon", "hostaddr=db", "sslcrl=list.pem"} {
+		name, _, _ := strings.Cut(option, "=")
+		wantOpenError(t, location+"&"+option, name)
+	}
+}

@@ -138,3 +138,23 @@ func TestTheTimeLeftIsWithin15PercentFromATenthOfTheWayIn(t *testing.T) {
 		}
 	}
 }
+
+func TestAGapIsSampledAtBothEnds(t *testing.T) {
+	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 16}, Method: search.Prefix}))
+	for name, wall := range map[string]time.Duration{"stopped": time.Second, "frozen in a task": 41 * time.Second} {
+		tally := newTally(plan)
+		note := func(second float64, wall time.Duration) []time.Time {
+			tally.Note(plan, model.Ruling{Answer: model.Answer{Origin: model.FromJob, CPU: time.Second, Wall: wall, RecordedAt: at(second)}}, time.Time{})
+			before, _, _ := tally.Sample(at(second), false)
+			return before
+		}
+		for second := range 20 {
+			if before := note(float64(second), time.Second); before != nil {
+				t.Fatalf("%s: a gap in steady work: %v", name, before)
+			}
+		}
+		if gap := note(60, wall); len(gap) != 2 || !gap[0].Equal(at(19)) || gap[1].Before(at(50)) {
+			t.Errorf("%s: the gap is %v", name, gap)
+		}
+	}
+}

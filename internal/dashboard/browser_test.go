@@ -176,6 +176,7 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 		b.want("getComputedStyle(document.body).backgroundColor", background)
 	}
 
+	b.eval("getSelection().removeAllRanges()")
 	s.Close()
 	b.await("#outage", "The dashboard does not answer")
 }

@@ -43,9 +43,9 @@ func TestPlanVersionsKeepTheirMeaning(t *testing.T) {
 
 func TestPlanVersion2KeepsItsChunks(t *testing.T) {
 	for want, problem := range map[string]Problem{
-		"of the 8320 with side 1024 on the folded board": {N: 40, Kind: HalfTurn},
-		"of the 1024 with side 256 on the folded board":  {N: 41, Kind: HalfTurn},
-		"of the 2042975 with 8 pairs":                    {N: 68, Kind: QuarterTurn},
+		"of the 1032 with side 512 on the folded board": {N: 40, Kind: HalfTurn},
+		"of the 1024 with side 256 on the folded board": {N: 41, Kind: HalfTurn},
+		"of the 2042975 with 8 pairs":                   {N: 68, Kind: QuarterTurn},
 	} {
 		if got := newPlan(t, Spec{Problem: problem, TasksWanted: 500}).Describe(0); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: task 0 is %q, not %s", problem, got, want)

@@ -37,7 +37,10 @@ func TestADamagedTotalIsSummedAgain(t *testing.T) {
 	c := newLaptop(t)
 	c.prints("count "+cornerQueen, "500")
 	teststore.Exec(t, c.db, "UPDATE runs SET total = '600'")
-	c.prints("wait 1", "500")
+	if shown := c.status("1").Count; shown != "" {
+		t.Errorf("status shows the damaged total %s", shown)
+	}
+	c.prints("resume 1", "500")
 }
 
 func TestADamagedLineIsNamedAndLeftOut(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/tests/must"
@@ -27,7 +28,6 @@ func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 	site := c.dashboard()
 	leaveDissent(t, c.db)
 
-	// The dashboard never writes, so it must come before any command that would judge the dissent.
 	for _, path := range []string{"/", "/runs/1", "/api/runs", "/api/runs/1", "/runs/1/export"} {
 		response, err := http.Get(site + path)
 		must.Do(err)
@@ -43,10 +43,11 @@ func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 	if runs := decodeOutput[[]report.Run](c, "runs --json"); len(runs) != 1 || runs[0].Count != "" || runs[0].State == model.Done {
 		t.Errorf("%+v", runs)
 	}
-	if c.wantNoTotal("1"); len(c.status("1").Disputes) != 1 {
-		t.Errorf("%+v", c.status("1"))
-	}
+	c.wantNoTotal("1")
 	c.prints("resume 1", "70952")
+	if disputes := c.status("1").Disputes; len(disputes) != 1 {
+		t.Errorf("%+v", disputes)
+	}
 }
 
 func TestAShardWithADissentCountsThatTaskAgain(t *testing.T) {
@@ -109,6 +110,7 @@ func TestAConflictLastsUntilTheOtherRunIsFinishedOrDisowned(t *testing.T) {
 	c.says("count "+cornerQueen+" --host A", exitFailure, "conflict")
 	teststore.Exec(t, c.db, "UPDATE answers SET subtotal = '1' WHERE run_id = 2 AND task = 1")
 	c.says("export 2", 0, "damaged")
+	must.Get(coordinator.Inspect(t.Context(), teststore.Open(t, c.db), model.RunKey{ID: 2}))
 	c.says("wait 1", exitFailure, "run 2 counted 500 for the same problem before it was reopened")
 	c.wantNoTotal("1")
 

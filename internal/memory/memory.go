@@ -60,7 +60,7 @@ func (l Limits) Fit(spec *search.Spec, vectorKernels int) (room Room, limited bo
 
 // resident is the most that a thread uses, rounded up from the peaks in docs/performance.md.
 func resident(spec *search.Spec) int64 {
-	const little, folded = 8, 300
+	const little, widest, folded = 8, 300, 700
 	if spec == nil {
 		return usual
 	}
@@ -69,8 +69,10 @@ func resident(spec *search.Spec) int64 {
 		return little
 	case spec.Kind == search.HalfTurn && n < 32, n < 18:
 		return 2 * little
-	case spec.Kind == search.HalfTurn && n >= 38 && n%2 == 0, spec.Kind != search.HalfTurn && n > 30:
+	case spec.Kind == search.HalfTurn && n >= 38 && n%2 == 0:
 		return folded
+	case spec.Kind != search.HalfTurn && n > 30:
+		return widest
 	case n < 23:
 		return usual / 4
 	case n < 26:

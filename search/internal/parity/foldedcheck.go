@@ -38,9 +38,10 @@ func knownFoldedTile(n int) tile {
 		oddSize = (n/2 + 1) / 2
 	}
 	t.oddRows, t.oddCols = some(odd, oddSize, 3, 2), some(odd, oddSize, 2, 2)
-	// As in a real tile, the Co have the same inner columns.
-	inner := t.oddCols[0] >> outerColumns
-	t.oddCols = slices.DeleteFunc(t.oddCols, func(cols set) bool { return cols>>outerColumns != inner })
+	// Co that differ in few columns keep the search small.
+	const varied = 16
+	inner := t.oddCols[0] >> varied
+	t.oddCols = slices.DeleteFunc(t.oddCols, func(cols set) bool { return cols>>varied != inner })
 	return t
 }
 

@@ -41,7 +41,7 @@ func (k *plainFoldedKernel) count(t tile, stop stopper) (total uint128) {
 			}
 			rule.weighCols(oddRows, keys, weights)
 			for co, weight := range weights {
-				entry := func(shade int) uint16 { return k.entry(k.distances(t.board, odd, own[shade].oddCols[co])) }
+				entry := func(shade int) uint32 { return k.entry(k.distances(t.board, odd, own[shade].oddCols[co])) }
 				pairs := product(blacks[entry(black)], whites[entry(white)])
 				total = total.plus(pairs.times(uint64(weight) * rule.unitWeight(t.evenCols, evenRows, oddRows)))
 			}
@@ -55,11 +55,11 @@ func (k *plainFoldedKernel) distances(b *board, parity int, s set) uint32 {
 }
 
 // entry is a table's place for some columns. It leaves out those that do not vary.
-func (k *plainFoldedKernel) entry(cols uint32) uint16 {
+func (k *plainFoldedKernel) entry(cols uint32) uint32 {
 	if k.n%2 == 1 {
-		return squeeze(cols << 1)
+		return uint32(squeeze(cols << 1))
 	}
-	return uint16(cols >> max(k.n/2-outerColumns, 0))
+	return cols >> max(k.n/2-outerColumns, 0)
 }
 
 // tabulate counts a colour's placements by the odd columns that they use. The tile has that colour's own lines.

@@ -9,13 +9,13 @@ import (
 
 // These are part of the plan version.
 const (
-	// outerColumns is how many columns vary within a tile. More of them share more lists, but
-	// make the tables larger. A tile has under 2^14 Co, as the AVX-512 steps need.
-	outerColumns = 16
+	// outerColumns is how many columns vary within a tile. Tiles that differ in the others repeat
+	// much of each other's search, but more of them make the tables larger.
+	outerColumns = 20
 
 	// The widest sides of tiles, in row sets.
 	widestOddTile  = 256
-	widestEvenTile = 1024
+	widestEvenTile = 512
 )
 
 // FoldedSplit cuts a count of half-turn solutions into chunks. Chunk c holds the tiles

@@ -15,6 +15,9 @@ type foldedKernel struct {
 	plain   plainFoldedKernel
 }
 
+// From this even size on, a tile has so many Co that it needs a larger budget.
+const smallestWideBoard = 38
+
 func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 	defer runtime.KeepAlive(k) // its buffers go with it
 	t, possible := withoutCrowdedFolded(t)
@@ -26,6 +29,9 @@ func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 		// those in parts would leave all the lists below them too short.
 		defer func(usual budget) { k.budget = usual }(k.budget)
 		k.budget.extraLevels = 5
+		if t.board.n >= smallestWideBoard {
+			k.budget.levelNodes, k.budget.blackBytes = 3*k.budget.levelNodes, 2*k.budget.blackBytes
+		}
 	}
 	k.stop = stop
 	if total, exact := inParts(t, k.keepsBlack, k.countWhole); exact {

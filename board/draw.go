@@ -44,14 +44,18 @@ const svgShapes = `<defs>
 </defs>
 `
 
+const svgSquare = 40
+
+func svgTitle(size int) string { return fmt.Sprintf("Queens on the %dx%[1]d board", size) }
+
 // SVG draws the board as a standalone image, with a dot on each marked cell.
 func (p Placement) SVG(marked []Cell) string {
-	const square, margin = 40, 30
+	const square, margin = svgSquare, 30
 	side := p.Size * square
 	var out strings.Builder
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%[1]d" viewBox="%d %[2]d %[1]d %[1]d" role="img">`+"\n",
 		side+2*margin, -margin)
-	fmt.Fprintf(&out, "<title>Queens on the %dx%[1]d board</title>\n", p.Size)
+	fmt.Fprintf(&out, "<title>%s</title>\n", svgTitle(p.Size))
 	// The pattern starts at the bottom row, which keeps a1 dark on every size of board.
 	fmt.Fprintf(&out, svgShapes, side-square)
 	fmt.Fprintf(&out, `<rect x="%d" y="%[1]d" width="%d" height="%[2]d" fill="#fff"/>`+"\n", -margin, side+2*margin)

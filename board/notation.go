@@ -8,18 +8,23 @@ import (
 // Notation is a way of writing cells.
 type Notation int
 
-// The notations that [Parse] reads.
+// The notations that a [Reader] reads.
 const (
 	// Pairs writes "(row,column)", both counted from 0 at the top left.
 	Pairs Notation = iota
 	// Algebraic writes "e4". The bottom left is a1, and files go on aa, ab after z.
 	Algebraic
+	// OneBasedPairs is Pairs counted from 1.
+	OneBasedPairs
 )
 
 // Format writes a cell of a board with size rows.
 func (n Notation) Format(c Cell, size int) string {
 	if n == Algebraic {
 		return fileName(c.Col) + strconv.Itoa(size-c.Row)
+	}
+	if n == OneBasedPairs {
+		c = Cell{Row: c.Row + 1, Col: c.Col + 1}
 	}
 	return fmt.Sprintf("(%d,%d)", c.Row, c.Col)
 }

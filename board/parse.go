@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // DefaultSize is the number of rows of a chessboard.
@@ -18,39 +16,61 @@ const DefaultSize = 8
 const brackets = `[](){}`
 
 var (
-	// The space keeps a spreadsheet's "#REF!" from hiding the rest of its line.
-	comment = regexp.MustCompile(`(?m)#+([ \t].*|$)`)
 	// A token is a bracketed pair of numbers, or a run of anything but separators and brackets.
 	token     = regexp.MustCompile(`[(\[{]\s*(-?\d+)[\s,;]+(-?\d+)[\s,]*[)\]}]|[^\s,;\[\](){}]+`)
 	algebraic = regexp.MustCompile(`^([a-z]+)(\d+)$`)
 	number    = regexp.MustCompile(`-?\d+`)
-	barePair  = regexp.MustCompile(`^\s*(-?\d+)[\s,;]+(-?\d+)\s*$`)
-	unquote   = strings.NewReplacer("\r", "\n", "\ufeff", " ", "\u200b", "", `"`, " ", "'", " ", "“", " ", "”", " ", "‘", " ", "’", " ")
 )
 
-// Parse reads the cells of a board with size rows. It takes
-//
-//   - algebraic cells: "e4 D5";
-//   - (row, column) pairs: "(0,1) (1,0)", "[(0,1),(1,0)]" or "[[0,1],[1,0]]";
-//   - a whole placement as a permutation, the column of each row's queen: "0,2,4,1,3".
-//
-// Spaces, commas, semicolons and line ends separate cells, and "# " starts a comment.
-// A size of 0 means the permutation's length, or else 8. A cell that is off the board or repeated is an error.
-func Parse(text string, size int) (Placement, error) {
-	if size < 0 || size > MaxSize {
-		return Placement{}, fmt.Errorf("a board has 1 to %d rows, not %d", MaxSize, size)
+// errOneBasedPermutation tells a whole placement from a stray pair.
+var errOneBasedPermutation = fmt.Errorf("a permutation's numbers count from 0, but %w", ErrOneBased)
+
+// first is the number of the first row and column.
+func (r Reader) first() int {
+	if r.OneBased {
+		return 1
 	}
-	text = comment.ReplaceAllString(unquote.Replace(norm.NFKC.String(text)), "")
-	tokens := token.FindAllStringSubmatch(text, -1)
-	if len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t []string) bool { return number.FindString(t[0]) != t[0] }) {
-		return parseNumbers(text, size)
-	}
-	return parseCells(tokens, size)
+	return 0
 }
 
-// parseNumbers reads numbers with no brackets around pairs. They are a permutation
+func (r Reader) pairs() Notation {
+	if r.OneBased {
+		return OneBasedPairs
+	}
+	return Pairs
+}
+
+// readList reads algebraic cells, pairs or a permutation.
+func (r Reader) readList(text string) (Placement, error) {
+	tokens := token.FindAllStringSubmatch(text, -1)
+	if len(tokens) > 0 && !slices.ContainsFunc(tokens, func(t []string) bool { return number.FindString(t[0]) != t[0] }) {
+		return r.readNumbers(text)
+	}
+	// Fewer cells than this can fill their ranks by chance.
+	const smallestFitted = 4
+	p, err := r.readCells(tokens)
+	if err != nil || r.Fit && len(tokens) >= smallestFitted {
+		if whole, fits := r.fitted(text); fits && fillsRows(whole) {
+			return whole, nil
+		}
+	}
+	return p, err
+}
+
+// fitted reads k algebraic cells as a k by k board, if no size was given and they are all on it.
+func (r Reader) fitted(text string) (p Placement, fits bool) {
+	if r.Size != 0 || !algebraic.MatchString(strings.ToLower(token.FindString(text))) {
+		return p, false
+	}
+	tokens := token.FindAllStringSubmatch(text, -1)
+	r.Size = min(len(tokens), MaxSize)
+	p, err := r.readCells(tokens)
+	return p, err == nil
+}
+
+// readNumbers reads numbers with no brackets around pairs. They are a permutation
 // unless their separators group them in twos, as in "0,1 1,3" or a two-column table.
-func parseNumbers(text string, size int) (Placement, error) {
+func (r Reader) readNumbers(text string) (Placement, error) {
 	numbers := number.FindAllString(text, -1)
 	gaps := number.Split(text, -1)[1:len(numbers)]
 	inside, between, pairs := map[string]bool{}, map[string]bool{}, [][]string{}
@@ -69,7 +89,7 @@ func parseNumbers(text string, size int) (Placement, error) {
 	for gap := range inside {
 		inTwos = inTwos && !between[gap] && !strings.Contains(gap, "\n")
 	}
-	permutation, err := parsePermutation(numbers, size)
+	permutation, err := r.readPermutation(numbers)
 	if !inTwos {
 		return permutation, err
 	}
@@ -77,15 +97,15 @@ func parseNumbers(text string, size int) (Placement, error) {
 		return Placement{}, errors.New("these numbers could be pairs or a permutation: " +
 			"write pairs in brackets, as (row,column), or a permutation with commas alone")
 	}
-	return parseCells(pairs, size)
+	return r.readCells(pairs)
 }
 
-// parseCells takes matches of token: the whole text, then a pair's row and column.
-func parseCells(tokens [][]string, size int) (Placement, error) {
-	p := Placement{Size: cmp.Or(size, DefaultSize)}
+// readCells takes matches of token: the whole text, then a pair's row and column.
+func (r Reader) readCells(tokens [][]string) (Placement, error) {
+	p := Placement{Size: cmp.Or(r.Size, DefaultSize), Notation: r.pairs()}
 	written := map[Cell]string{}
 	for i, t := range tokens {
-		cell, notation, err := parseToken(t, p.Size)
+		cell, notation, err := r.readToken(t, p.Size)
 		if err != nil {
 			return Placement{}, err
 		}
@@ -105,27 +125,19 @@ func parseCells(tokens [][]string, size int) (Placement, error) {
 	return p, nil
 }
 
-// ParseCell reads one cell as [Parse] does. With no permutation to confuse it with, a pair needs no brackets.
-func ParseCell(text string, size int) (Cell, error) {
-	p, err := Parse(barePair.ReplaceAllString(text, "($1,$2)"), cmp.Or(size, DefaultSize))
-	if err != nil {
-		return Cell{}, err
-	}
-	if len(p.Cells) != 1 {
-		return Cell{}, fmt.Errorf("expected one cell, such as e4 or (4,4), but found %d", len(p.Cells))
-	}
-	return p.Cells[0], nil
-}
-
-func parseToken(t []string, size int) (Cell, Notation, error) {
+func (r Reader) readToken(t []string, size int) (Cell, Notation, error) {
 	onBoard := Placement{Size: size}.holds
 	if t[1] != "" {
-		cell := Cell{Row: coordinate(t[1]), Col: coordinate(t[2])}
-		if !onBoard(cell) {
-			return Cell{}, Pairs, fmt.Errorf("cell (%.20s,%.20s) is off the %dx%[3]d board, whose rows and columns go from 0 to %d",
-				t[1], t[2], size, size-1)
+		cell := Cell{Row: coordinate(t[1]) - r.first(), Col: coordinate(t[2]) - r.first()}
+		if onBoard(cell) {
+			return cell, r.pairs(), nil
 		}
-		return cell, Pairs, nil
+		err := fmt.Errorf("cell (%.20s,%.20s) is off the %dx%[3]d board, whose rows and columns go from %d to %d",
+			t[1], t[2], size, r.first(), size-1+r.first())
+		if !r.OneBased && onBoard(Cell{Row: cell.Row - 1, Col: cell.Col - 1}) {
+			err = fmt.Errorf("%w; %w", err, ErrOneBased)
+		}
+		return Cell{}, Pairs, err
 	}
 	parts := algebraic.FindStringSubmatch(strings.ToLower(t[0]))
 	if parts == nil {
@@ -139,30 +151,33 @@ func parseToken(t []string, size int) (Cell, Notation, error) {
 	return cell, Algebraic, nil
 }
 
-// parsePermutation lets a column repeat: that is an attack, which the caller may want to name.
-func parsePermutation(numbers []string, size int) (Placement, error) {
-	if len(numbers) > MaxSize {
-		return Placement{}, fmt.Errorf("a permutation has at most %d numbers, not %d", MaxSize, len(numbers))
+// readPermutation lets a column repeat: that is an attack, which the caller may want to name.
+func (r Reader) readPermutation(numbers []string) (Placement, error) {
+	size, first := len(numbers), r.first()
+	if size > MaxSize {
+		return Placement{}, fmt.Errorf("a permutation has at most %d numbers, not %d", MaxSize, size)
 	}
-	if size != 0 && len(numbers) != size {
+	if r.Size != 0 && size != r.Size {
 		return Placement{}, fmt.Errorf("a permutation for the %dx%[1]d board has %[1]d numbers, not %d; "+
-			"write single cells in brackets, as (row,column)", size, len(numbers))
+			"write single cells in brackets, as (row,column)", r.Size, size)
 	}
-	columns := make([]int, len(numbers))
+	columns := make([]int, size)
 	for row, text := range numbers {
-		columns[row] = coordinate(text)
+		columns[row] = coordinate(text) - first
 	}
-	if slices.Min(columns) == 1 && slices.Max(columns) == len(columns) && len(columns) > 2 {
-		return Placement{}, fmt.Errorf("cell (%d,%d) is off the %[2]dx%[2]d board: a permutation counts columns from 0, so take 1 from each number",
-			slices.Index(columns, len(columns)), len(columns))
+	// Two numbers with no size are more likely a pair.
+	if !r.OneBased && slices.Min(columns) == 1 && slices.Max(columns) == size && (size != 2 || r.Size == 2) {
+		return Placement{}, fmt.Errorf("cell (%d,%d) is off the %[2]dx%[2]d board: %w", slices.Index(columns, size), size, errOneBasedPermutation)
 	}
 	for row, text := range numbers {
-		if columns[row] < 0 || columns[row] >= len(columns) {
-			return Placement{}, fmt.Errorf("cell (%d,%.20s) is off the %dx%[3]d board: a permutation of %[3]d numbers has columns 0 to %d; "+
-				"write single cells in brackets, as (row,column)", row, text, len(columns), len(columns)-1)
+		if columns[row] < 0 || columns[row] >= size {
+			return Placement{}, fmt.Errorf("cell (%d,%.20s) is off the %dx%[3]d board: a permutation of %[3]d numbers has columns %d to %d; "+
+				"write single cells in brackets, as (row,column)", row+first, text, size, first, size-1+first)
 		}
 	}
-	return FromPermutation(columns), nil
+	p := FromPermutation(columns)
+	p.Notation = r.pairs()
+	return p, nil
 }
 
 // coordinate reads digits. A number too long for an int comes back as one that no board holds.

@@ -91,7 +91,7 @@ func TestNotationsRoundTrip(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"e4 aa1", "[(0,1),(1,0)]", "0,2,4,1,3"} {
+	for _, seed := range []string{"e4 aa1", "[(0,1),(1,0)]", "0,2,4,1,3", ".Q\nx.", "1Q/2", "0 1 0\n0 0 0\n1 0 0"} {
 		f.Add(seed, 30)
 	}
 	f.Fuzz(func(t *testing.T, text string, size int) {

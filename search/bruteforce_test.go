@@ -80,20 +80,26 @@ func isOfKind(p []int, kind Kind) bool {
 }
 
 func matching(solutions [][]int, problem Problem) *big.Int {
-	var found int64
+	return big.NewInt(int64(len(those(solutions, problem))))
+}
+
+func those(solutions [][]int, problem Problem) (found [][]int) {
 	for _, p := range solutions {
 		holds := func(cell board.Cell) bool { return p[cell.Row] == cell.Col }
 		lacks := func(cell board.Cell) bool { return !holds(cell) }
 		if isOfKind(p, problem.Kind) && !slices.ContainsFunc(problem.Queens, lacks) && !slices.ContainsFunc(problem.Blocked, holds) {
-			found++
+			found = append(found, p)
 		}
 	}
-	return big.NewInt(found)
+	return found
 }
 
 func wantFromEveryMethod(t *testing.T, solvers []*Solver, problem Problem, tasks int64, want *big.Int) {
 	t.Helper()
 	wantCount(t, solvers[0], Spec{Problem: problem, Method: Prefix, TasksWanted: tasks, DoubleCheck: true}, want)
+	for _, solver := range []*Solver{solvers[0], solvers[len(solvers)-1]} {
+		wantCount(t, solver, Spec{Problem: problem, Method: Tight, TasksWanted: min(tasks, 40), DoubleCheck: true}, want)
+	}
 	for _, solver := range solvers {
 		wantCount(t, solver, Spec{Problem: problem, Method: Parity, TasksWanted: tasks, DoubleCheck: true}, want)
 	}
@@ -167,7 +173,7 @@ func TestRandomBoardsMatchBruteForce(t *testing.T) {
 	}
 }
 
-// Most queens of a known solution are fixed, so both methods can count the rest.
+// Most queens of a known solution are fixed, so every method can count the rest.
 func TestMethodsAgreeOnLargeCompletions(t *testing.T) {
 	solvers, random := everySolver(t), rand.New(rand.NewPCG(3, 4))
 	for n := 24; n <= MaxN; n++ {

@@ -1,5 +1,7 @@
 package search
 
+import "math/big"
+
 // The cost model decides how many tasks a plan has, so it belongs to the plan
 // version: it uses whole numbers only, and must not follow later speed-ups.
 
@@ -22,6 +24,43 @@ func (g growth) milliseconds(n int) int64 {
 		cost = cost * g.tenths / 10
 	}
 	return cost
+}
+
+// nominalMilliseconds is the cost of one pass over one part.
+func nominalMilliseconds(spec Spec, kind Kind) *big.Int {
+	if spec.Method != Tight {
+		return big.NewInt(modelMilliseconds(spec, kind))
+	}
+	// How tight a board is shows only by trying it.
+	const probes, nodesPerMillisecond, least = 256, 10_000, 10
+	search, nodes := spec.tightSearch(kind, false), new(big.Int)
+	for probe := range probes {
+		nodes.Add(nodes, search.Probe(func(depth, choices int) int {
+			return int(splitMix(uint64(MaxTightN*probe+depth)) % uint64(choices))
+		}))
+	}
+	nodes.Quo(nodes, big.NewInt(probes*nodesPerMillisecond))
+	return nodes.Add(nodes, big.NewInt(least))
+}
+
+// suitedMethod resolves AutoMethod.
+func (s Spec) suitedMethod() Method {
+	if s.emptyBoard() || s.Version == 1 {
+		return Parity
+	}
+	terms, _ := formula(s.Problem)
+	cost := func(method Method) *big.Int {
+		return nominalMilliseconds(Spec{Problem: s.Problem, Method: method}, terms[0].kind)
+	}
+	if s.N > MaxN {
+		return Tight
+	}
+	// Costs tie when both are slight. Older releases can count by parity, but on a large board it is slow to start.
+	const largestQuickStart = 20
+	if order := cost(Tight).Cmp(cost(Parity)); order < 0 || order == 0 && s.N > largestQuickStart {
+		return Tight
+	}
+	return Parity
 }
 
 func modelMilliseconds(spec Spec, kind Kind) int64 {
@@ -61,7 +100,11 @@ func modelMilliseconds(spec Spec, kind Kind) int64 {
 }
 
 // defaultTasks leaves room under the cap for each part to round up to one task.
-func defaultTasks(milliseconds int64, parts int) int64 {
+func defaultTasks(cost *big.Int, parts int) int64 {
+	milliseconds := int64(maxDefaultTasks * longTaskMilliseconds)
+	if cost.IsInt64() {
+		milliseconds = cost.Int64()
+	}
 	tasks := max(1, min(milliseconds/shortTaskMilliseconds, smoothProgressTasks), milliseconds/longTaskMilliseconds)
 	return min(tasks, maxDefaultTasks-int64(parts-1))
 }

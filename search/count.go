@@ -13,17 +13,32 @@ import (
 	"github.com/nqueens/nqueens/internal/cputime"
 )
 
-// Count answers a problem on every core with the fastest kernel. It stores
-// nothing, so an interrupted count is lost.
+// Count answers a problem on every core, by the method that suits it and with the fastest
+// kernel. It stores nothing, so an interrupted count is lost.
 func Count(ctx context.Context, problem Problem) (*big.Int, error) {
-	solvers := make([]*Solver, runtime.GOMAXPROCS(0))
+	return CountWithProgress(ctx, problem, nil)
+}
+
+// Progress says how far a count has come. Its tasks are of about the same size.
+type Progress struct {
+	TasksDone, Tasks int64
+}
+
+// CountWithProgress is Count, and calls progress at the start and after each task.
+// The calls never overlap, and the count waits for them. Progress may be nil.
+func CountWithProgress(ctx context.Context, problem Problem, progress func(Progress)) (*big.Int, error) {
+	plan, err := NewPlan(Spec{Problem: problem, Method: AutoMethod})
+	if err != nil {
+		return nil, err
+	}
+	solvers := make([]*Solver, min(int64(runtime.GOMAXPROCS(0)), plan.Tasks()))
 	for i := range solvers {
-		var err error
 		if solvers[i], err = NewSolver(Auto); err != nil {
 			return nil, err
 		}
 	}
-	return count(ctx, Spec{Problem: problem}, solvers)
+	total, _, err := plan.solve(ctx, solvers, progress)
+	return total, err
 }
 
 func count(ctx context.Context, spec Spec, solvers []*Solver) (*big.Int, error) {
@@ -31,12 +46,17 @@ func count(ctx context.Context, spec Spec, solvers []*Solver) (*big.Int, error) 
 	if err != nil {
 		return nil, err
 	}
-	total, _, err := plan.solve(ctx, solvers)
+	total, _, err := plan.solve(ctx, solvers, nil)
 	return total, err
 }
 
 // solve does every task, on a thread for each solver, and also returns their CPU time.
-func (p *Plan) solve(ctx context.Context, solvers []*Solver) (*big.Int, time.Duration, error) {
+func (p *Plan) solve(ctx context.Context, solvers []*Solver, progress func(Progress)) (*big.Int, time.Duration, error) {
+	if progress == nil {
+		progress = func(Progress) {}
+	}
+	sofar := Progress{Tasks: p.Tasks()}
+	progress(sofar)
 	sums := make([]*big.Int, len(p.parts))
 	for i := range sums {
 		sums[i] = new(big.Int)
@@ -59,6 +79,8 @@ func (p *Plan) solve(ctx context.Context, solvers []*Solver) (*big.Int, time.Dur
 				sum := sums[p.PartOf(task)]
 				sumLock.Lock()
 				sum.Add(sum, subtotal)
+				sofar.TasksDone++
+				progress(sofar)
 				sumLock.Unlock()
 			}
 			cpu.Add(int64(cputime.Thread() - start))

@@ -70,7 +70,7 @@ func (p *Plan) Estimate(ctx context.Context, limit time.Duration, solvers ...*So
 func (p *Plan) solveBy(ctx context.Context, deadline time.Time, solvers []*Solver) (Estimate, error) {
 	limited, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	total, cpu, err := p.solve(limited, solvers)
+	total, cpu, err := p.solve(limited, solvers, nil)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return Estimate{}, ctx.Err()
@@ -119,7 +119,7 @@ func (p Problem) mostSolutions() float64 {
 		return permutations
 	}
 	for _, open := range p.openCells() {
-		choices *= float64(bits.OnesCount32(open))
+		choices *= float64(bits.OnesCount64(open))
 	}
 	return min(choices, permutations)
 }

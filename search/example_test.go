@@ -5,10 +5,38 @@ import (
 	"fmt"
 	"log"
 	"math/big"
+	"time"
 
 	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/search"
 )
+
+// One call counts on every core, until it is done or its context ends.
+func Example() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	total, err := search.CountWithProgress(ctx, search.Problem{N: 14}, func(p search.Progress) {
+		fmt.Printf("%d%% done\n", 100*p.TasksDone/p.Tasks)
+	})
+	fmt.Println(total, err)
+	// Output:
+	// 0% done
+	// 100% done
+	// 365596 <nil>
+}
+
+func ExampleSolutions() {
+	solutions, err := search.Solutions(context.Background(), search.Problem{N: 5, Kind: search.Distinct})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for columns := range solutions {
+		fmt.Println(columns)
+	}
+	// Output:
+	// [0 2 4 1 3]
+	// [1 4 2 0 3]
+}
 
 func ExampleCount() {
 	total, err := search.Count(context.Background(), search.Problem{N: 12})

@@ -39,17 +39,20 @@ func (k Kind) Sequence() string {
 	return ""
 }
 
-// Method is a way to count. The two share no search code, so each checks the other.
+// Method is a way to count. They share no search code, so each checks the others.
 type Method string
 
 // The methods.
 const (
 	Parity Method = "parity" // counts the black and the white queens apart and multiplies
 	Prefix Method = "prefix" // classic backtracking under the first queens placed
+	Tight  Method = "tight"  // backtracking on the row or column with the fewest open cells
+	// AutoMethod stands for Parity or Tight, whichever suits the problem. A plan holds the real one.
+	AutoMethod Method = "auto"
 )
 
-// Methods lists every method.
-func Methods() []Method { return []Method{Parity, Prefix} }
+// Methods lists every real method.
+func Methods() []Method { return []Method{Parity, Prefix, Tight} }
 
 // Kernel is an implementation of a method's inner loops. All give the same subtotals.
 type Kernel string
@@ -70,7 +73,9 @@ const (
 func ParseKind(text string) (Kind, error) { return parseName("kind", text, Kinds()...) }
 
 // ParseMethod reads a method, whatever its case.
-func ParseMethod(text string) (Method, error) { return parseName("method", text, Methods()...) }
+func ParseMethod(text string) (Method, error) {
+	return parseName("method", text, append([]Method{AutoMethod}, Methods()...)...)
+}
 
 // ParseKernel reads a kernel, whatever its case. The processor may still lack it.
 func ParseKernel(text string) (Kernel, error) {

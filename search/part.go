@@ -6,6 +6,7 @@ import (
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
+	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
 // Part is a plain sum over some of a plan's tasks.
@@ -25,7 +26,12 @@ type split interface {
 type part struct {
 	Part
 	split        split
-	milliseconds int64
+	milliseconds *big.Int
+}
+
+func (p part) seconds() float64 {
+	milliseconds, _ := p.milliseconds.Float64()
+	return milliseconds / 1000
 }
 
 type term struct {
@@ -52,11 +58,11 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 	if spec.DoubleCheck {
 		passes = 2
 	}
-	var allMilliseconds int64
+	allMilliseconds := new(big.Int)
 	for pass := range passes {
 		for _, term := range terms {
-			cost := modelMilliseconds(spec, term.kind)
-			allMilliseconds += cost
+			cost := nominalMilliseconds(spec, term.kind)
+			allMilliseconds.Add(allMilliseconds, cost)
 			parts = append(parts, part{Part: Part{Pass: pass, Kind: term.kind, Coefficient: term.coefficient}, milliseconds: cost})
 		}
 	}
@@ -67,7 +73,7 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 	for i := range parts {
 		part := &parts[i]
 		share := big.NewInt(wanted)
-		share.Mul(share, big.NewInt(part.milliseconds)).Quo(share, big.NewInt(allMilliseconds))
+		share.Mul(share, part.milliseconds).Quo(share, allMilliseconds)
 		part.split = newSplit(spec, part.Part, max(1, share.Int64()))
 		part.Tasks = part.split.Chunks()
 	}
@@ -77,12 +83,17 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 func newSplit(spec Spec, part Part, chunks int64) split {
 	secondPass := part.Pass == 1
 	switch {
+	case spec.Method == Tight:
+		return spec.tightSearch(part.Kind, secondPass).Split(chunks)
 	case spec.folds() && part.Kind == HalfTurn:
 		return parity.NewFoldedSplit(spec.N, secondPass, chunks)
 	case spec.folds() && part.Kind == QuarterTurn:
 		return pairing.NewSplit(spec.N, secondPass, chunks)
 	}
-	open := spec.openCells()
+	var open []uint32
+	for _, cells := range spec.openCells() {
+		open = append(open, uint32(cells))
+	}
 	switch {
 	case part.Kind == HalfTurn:
 		return prefix.NewSplit(open, prefix.HalfTurn, secondPass, chunks)
@@ -92,4 +103,15 @@ func newSplit(spec Spec, part Part, chunks int64) split {
 		return prefix.NewSplit(open, prefix.NoTurn, secondPass, chunks)
 	}
 	return parity.NewSplit(open, secondPass, chunks)
+}
+
+func (p Problem) tightSearch(kind Kind, secondPass bool) *tight.Search {
+	turn := tight.NoTurn
+	switch kind {
+	case HalfTurn:
+		turn = tight.HalfTurn
+	case QuarterTurn:
+		turn = tight.QuarterTurn
+	}
+	return tight.NewSearch(p.openCells(), turn, secondPass)
 }

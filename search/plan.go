@@ -41,19 +41,28 @@ func (s Spec) normalize() (Spec, error) {
 	if s.Problem, err = s.Normalize(); err != nil {
 		return Spec{}, err
 	}
+	if s.Method == AutoMethod {
+		s.Method = s.suitedMethod()
+	}
 	switch {
-	case s.N > MaxN && s.Method != Parity:
-		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for the %s method", MaxN, s.N, s.Method)
 	case s.N > MaxN && s.Version == 1:
 		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for plan version 1", MaxN, s.N)
-	case !s.folds():
+	case s.N > MaxN && s.Method == Prefix:
+		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for the prefix method", MaxN, s.N)
+	case s.N > MaxN && s.Method == Parity && !s.emptyBoard():
+		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, with fixed queens or blocked cells and the parity method", MaxN, s.N)
+	case s.N > MaxTightN && s.Method == Tight:
+		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for the tight method", MaxTightN, s.N)
+	case s.Method == Tight && s.Version == 1:
+		return Spec{}, errors.New("the tight method needs plan version 2")
+	case s.Method != Tight && !s.folds():
 		s.Version = 1
 	}
 	return s, nil
 }
 
 // folds reports whether the plan counts turned solutions by their distances from the centre.
-// That is all that version 2 adds.
+// Version 2 adds that, and the tight method.
 func (s Spec) folds() bool {
 	const smallestTurned = 4
 	return s.Version >= 2 && s.Kind != All && s.Method == Parity && s.emptyBoard() && s.N >= smallestTurned
@@ -145,11 +154,11 @@ func (p *Plan) Describe(task int64) string {
 // RoughCPUSeconds is what the whole plan might take on one core of a recent
 // server with a vector kernel. It is a model, not a measurement.
 func (p *Plan) RoughCPUSeconds() float64 {
-	var milliseconds int64
+	var seconds float64
 	for _, part := range p.parts {
-		milliseconds += part.milliseconds
+		seconds += part.seconds()
 	}
-	return float64(milliseconds) / 1000
+	return seconds
 }
 
 // Fingerprint is equal for two plans exactly when their tasks mean the same.

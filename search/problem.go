@@ -9,13 +9,16 @@ import (
 	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
+	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
-// MaxN is the largest board size for which every kind can be counted, by either method.
+// MaxN is the largest board size for which every kind can be counted, by any method.
 const MaxN = 32
 
-// MaxN is the largest board size for the kind. Above the constant MaxN, the board must be
-// empty and the method Parity.
+// MaxTightN is the largest board size with fixed queens or blocked cells. Above MaxN, the method must be Tight.
+const MaxTightN = tight.MaxN
+
+// MaxN is the largest empty board for the kind.
 func (k Kind) MaxN() int {
 	switch k {
 	case HalfTurn:
@@ -41,11 +44,11 @@ func (p Problem) Normalize() (Problem, error) {
 	if p.Kind, err = ParseKind(string(cmp.Or(p.Kind, All))); err != nil {
 		return Problem{}, err
 	}
-	if p.N < 1 || p.N > p.Kind.MaxN() {
+	if p.emptyBoard() && (p.N < 1 || p.N > p.Kind.MaxN()) {
 		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d, for kind %s", p.Kind.MaxN(), p.N, p.Kind)
 	}
-	if p.N > MaxN && !p.emptyBoard() {
-		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d, with fixed queens or blocked cells", MaxN, p.N)
+	if !p.emptyBoard() && (p.N < 1 || p.N > MaxTightN) {
+		return Problem{}, fmt.Errorf("n must be from 1 to %d, not %d, with fixed queens or blocked cells", MaxTightN, p.N)
 	}
 	if p.Kind == Distinct && !p.emptyBoard() {
 		return Problem{}, errors.New("kind distinct cannot have fixed queens or blocked cells: " +
@@ -85,24 +88,25 @@ func (p Problem) sorted(what string, cells []board.Cell) ([]board.Cell, error) {
 
 func (p Problem) name(cell board.Cell) string { return fmt.Sprintf("(%d,%d)", cell.Row, cell.Col) }
 
-func attacks(a, b board.Cell) bool {
-	return a != b && (a.Row == b.Row || a.Col == b.Col || a.Row-a.Col == b.Row-b.Col || a.Row+a.Col == b.Row+b.Col)
-}
-
 func (p Problem) emptyBoard() bool { return len(p.Queens) == 0 && len(p.Blocked) == 0 }
 
 // openCells gives, for each row, the set of columns where a queen may stand. A
 // fixed queen closes all that it attacks, so it is the one choice in its row.
-func (p Problem) openCells() []uint32 {
-	open := make([]uint32, p.N)
-	for row := range p.N {
-		for col := range p.N {
-			cell := board.Cell{Row: row, Col: col}
-			attacked := slices.ContainsFunc(p.Queens, func(queen board.Cell) bool { return attacks(queen, cell) })
-			if !attacked && !slices.Contains(p.Blocked, cell) {
-				open[row] |= 1 << col
+func (p Problem) openCells() []uint64 {
+	open := make([]uint64, p.N)
+	for row := range open {
+		open[row] = ^uint64(0) >> (64 - p.N)
+		for _, queen := range p.Queens {
+			column, distance := uint64(1)<<queen.Col, max(row-queen.Row, queen.Row-row)
+			if distance == 0 {
+				open[row] &= column
+			} else {
+				open[row] &^= column | column<<distance | column>>distance
 			}
 		}
+	}
+	for _, cell := range p.Blocked {
+		open[cell.Row] &^= 1 << cell.Col
 	}
 	return open
 }

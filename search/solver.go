@@ -10,6 +10,7 @@ import (
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
+	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
 // Kernels lists the kernels that this processor and build can run, fastest first.
@@ -44,7 +45,7 @@ func (p *Plan) plainSlowdown(task int64) float64 {
 		return 0
 	}
 	switch p.parts[p.PartOf(task)].split.(type) {
-	case *prefix.Split:
+	case *prefix.Split, *tight.Split:
 		return 5
 	case *pairing.Split:
 		return 50
@@ -118,11 +119,17 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 	case *pairing.Split:
 		return split.Count(ctx, s.pairing, chunk)
 	}
-	split := plan.parts[index].split.(*prefix.Split)
+	split := plan.parts[index].split.(backtracking)
 	if s.kernel == Plain {
 		return split.CountPlainly(ctx, chunk)
 	}
 	return split.Count(ctx, chunk)
+}
+
+// backtracking is a split with one fast search and one plain, and no working memory.
+type backtracking interface {
+	Count(ctx context.Context, chunk int64) (*big.Int, error)
+	CountPlainly(ctx context.Context, chunk int64) (*big.Int, error)
 }
 
 // Kernel is the kernel that Solve uses for a task. Only tasks of tiles have
@@ -163,6 +170,7 @@ func (s *Solver) SelfCheck(ctx context.Context) error {
 		{Problem: Problem{N: 13}},
 		{Problem: Problem{N: 29, Kind: QuarterTurn}},
 		{Problem: Problem{N: 9, Kind: Distinct}, Method: Prefix},
+		{Problem: Problem{N: 8, Kind: Distinct}, Method: Tight},
 	} {
 		got, err := count(ctx, spec, []*Solver{s})
 		if err != nil {

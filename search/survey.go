@@ -10,6 +10,7 @@ import (
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
+	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
 // survey samples the count and the CPU time of each part of a plan.
@@ -35,7 +36,7 @@ func newSurvey(plan *Plan) *survey {
 	const leastShare = 0.02
 	s := &survey{plan: plan}
 	for _, part := range plan.parts {
-		share := max(float64(part.milliseconds)/1000/plan.RoughCPUSeconds(), leastShare)
+		share := max(part.seconds()/plan.RoughCPUSeconds(), leastShare)
 		s.series = append(s.series, &series{part: part, timed: true, share: share})
 	}
 	for i, part := range plan.parts {
@@ -127,6 +128,12 @@ func (s *series) draw(ctx context.Context, solver *Solver, random *rand.Rand) fl
 		return solver.parity.SampleFoldedCount(ctx, split, random)
 	case *pairing.Split:
 		count, seconds := split.Sample(ctx, solver.pairing, random)
+		if s.timed {
+			return seconds
+		}
+		return count
+	case *tight.Split:
+		count, seconds := split.Sample(ctx, random)
 		if s.timed {
 			return seconds
 		}

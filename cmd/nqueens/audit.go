@@ -29,14 +29,15 @@ func newAuditCommand() *cobra.Command {
 		Use:   "audit FILE...",
 		Short: "Check exports and print their total, with no database",
 		Long: `Check that exports describe one plan and cover every task, and print the total.
-Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input.
+Exact repeats count once. Any fault is named, and exits 1. A FILE of - is standard input,
+and one whose name ends in .gz is unpacked.
 
 A report of the evidence goes to standard error, and with --report to a file as well.`,
 		Example: `  nqueens audit shard-*.jsonl
   nqueens audit q22.jsonl --recount 100 --seed 7 --report appendix.txt`,
 		Args: someArguments(someExports),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sample, err := parseRecount(recount)
+			sample, err := parseTaskCount("--recount", recount)
 			if err != nil {
 				return err
 			}
@@ -77,14 +78,14 @@ A report of the evidence goes to standard error, and with --report to a file as 
 	return cmd
 }
 
-func parseRecount(text string) (int64, error) {
+func parseTaskCount(flag, text string) (int64, error) {
 	text = strings.TrimSpace(text)
 	if strings.EqualFold(text, "all") {
 		return math.MaxInt64, nil
 	}
 	sample, err := parseWhole(text)
 	if err != nil || sample < 0 {
-		return 0, usageErrorf("--recount takes a number of tasks or all, not %q", text)
+		return 0, usageErrorf("%s takes a number of tasks or all, not %q", flag, text)
 	}
 	return sample, nil
 }

@@ -13,13 +13,10 @@ import (
 	"github.com/nqueens/nqueens/board"
 )
 
-const cellsHelp = `CELLS are algebraic (e4 d6), zero-based (row,column) pairs with row 0 at the top,
-a whole permutation (0,2,4,1,3), or @FILE to read any of these from a file.`
-
 // boardFlags are shared by the board tools. A size of 0 means that none was given.
 type boardFlags struct {
-	size   int
-	asJSON bool
+	size             int
+	asJSON, oneBased bool
 }
 
 func newBoardCommand() *cobra.Command {
@@ -35,20 +32,23 @@ func newBoardCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.PersistentFlags().IntVar(&flags.size, "size", 0, "the board has `N` rows (default 8, or the permutation's length)")
+	cmd.PersistentFlags().IntVar(&flags.size, "size", 0, "the board has `N` rows (default that of a whole board or permutation, or 8)")
 	cmd.PersistentFlags().BoolVar(&flags.asJSON, "json", false, "print JSON instead of text")
+	cmd.PersistentFlags().BoolVar(&flags.oneBased, "one-based", false, oneBasedUsage)
 	cmd.AddCommand(newSolutionsCommand(&flags), newCheckCommand(&flags), newShowCommand(&flags),
 		newAttackersCommand(&flags), newPositionsCommand(&flags))
 	return cmd
 }
 
+func (f *boardFlags) reader() board.Reader { return board.Reader{Size: f.size, OneBased: f.oneBased} }
+
 // placement reads CELLS, which the shell has split into words unless they were quoted.
-func (f *boardFlags) placement(args []string) (board.Placement, error) {
-	placement, err := readCells(strings.Join(args, " "), f.size)
+func (f *boardFlags) placement(cmd *cobra.Command, args []string) (board.Diagram, error) {
+	diagram, err := readCells(&input{cmd: cmd}, f.reader(), strings.Join(args, " "))
 	if err != nil {
-		return board.Placement{}, usageError{err}
+		return diagram, usageError{err}
 	}
-	return placement, nil
+	return diagram, nil
 }
 
 // cellNames never returns nil, so that an empty list is [] in JSON.
@@ -73,26 +73,26 @@ func newShowCommand(flags *boardFlags) *cobra.Command {
 			if asSVG && flags.asJSON {
 				return usageErrorf("choose one of --svg and --json")
 			}
-			queens, err := flags.placement(args)
+			queens, err := flags.placement(cmd, args)
 			if err != nil {
 				return err
 			}
-			var attacked []board.Cell
+			marked := queens.Marked
 			if withAttacked || flags.asJSON {
-				attacked = queens.Attacked()
+				marked = queens.Attacked()
 			}
 			if flags.asJSON {
 				return printJSON(cmd.OutOrStdout(), struct {
 					Size     int      `json:"size"`
 					Queens   []string `json:"queens"`
 					Attacked []string `json:"attacked"`
-				}{queens.Size, cellNames(queens, queens.Cells), cellNames(queens, attacked)})
+				}{queens.Size, cellNames(queens.Placement, queens.Cells), cellNames(queens.Placement, marked)})
 			}
 			draw := queens.Text
 			if asSVG {
 				draw = queens.SVG
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), draw(attacked))
+			_, err = io.WriteString(cmd.OutOrStdout(), draw(marked))
 			return err
 		},
 	}
@@ -113,20 +113,20 @@ func newAttackersCommand(flags *boardFlags) *cobra.Command {
 			if !cmd.Flags().Changed("king") {
 				return misuse(cmd, "attackers needs --king CELL")
 			}
-			queens, err := flags.placement(args)
+			queens, err := flags.placement(cmd, args)
 			if err != nil {
 				return err
 			}
-			king, err := board.ParseCell(kingText, queens.Size)
+			king, err := board.Reader{Size: queens.Size, OneBased: flags.oneBased}.ReadCell(kingText)
 			if err != nil {
-				return usageErrorf("--king: %w", err)
+				return usageErrorf("--king: %w", withOneBasedHint(err))
 			}
 			for _, queen := range queens.Cells {
 				if queen == king {
 					return usageErrorf("the king and a queen are both on %s", queens.Name(king))
 				}
 			}
-			attackers := cellNames(queens, queens.Attackers(king))
+			attackers := cellNames(queens.Placement, queens.Attackers(king))
 			if flags.asJSON {
 				return printJSON(cmd.OutOrStdout(), attackers)
 			}

@@ -1,11 +1,16 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/nqueens/nqueens/board"
 )
@@ -29,31 +34,77 @@ type attackReport struct {
 	Line board.Line `json:"line"`
 }
 
+// mostCheckedMiB holds all the solutions of n=14.
+const mostCheckedMiB = 32
+
 func newCheckCommand(flags *boardFlags) *cobra.Command {
 	return &cobra.Command{
-		Use:   "check CELLS",
-		Short: "Check a solution, and give its symmetry class",
-		Long:  "Check a solution, and give its symmetry class. Exits 1 if it is not a solution.\n\n" + cellsHelp,
+		Use:   "check [CELLS]",
+		Short: "Check solutions, and give their symmetry classes",
+		Long: `Check a solution, and give its symmetry class. Exits 1 if it is not a solution.
+Several boards, such as one on each line, are each checked. Without CELLS it reads a pipe.
+
+` + cellsHelp,
 		Example: `  nqueens board check h7 g5 f3 e1 d6 c8 b2 a4
-  nqueens board check 1,4,2,0,3`,
-		Args: someArguments(someCells),
+  nqueens board check 1,4,2,0,3
+  nqueens board solutions 8 | nqueens board check`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			queens, err := flags.placement(args)
+			boards, err := boardsToCheck(cmd, flags.reader(), args)
 			if err != nil {
 				return err
 			}
-			report := checkPlacement(queens)
-			if flags.asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				_, err = io.WriteString(cmd.OutOrStdout(), report.text())
+			reports := make([]checkReport, len(boards))
+			for i, diagram := range boards {
+				reports[i] = checkPlacement(diagram.Placement)
 			}
-			if err == nil && !report.Valid {
+			switch out := cmd.OutOrStdout(); {
+			case len(reports) == 1 && flags.asJSON:
+				err = printJSON(out, reports[0])
+			case len(reports) == 1:
+				_, err = io.WriteString(out, reports[0].text())
+			case flags.asJSON:
+				err = printJSON(out, reports)
+			default:
+				err = printChecks(out, cmd.ErrOrStderr(), reports)
+			}
+			if err == nil && slices.ContainsFunc(reports, func(r checkReport) bool { return !r.Valid }) {
 				return errReported
 			}
 			return err
 		},
 	}
+}
+
+func boardsToCheck(cmd *cobra.Command, reader board.Reader, args []string) ([]board.Diagram, error) {
+	arg := strings.Join(args, " ")
+	if len(args) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+		return nil, someArguments(someCells)(cmd, args)
+	}
+	if len(args) == 0 || arg == standardInput {
+		arg = "@" + standardInput
+	}
+	boards, err := readBoards(&input{cmd: cmd, mostMiB: mostCheckedMiB}, reader, arg, board.Reader.ReadAll)
+	switch {
+	case len(args) == 0 && errors.Is(err, errNoCells):
+		return nil, someArguments(someCells)(cmd, args)
+	case err != nil:
+		return nil, usageError{err}
+	}
+	return boards, nil
+}
+
+// printChecks gives each board a line.
+func printChecks(out, notes io.Writer, reports []checkReport) error {
+	lines, valid := bufio.NewWriter(out), 0
+	for i, report := range reports {
+		fmt.Fprintf(lines, "board %d: %s\n", i+1, strings.ReplaceAll(strings.TrimSpace(report.text()), "\n", "; "))
+		if report.Valid {
+			valid++
+		}
+	}
+	err := lines.Flush()
+	fmt.Fprintf(notes, "Solutions: %d of %d boards.\n", valid, len(reports))
+	return err
 }
 
 func checkPlacement(p board.Placement) checkReport {

@@ -3,24 +3,32 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"iter"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/search"
 )
 
 func newSolutionsCommand(flags *boardFlags) *cobra.Command {
+	var constraints constraintFlags
 	var limit int64
 	var format string
 	cmd := &cobra.Command{
 		Use:   "solutions N",
 		Short: "Stream the solutions of a board",
-		Long:  "Stream the solutions of the N by N board. A permutation gives the column of each row's queen, from 0.",
-		Example: `  nqueens board solutions 8
-  nqueens board solutions 12 --limit 2 --format board`,
+		Long: `Stream the solutions of the N by N board, or those that complete it. A permutation
+gives the column of each row's queen, from 0.
+
+` + cellsHelp,
+		Example: `  nqueens board solutions 8 --kind distinct
+  nqueens board solutions 12 --queens "a1 c2" --limit 1 --format board
+  nqueens board solutions --instance blocked-48.param --limit 1`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return nil
@@ -29,27 +37,38 @@ func newSolutionsCommand(flags *boardFlags) *cobra.Command {
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			text := strconv.Itoa(cmp.Or(flags.size, board.DefaultSize))
-			if len(args) == 1 {
-				text = args[0]
+			if len(args) == 0 && !cmd.Flags().Changed("instance") {
+				args = []string{strconv.Itoa(cmp.Or(flags.size, board.DefaultSize))}
 			}
-			n, err := strconv.Atoi(strings.TrimSpace(text))
-			if err != nil || n < 1 || n > board.MaxSolutionsSize {
-				return usageErrorf("the board size must be a whole number from 1 to %d, not %q", board.MaxSolutionsSize, text)
+			constraints.oneBased = flags.oneBased
+			problem, err := constraints.problem(cmd, args)
+			if err != nil {
+				return err
 			}
-			if flags.size != 0 && flags.size != n {
-				return usageErrorf("N is %d but --size is %d; give one of them", n, flags.size)
+			if flags.size != 0 && flags.size != problem.N {
+				return usageErrorf("N is %d but --size is %d; give one of them", problem.N, flags.size)
 			}
 			if limit < 0 {
 				return usageErrorf("--limit must be at least 1, or 0 for all, not %d", limit)
 			}
-			style, err := chooseSolutionStyle(format, flags.asJSON)
+			style, err := chooseSolutionStyle(format, flags)
 			if err != nil {
 				return err
 			}
-			return style.stream(cmd.Context(), cmd.OutOrStdout(), n, limit)
+			solutions, plain := board.Solutions(problem.N), problem.Kind == search.All && len(problem.Queens)+len(problem.Blocked) == 0
+			if !plain || problem.N > board.MaxSolutionsSize {
+				if solutions, err = search.Solutions(cmd.Context(), problem); err != nil {
+					return usageError{err}
+				}
+			}
+			written, err := style.stream(cmd.Context(), cmd.OutOrStdout(), solutions, limit)
+			if err == nil && written == 0 && !plain {
+				fmt.Fprintf(cmd.ErrOrStderr(), "There is no solution for %s.\n", problem)
+			}
+			return err
 		},
 	}
+	constraints.register(cmd)
 	cmd.Flags().Int64Var(&limit, "limit", 0, "stop after `K` solutions (default all)")
 	cmd.Flags().StringVar(&format, "format", "permutation", "the `FORMAT`: permutation, algebraic or board")
 	completeWith(cmd, "format", []string{"permutation", "algebraic", "board"})
@@ -62,7 +81,8 @@ type solutionStyle struct {
 	render              func(columns []int) string
 }
 
-func chooseSolutionStyle(format string, asJSON bool) (solutionStyle, error) {
+func chooseSolutionStyle(format string, flags *boardFlags) (solutionStyle, error) {
+	asJSON, columnNumbers := flags.asJSON, flags.columnNumbers
 	lines := func(words func([]int) []string, before, separator, after string) func([]int) string {
 		return func(columns []int) string { return before + strings.Join(words(columns), separator) + after }
 	}
@@ -88,30 +108,33 @@ func chooseSolutionStyle(format string, asJSON bool) (solutionStyle, error) {
 }
 
 // stream does not buffer: on a large board, solutions can be seconds apart.
-func (s solutionStyle) stream(ctx context.Context, w io.Writer, n int, limit int64) error {
+func (s solutionStyle) stream(ctx context.Context, w io.Writer, solutions iter.Seq[[]int], limit int64) (written int64, err error) {
 	if _, err := io.WriteString(w, s.start); err != nil {
-		return err
+		return 0, err
 	}
-	between, written := "", int64(0)
-	for columns := range board.Solutions(n) {
+	between := ""
+	for columns := range solutions {
 		if _, err := io.WriteString(w, between+s.render(columns)); err != nil {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
+			return written, err
 		}
 		between = s.between
-		if written++; written == limit {
+		if written++; written == limit || ctx.Err() != nil {
 			break
 		}
 	}
-	_, err := io.WriteString(w, s.end)
-	return err
+	if err := ctx.Err(); err != nil {
+		return written, err
+	}
+	_, err = io.WriteString(w, s.end)
+	return written, err
 }
 
-func columnNumbers(columns []int) []string {
+func (f *boardFlags) columnNumbers(columns []int) []string {
 	numbers := make([]string, len(columns))
 	for row, col := range columns {
+		if f.oneBased {
+			col++
+		}
 		numbers[row] = strconv.Itoa(col)
 	}
 	return numbers

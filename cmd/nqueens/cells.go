@@ -1,88 +1,57 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io"
-	"os"
-	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/nqueens/nqueens/board"
 )
 
-const maxCellFileBytes = 1 << 20
+const cellsHelp = `CELLS are algebraic (e4 d6), (row,column) pairs with row 0 at the top, a whole
+permutation (0,2,4,1,3), or a whole board: a 0/1 matrix, rows such as .Q.., or FEN.
+@FILE reads any of these from a file, and @- from standard input.`
 
-// readCells reads a CELLS argument: the cells themselves, or @FILE. A size of 0 takes the default.
-func readCells(arg string, size int) (board.Placement, error) {
+// readCells reads a CELLS argument that holds one board.
+func readCells(in *input, reader board.Reader, arg string) (board.Diagram, error) {
+	boards, err := readBoards(in, reader, arg, func(reader board.Reader, text string) ([]board.Diagram, error) {
+		diagram, err := reader.Read(text)
+		return []board.Diagram{diagram}, err
+	})
+	if err != nil {
+		return board.Diagram{}, err
+	}
+	return boards[0], nil
+}
+
+var errNoCells = errors.New("holds no cells")
+
+// readBoards reads a CELLS argument: the cells themselves, or @FILE.
+func readBoards(in *input, reader board.Reader, arg string, parse func(board.Reader, string) ([]board.Diagram, error)) ([]board.Diagram, error) {
 	path, isFile := strings.CutPrefix(strings.TrimSpace(arg), "@")
 	if !isFile {
-		return board.Parse(arg, size)
+		boards, err := parse(reader, arg)
+		return boards, withOneBasedHint(err)
 	}
-	file, err := os.Open(expandHome(path))
+	text, err := in.read(path)
 	if err != nil {
-		return board.Placement{}, err
+		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxCellFileBytes+1))
+	// What is piped in is mostly a solution, of any size.
+	reader.Fit = path == standardInput
+	boards, err := parse(reader, text)
 	if err != nil {
-		return board.Placement{}, err
+		return nil, fmt.Errorf("%s: %w", inputName(path), withOneBasedHint(err))
 	}
-	if len(text) > maxCellFileBytes {
-		return board.Placement{}, fmt.Errorf("%s is over 1 MiB, too large for a list of cells", path)
+	if len(boards[0].Cells) == 0 && !boards[0].Drawn {
+		return nil, fmt.Errorf("%s %w", inputName(path), errNoCells)
 	}
-	placement, err := board.Parse(string(text), size)
-	if err != nil {
-		return board.Placement{}, fmt.Errorf("%s: %w", path, err)
-	}
-	if len(placement.Cells) == 0 {
-		return board.Placement{}, fmt.Errorf("%s holds no cells", path)
-	}
-	return placement, nil
+	return boards, nil
 }
 
-// readCellLists joins the values of a flag that may be repeated.
-func readCellLists(args []string, size int) (board.Placement, error) {
-	all := board.Placement{Size: size}
-	for _, arg := range args {
-		more, err := readCells(arg, size)
-		if err != nil {
-			return all, err
-		}
-		if len(all.Cells) == 0 {
-			all.Notation = more.Notation
-		}
-		for _, cell := range more.Cells {
-			if slices.Contains(all.Cells, cell) {
-				return all, fmt.Errorf("cell %s is repeated", more.Name(cell))
-			}
-		}
-		all.Cells = append(all.Cells, more.Cells...)
+func withOneBasedHint(err error) error {
+	if errors.Is(err, board.ErrOneBased) {
+		return fmt.Errorf("%w, which takes --one-based", err)
 	}
-	return all, nil
-}
-
-// readConstraints reads --queens and --block. Package search makes the same
-// checks, but only here can a cell be named as the user wrote it.
-func readConstraints(queensArgs, blockArgs []string, size int) (queens, blocked []board.Cell, err error) {
-	fixed, err := readCellLists(queensArgs, size)
-	if err != nil {
-		return nil, nil, fmt.Errorf("--queens: %w", err)
-	}
-	for attack := range fixed.Attacks() {
-		return nil, nil, fmt.Errorf("--queens: %s", nameAttack(fixed, attack))
-	}
-	forbidden, err := readCellLists(blockArgs, size)
-	if err != nil {
-		return nil, nil, fmt.Errorf("--block: %w", err)
-	}
-	for _, queen := range fixed.Cells {
-		if slices.Contains(forbidden.Cells, queen) {
-			return nil, nil, fmt.Errorf("cell %s is both a fixed queen and blocked", fixed.Name(queen))
-		}
-	}
-	return fixed.Cells, forbidden.Cells, nil
+	return err
 }

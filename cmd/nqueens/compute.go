@@ -69,10 +69,10 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (work.Config, e
 	return config, nil
 }
 
-// withPlan makes the body of a command that works here on the problem whose size is its argument.
+// withPlan makes the body of a command that works here on the problem that its command line gives.
 func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Command, *search.Plan, work.Config) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		plan, err := problem.plan(args[0])
+		plan, err := problem.plan(cmd, args)
 		if err != nil {
 			return err
 		}

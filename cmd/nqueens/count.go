@@ -24,13 +24,16 @@ func newCountCommand() *cobra.Command {
 		Long: `Count the solutions for an N by N board on this machine, and print the number.
 
 Subtotals are saved as they finish. After an interruption of any kind, the same
-command goes on from there. A count that had finished is counted afresh.`,
+command goes on from there. A count that had finished is counted afresh.
+
+` + cellsHelp,
 		Example: `  nqueens count 16
   nqueens count 14 --method prefix --threads 1
   nqueens count 16 --kind distinct --double-check --json
   nqueens count 12 --queens "a1 c2" --block e5
+  nqueens count --instance blocked-48.param
   nqueens count 20 --shard 3/8 > shard-3.jsonl`,
-		Args:              oneArgument(aBoardSize),
+		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) error {
 			shard, err := shardFlag(cmd, shardText)
@@ -41,14 +44,14 @@ command goes on from there. A count that had finished is counted afresh.`,
 				if asJSON {
 					return usageErrorf("--shard prints an export, which is JSON Lines already; leave out --json")
 				}
-				return countShard(cmd, plan, shard, config)
+				return countShard(cmd, &problem, plan, shard, config)
 			}
 			db, err := openStore(cmd)
 			if err != nil {
 				return err
 			}
 			defer db.Close()
-			run, err := countPlan(cmd, db, plan, config)
+			run, err := countPlan(cmd, db, &problem, plan, config)
 			if err != nil {
 				return err
 			}
@@ -63,19 +66,27 @@ command goes on from there. A count that had finished is counted afresh.`,
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.
-func countPlan(cmd *cobra.Command, db *database.DB, plan *search.Plan, config work.Config) (coordinator.Standing, error) {
-	run, found, err := coordinator.FindToResume(cmd.Context(), db, plan, model.Settings{Mode: model.Local})
-	if err != nil {
-		return coordinator.Standing{}, err
+func countPlan(cmd *cobra.Command, db *database.DB, problem *problemFlags, plan *search.Plan, config work.Config) (_ coordinator.Standing, err error) {
+	var run model.Run
+	var found bool
+	if former, differs := problem.formerDefault(plan); differs {
+		run, found, err = coordinator.FindByOtherMethod(cmd.Context(), db, plan.Spec(), former.Method)
 	}
-	if found {
-		if run, err = announceResume(cmd, db, run); err != nil {
-			return coordinator.Standing{}, err
-		}
-		if run.Fingerprint != plan.Fingerprint() {
-			fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
-				report.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
-		}
+	if err == nil && !found {
+		run, found, err = coordinator.FindToResume(cmd.Context(), db, plan, model.Settings{Mode: model.Local})
+	}
+	if err == nil && found {
+		run, err = announceResume(cmd, db, run)
+	}
+	switch {
+	case err != nil:
+		return coordinator.Standing{}, err
+	case run.Spec.Method != plan.Spec().Method:
+		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own method, %s, though --method %s should be faster; to start afresh, first nqueens cancel %d.\n",
+			run.Spec.Method, plan.Spec().Method, run.ID)
+	case run.Fingerprint != plan.Fingerprint():
+		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
+			report.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
 	}
 	return computeRun(cmd, db, run, config)
 }

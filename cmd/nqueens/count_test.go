@@ -190,7 +190,7 @@ func TestALongCountSaysSoAndCanBePausedFromOutside(t *testing.T) {
 // countWith makes run 1 a finished count of n=10 by a worker of the test's own.
 func (c cli) countWith(config work.Config) {
 	db := teststore.Open(c, c.db)
-	plan, err := (&problemFlags{kind: "all", method: "prefix", tasks: 30}).plan("10")
+	plan, err := (&problemFlags{method: "prefix", tasks: 30}).planFor(search.Problem{N: 10})
 	if err != nil {
 		c.Fatal(err)
 	}

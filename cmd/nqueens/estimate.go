@@ -49,7 +49,7 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
 		Example: `  nqueens estimate 24
   nqueens estimate 28 --double-check --seconds 60 --cores 512
   nqueens estimate 26 --queens a1 --json`,
-		Args:              oneArgument(aBoardSize),
+		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) (err error) {
 			if inRange := seconds > 0 && seconds <= longestEstimateSeconds; !inRange {
@@ -118,7 +118,7 @@ func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 	} else {
 		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), report.Quantity(int64(r.CountSamples), "sample"))
 		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
-			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or the other --method")
+			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or another --method")
 		} else {
 			fmt.Fprintf(table, "95%% interval\t%s to %s\n", roughly(e.Low), roughly(e.High))
 		}

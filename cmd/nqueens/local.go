@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +40,7 @@ func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.
 	if run, err = coordinator.Resume(ctx, db, run.RunKey, model.Local); err != nil {
 		return before, err
 	}
-	left := float64(run.Tasks()-run.Progress.TasksDone) * run.TaskSeconds(plan) / float64(config.Threads)
-	if left > time.Hour.Seconds() {
+	if left := report.GuessSecondsLeft(run, plan, int64(config.Threads)); left > 0 {
 		fmt.Fprintf(stderr, "Run %d will take roughly %s on %s. Ctrl-C is safe: the same command goes on from there.\n",
 			run.ID, report.FormatSeconds(left), report.Quantity(int64(config.Threads), "thread"))
 	}
@@ -49,7 +48,9 @@ func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.
 	after, err := local.Count(ctx, db, w, run, func(run coordinator.Standing) {
 		drawing.Lock()
 		defer drawing.Unlock()
-		bar.show(report.Summarize(run))
+		summary := report.Summarize(run)
+		summary.SecondsLeft = cmp.Or(summary.SecondsLeft, report.GuessSecondsLeft(run.Run, plan, int64(config.Threads)))
+		bar.show(summary)
 	})
 	bar.clear()
 	switch {

@@ -20,6 +20,8 @@ func TestSequencePrintsABFile(t *testing.T) {
 		wantOutput(t, want, "sequence", name, "--from", "4", "--to", "6", "--db", db)
 	}
 	wantOutput(t, "1 1\n2 0\n", "sequence", "A002562", "--to", "2", "--double-check", "--db", db)
+	wantOutput(t, "0 1\n1 1\n2 0\n", "sequence", "A000170", "--from", "0", "--to", "2", "--db", db)
+	wantOutput(t, "22 4\n23 7\n24 6\n25 6\n26 6\n27 7\n28 4\n", "sequence", "a059963", "--from", "7", "--to", "7", "--db", db)
 }
 
 func TestSequenceResumesAndChecksItsTerms(t *testing.T) {
@@ -60,7 +62,7 @@ func TestAnInterruptedSequenceSaysWhereToGoOn(t *testing.T) {
 func TestSequenceRefusesWrongUsage(t *testing.T) {
 	for message, args := range map[string][]string{
 		"unknown sequence":       {"A000045", "--to", "3"},
-		"--from: the board":      {"A000170", "--from", "0", "--to", "3"},
+		"--from: the board":      {"A002562", "--from", "0", "--to", "3"},
 		"--to: the board":        {"A000170", "--to", "33"},
 		"--from 5 is past --to ": {"A000170", "--from", "5", "--to", "3"},
 	} {

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -32,8 +34,16 @@ func shardFlag(cmd *cobra.Command, text string) (model.Shard, error) {
 }
 
 // countShard finishes one shard in a file of its own, and prints its export.
-func countShard(cmd *cobra.Command, plan *search.Plan, shard model.Shard, config work.Config) error {
+func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, shard model.Shard, config work.Config) (err error) {
 	ctx := cmd.Context()
+	// The shards of one count must share a plan, so they follow any that began under the former default.
+	if former, differs := problem.formerDefault(plan); differs && shardsBegun(cmd, former, shard) && !shardBegun(cmd, plan.Spec(), shard) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Shards of this count began by the %s method, so it keeps that, though --method %s should be faster.\n",
+			former.Method, plan.Spec().Method)
+		if plan, err = search.NewPlan(former); err != nil {
+			return err
+		}
+	}
 	db, err := openShardStore(cmd, plan.Spec(), shard)
 	if err != nil {
 		return err
@@ -95,18 +105,34 @@ func finishShard(cmd *cobra.Command, db *database.DB, run model.Run, resumed boo
 // openShardStore opens a shard's own file, in a folder beside the SQLite database. No two
 // shards share a file, even when a batch system gives them all the same --db.
 func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*database.DB, error) {
-	beside := databaseLocation(cmd)
-	if database.IsPostgres(beside) {
-		if cmd.Flag("db").Changed {
-			return nil, usageErrorf("a shard keeps a SQLite file of its own, so --db cannot be Postgres; load its export with nqueens import")
-		}
-		beside = defaultDatabase()
+	if database.IsPostgres(databaseLocation(cmd)) && cmd.Flag("db").Changed {
+		return nil, usageErrorf("a shard keeps a SQLite file of its own, so --db cannot be Postgres; load its export with nqueens import")
 	}
-	db, err := database.Open(cmd.Context(), filepath.Join(strings.TrimSpace(beside)+".shards", shardFileName(spec, shard)), database.Options{})
+	db, err := database.Open(cmd.Context(), filepath.Join(shardFolder(cmd), shardFileName(spec, shard)), database.Options{})
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d keeps its subtotals in %s.\n", shard.Index, shard.Count, db)
 	}
 	return db, err
+}
+
+func shardFolder(cmd *cobra.Command) string {
+	beside := databaseLocation(cmd)
+	if database.IsPostgres(beside) {
+		beside = defaultDatabase()
+	}
+	return strings.TrimSpace(beside) + ".shards"
+}
+
+func shardBegun(cmd *cobra.Command, spec search.Spec, shard model.Shard) bool {
+	_, err := os.Stat(filepath.Join(shardFolder(cmd), shardFileName(spec, shard)))
+	return err == nil
+}
+
+// shardsBegun reports whether any shard of a count has a file.
+func shardsBegun(cmd *cobra.Command, spec search.Spec, shard model.Shard) bool {
+	pattern := strings.Replace(shardFileName(spec, shard), fmt.Sprintf("-%d-of-", shard.Index), "-*-of-", 1)
+	files, _ := fs.Glob(os.DirFS(shardFolder(cmd)), pattern) // it fails only for a malformed pattern
+	return len(files) > 0
 }
 
 // shardFileName leaves out the plan version, so that a later release finds the file. It must never change.

@@ -4,13 +4,17 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
 )
+
+const worthAWarning = 365 * 24 * time.Hour
 
 func newSubmitCommand() *cobra.Command {
 	var problem problemFlags
@@ -22,10 +26,10 @@ func newSubmitCommand() *cobra.Command {
 		Long:  "Queue a count for the cluster, and print the run's ID. With --wait, print the count instead.",
 		Example: `  nqueens submit 24 --name q24 --redundancy 0.05
   nqueens submit 18 --priority 1 --wait`,
-		Args:              oneArgument(aBoardSize),
+		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := problem.plan(args[0])
+			plan, err := problem.plan(cmd, args)
 			if err != nil {
 				return err
 			}
@@ -49,6 +53,9 @@ func newSubmitCommand() *cobra.Command {
 			run, err := db.CreateRun(cmd.Context(), plan, settings)
 			if err != nil {
 				return err
+			}
+			if seconds := plan.RoughCPUSeconds(); seconds > worthAWarning.Seconds() {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d will take roughly %s of CPU time; nqueens estimate measures that.\n", run.ID, report.FormatSeconds(seconds))
 			}
 			if wait {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Submitted run %d.\n", run.ID)

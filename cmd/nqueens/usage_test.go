@@ -38,7 +38,7 @@ func TestMistakesAreNamedInPlainWords(t *testing.T) {
 		"sequence A000170":                "needs --to",
 		"board attackers a1":              "needs --king",
 		"board solutions 4 --limit -1":    "--limit must be",
-		"board check 2,4,1,3":             "take 1 from each",
+		"board check 2,4,1,3":             "--one-based",
 		"board show e4 --size x":          "whole number",
 	} {
 		c.fails(line, exitUsage, cause)

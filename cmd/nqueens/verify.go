@@ -16,7 +16,7 @@ import (
 	"github.com/nqueens/nqueens/internal/work"
 )
 
-const defaultSample = 20
+const defaultSample = "20"
 
 type verifyReport struct {
 	OK        bool  `json:"ok"`
@@ -40,7 +40,7 @@ type verifyReport struct {
 
 func newVerifyCommand() *cobra.Command {
 	var compute computeFlags
-	var sample int64
+	var sampleText string
 	var all, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "verify RUN",
@@ -60,10 +60,14 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
 			if err != nil {
 				return err
 			}
+			sample, err := parseTaskCount("--sample", sampleText)
+			if err != nil {
+				return err
+			}
 			if sample < 1 {
 				return usageErrorf("--sample must be at least 1, not %d", sample)
 			}
-			if all {
+			if all || sample > run.Tasks() {
 				sample = run.Tasks()
 			}
 			result, err := verifyRun(cmd, db, run, sample, config)
@@ -74,7 +78,7 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
 		}),
 	}
 	compute.register(cmd)
-	cmd.Flags().Int64Var(&sample, "sample", defaultSample, "recount `K` subtotals drawn at random")
+	cmd.Flags().StringVar(&sampleText, "sample", defaultSample, "recount `K` subtotals drawn at random, or all")
 	cmd.Flags().BoolVar(&all, "all", false, "recount every subtotal")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	cmd.MarkFlagsMutuallyExclusive("sample", "all")

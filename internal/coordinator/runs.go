@@ -34,6 +34,19 @@ func FindToResume(ctx context.Context, db *database.DB, plan *search.Plan, setti
 	})
 }
 
+// FindByOtherMethod returns an unfinished local run that differs from a spec by having some other
+// method, unless there is also one with the spec's own.
+func FindByOtherMethod(ctx context.Context, db *database.DB, spec search.Spec, other search.Method) (run model.Run, found bool, err error) {
+	by := func(method search.Method) func(model.Run) bool {
+		return func(run model.Run) bool {
+			return unfinished(run) && run.Mode == model.Local && run.Spec.DoubleCheck == spec.DoubleCheck && run.Spec.Method == method
+		}
+	}
+	runs, err := db.Twins(ctx, spec.Problem)
+	run, _ = newest(runs, by(spec.Method), by(other))
+	return run, run.Spec.Method == other, err
+}
+
 // FindByPlan returns a run of this very plan and shard, in any mode, or else creates one.
 // It prefers one that is unfinished.
 func FindByPlan(ctx context.Context, db *database.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {

@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -74,6 +75,19 @@ func IsPostgres(location string) bool {
 // it would put its password on the screen and in the name of a file.
 var connectionString = regexp.MustCompile(`(?i)://|:[^/\\]*@|password\s*=|^postgres(ql)?:|^host\s*=`)
 
+// otherNotations are ways to name a database that other programs take. As a path, each would make a new, empty one.
+var otherNotations = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`(?i)^(dbname|user|service|port|hostaddr|sslmode|passfile|options|application_name|connect_timeout|server|database)\s*=`),
+		"a list of keywords; write a URL, such as postgres://USER@HOST/DBNAME or postgres://?service=NAME"},
+	{regexp.MustCompile(`^([\w.-]+@)?([\w.-]{2,}|\[[0-9a-fA-F:]+\]):\d+(/|$)|^([\w.-]+@)?(localhost|\d+(\.\d+){3})/`),
+		"a server's address; put postgres:// before it"},
+	{regexp.MustCompile(`(?i)^(sqlite3?|file|jdbc):|^:memory:`),
+		"another program's way to name a database; give a SQLite file's path alone"},
+}
+
 // CheckLocation reports why a location is malformed, without opening it.
 func CheckLocation(location string) error {
 	location = strings.TrimSpace(location)
@@ -83,6 +97,12 @@ func CheckLocation(location string) error {
 	}
 	if location == "" || connectionString.MatchString(location) {
 		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
+	}
+	for _, notation := range otherNotations {
+		// An earlier release may have made a file of that name.
+		if _, err := os.Stat(location); err != nil && notation.pattern.MatchString(location) {
+			return fmt.Errorf("the database looks like %s, or put ./ before a file of that name", notation.advice)
+		}
 	}
 	return nil
 }

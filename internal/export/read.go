@@ -3,6 +3,7 @@ package export
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -11,8 +12,10 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
@@ -24,9 +27,9 @@ import (
 )
 
 const (
-	// A header with every cell of the largest board blocked takes a tenth of this.
+	// A header with every cell of the largest board blocked takes a third of this.
 	maxLineBytes = 256 << 10
-	// 32! has 36 digits.
+	// 32! has 36 digits, and no count that can be finished has more.
 	maxCountDigits = 40
 	maxBadLines    = 100
 	maxCPUSeconds  = 1e9
@@ -56,10 +59,16 @@ func Read(ctx context.Context, names []string, open func(name string) (io.ReadCl
 	return l, nil
 }
 
-func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) error {
+func (l *Ledger) readFile(ctx context.Context, name string, file io.Reader) (err error) {
 	l.files = append(l.files, fileSpan{name: name, linesBefore: l.lines})
 	hash := sha256.New()
-	lines := bufio.NewScanner(transform.NewReader(io.TeeReader(file, hash), unicode.BOMOverride(transform.Nop)))
+	file = io.TeeReader(file, hash)
+	if strings.EqualFold(filepath.Ext(name), ".gz") {
+		if file, err = gzip.NewReader(file); err != nil {
+			return fmt.Errorf("its name ends in .gz, but it cannot be unpacked: %w", err)
+		}
+	}
+	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLineBytes)
 	at, started, badLines := place{File: name}, false, 0
 	for lines.Scan() && ctx.Err() == nil {

@@ -40,7 +40,7 @@ type Run struct {
 	TasksConfirmed int64   `json:"tasks_confirmed"`
 	TasksRunning   int64   `json:"tasks_running"`
 	CPUSeconds     float64 `json:"cpu_seconds"`
-	// SecondsLeft is known only while the run is moving.
+	// SecondsLeft is known only while the run is moving. Until its pace is known, it is a rough guess or absent.
 	SecondsLeft float64     `json:"seconds_left,omitempty"`
 	Projected   *Projection `json:"projected,omitempty"`
 
@@ -109,6 +109,17 @@ func Summarize(run coordinator.Standing) Run {
 		}
 	}
 	return r
+}
+
+// GuessSecondsLeft stands in for the time left until a run's pace is known, by the plan's model of its
+// cost. That is too rough for a short run, which gets 0.
+func GuessSecondsLeft(run model.Run, plan *search.Plan, threads int64) float64 {
+	tasks := run.Tasks() - run.Progress.TasksDone
+	seconds := float64(tasks) * run.TaskSeconds(plan) / float64(max(min(threads, tasks), 1))
+	if seconds <= time.Hour.Seconds() {
+		return 0
+	}
+	return math.Round(seconds)
 }
 
 // Runs reports every run, oldest first. The list is never nil.

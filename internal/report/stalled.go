@@ -63,6 +63,9 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 	}
 	if run.State == model.Running {
 		s.explainSilence(&r, run)
+		if plan, err := s.db.Plan(run); err == nil && r.SecondsLeft == 0 {
+			r.SecondsLeft = GuessSecondsLeft(run, plan, s.threads(run))
+		}
 	}
 	if r.Stalled != "" {
 		r.SecondsLeft = 0
@@ -85,6 +88,19 @@ func (s scene) explainSilence(r *Run, run model.Run) {
 		cause = Quantity(r.TasksRunning, "task") + " under way, for far longer than usual; look at nqueens workers"
 	}
 	r.Stalled = fmt.Sprintf("no subtotal since %s: %s", s.now.Add(-silence).Format(time.DateTime+" MST"), cause)
+}
+
+// threads is how many may work on a run.
+func (s scene) threads(run model.Run) (threads int64) {
+	if run.Mode == model.Local {
+		return s.localThreads(run)
+	}
+	for _, p := range s.processes {
+		if p.Role == model.RoleWorker {
+			threads += int64(p.Threads)
+		}
+	}
+	return threads
 }
 
 func (s scene) localThreads(run model.Run) (threads int64) {

@@ -24,6 +24,9 @@ func FormatSeconds(seconds float64) string {
 	case seconds < 2*year:
 		return fmt.Sprintf("%.1f days", seconds/day)
 	}
+	if seconds >= 1e6*year {
+		return fmt.Sprintf("%.1e years", seconds/year)
+	}
 	return fmt.Sprintf("%.1f years", seconds/year)
 }
 

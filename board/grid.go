@@ -19,6 +19,9 @@ const (
 
 var (
 	border     = regexp.MustCompile(`^[-=+|\s\x{2500}-\x{257f}]*[=+\x{2500}\x{2501}\x{2550}][-=+|\s\x{2500}-\x{257f}]*$`)
+	rule       = regexp.MustCompile(`^[-|:\s]*---[-|:\s]*$`)
+	wrapping   = regexp.MustCompile("(?m)^\\s*```\\w*|\\b(np\\.)?array\\(|\\bdtype=[\\w.]+")
+	decimal    = regexp.MustCompile(`\b([01])\.0*([\s,\]]|$)`)
 	blankCell  = regexp.MustCompile(`\|\s+\|`)
 	rowLabel   = regexp.MustCompile(`^(\d+):?\s+(\D+?)(\s+\d+)?$`)
 	prose      = regexp.MustCompile(`(?m)^[ \t]*#+[ \t].*[\pL\pN]{2}.*$`)
@@ -47,11 +50,9 @@ func (r Reader) readGrids(text, withoutComments string) ([]Diagram, error) {
 	switch g := cutRows(withoutComments); {
 	case g.isDrawing():
 		return g.boards(Algebraic)
-	case !g.isBinary():
-		return nil, nil
-	case len(g.rows) > 2 && len(g.rows[0]) > 2:
+	case g.binaryRows(smallestListed) >= max(smallestListed, (len(g.rows)+1)/2):
 		return g.boards(r.pairs())
-	case r.Size == 2 && len(g.rows) == 2 && !strings.ContainsAny(withoutComments, brackets):
+	case r.Size == 2 && len(g.rows) == 2 && g.binaryRows(2) == 2 && !strings.ContainsAny(withoutComments, brackets):
 		return r.readTwoByTwo(g, withoutComments)
 	}
 	return nil, nil
@@ -67,6 +68,11 @@ func (r Reader) readTwoByTwo(g grid, list string) ([]Diagram, error) {
 }
 
 func cutRows(text string) (g grid) {
+	// Markdown's fences, and what NumPy prints around and in a matrix.
+	if text = wrapping.ReplaceAllString(text, ""); strings.Count(text, ".") == len(decimal.FindAllStringIndex(text, -1)) {
+		text = decimal.ReplaceAllString(text, "$1$2")
+	}
+	framed := strings.Contains(text, "|")
 	if !strings.Contains(strings.TrimSpace(text), "\n") {
 		text = strings.ReplaceAll(text, ";", "\n")
 	}
@@ -75,7 +81,7 @@ func cutRows(text string) (g grid) {
 		text = strings.ReplaceAll(text, "\n", " ")
 	}
 	for line := range strings.Lines(rowEnds.Replace(bars.Replace(text))) {
-		if border.MatchString(line) {
+		if border.MatchString(line) || framed && rule.MatchString(line) {
 			continue
 		}
 		for strings.Count(line, "|") > 2 && blankCell.MatchString(line) {
@@ -119,9 +125,14 @@ func counts(words []string, name func(int) string) bool {
 	return true
 }
 
-func (g grid) isBinary() bool {
-	return len(g.labels) == 0 && !g.hasFiles &&
-		!slices.ContainsFunc(g.rows, func(row []rune) bool { return strings.Trim(string(row), "01") != "" })
+// binaryRows counts the rows of at least some width that hold only 0 and 1. If most do, a fault in another is named as a matrix's.
+func (g grid) binaryRows(width int) (count int) {
+	for _, row := range g.rows {
+		if len(row) >= width && strings.Trim(string(row), "01") == "" {
+			count++
+		}
+	}
+	return count
 }
 
 // isDrawing goes by the first row that is not all 0, so that a fault further down is named as one.
@@ -159,20 +170,30 @@ func (g grid) boards(notation Notation) (boards []Diagram, err error) {
 
 func readSquares(rows [][]rune, notation Notation) (Diagram, error) {
 	d := Diagram{Placement: Placement{Size: len(rows), Notation: notation}}
+	var shades [2][]rune // the symbols of empty squares, by colour
 	for row, symbols := range rows {
 		for col, symbol := range symbols {
 			switch cell := (Cell{Row: row, Col: col}); {
 			case strings.ContainsRune(queenSymbols, symbol), symbol == '1' && notation != Algebraic:
 				d.Cells = append(d.Cells, cell)
+			case notation != Algebraic && symbol != '0':
+				return d, fmt.Errorf("row %d of the matrix has %q, but only 0 and 1 can be read", row+1, symbol)
 			case strings.ContainsRune(markSymbols, symbol):
 				d.Marked = append(d.Marked, cell)
 			case !strings.ContainsRune(emptySymbols, symbol):
 				return d, fmt.Errorf("row %d of the board has %q: write Q for a queen, x for a marked square and . for an empty one", row+1, symbol)
+			case !slices.Contains(shades[(row+col)%2], symbol):
+				shades[(row+col)%2] = append(shades[(row+col)%2], symbol)
 			}
 		}
 	}
-	if len(d.Cells) == 0 {
-		d.Cells, d.Marked = d.Marked, nil
+	// Two kinds of empty square are a chessboard's colours only if they alternate, around some queens or marks.
+	if both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(shades[:]...)))); len(both) > 1 &&
+		(len(shades[0]) > 1 || len(shades[1]) > 1 || len(d.Cells)+len(d.Marked) == 0) {
+		return d, fmt.Errorf("the board has both %q and %q, so one could be an empty square or a cell that is meant: write Q or x for those, and . for the rest", both[0], both[1])
+	}
+	if len(d.Cells) == 0 && len(d.Marked) > 0 {
+		d.Cells, d.Marked, d.OnlyMarks = d.Marked, nil, true
 	}
 	return d, nil
 }

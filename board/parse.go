@@ -57,9 +57,9 @@ func (r Reader) readList(text string) (Placement, error) {
 	return p, err
 }
 
-// fitted reads k algebraic cells as a k by k board, if no size was given and they are all on it.
+// fitted reads k cells as a k by k board, if no size was given and they are all on it.
 func (r Reader) fitted(text string) (p Placement, fits bool) {
-	if r.Size != 0 || !algebraic.MatchString(strings.ToLower(token.FindString(text))) {
+	if first := token.FindString(text); r.Size != 0 || number.FindString(first) == first {
 		return p, false
 	}
 	tokens := token.FindAllStringSubmatch(text, -1)

@@ -50,13 +50,18 @@ func readSVG(text string) ([]Diagram, error) {
 // readObject reads a JSON object that gives a size and names the queens' cells.
 func (r Reader) readObject(text string) ([]Diagram, error) {
 	var object struct {
-		Size   int      `json:"size"`
-		Queens []string `json:"queens"`
+		Size     int      `json:"size"`
+		OneBased bool     `json:"one_based"`
+		Queens   []string `json:"queens"`
+		Attacked []string `json:"attacked"`
 	}
-	if err := json.Unmarshal([]byte(text), &object); err != nil || object.Size < 1 || object.Size > MaxSize {
-		return nil, fmt.Errorf(`a JSON object must have a "size" from 1 to %d, and "queens" as a list of cells such as "e4"`, MaxSize)
+	// Another field, such as "blocked", must not be dropped in silence.
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&object); err != nil || decoder.More() || object.Size < 1 || object.Size > MaxSize {
+		return nil, fmt.Errorf(`a JSON object must have a "size" from 1 to %d, "queens" as a list of cells such as "e4", and no other cells`, MaxSize)
 	}
-	r.Size = object.Size
+	r.Size, r.OneBased = object.Size, r.OneBased || object.OneBased
 	p, err := r.readCells(token.FindAllStringSubmatch(strings.Join(object.Queens, " "), -1))
 	if err != nil {
 		return nil, err

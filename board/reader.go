@@ -25,7 +25,7 @@ type Reader struct {
 	Size int
 	// OneBased counts pairs and permutations from 1.
 	OneBased bool
-	// Fit takes k algebraic cells that fill ranks 1 to k for a k by k board, if Size is 0.
+	// Fit takes k cells that fill ranks 1 to k for a k by k board, if Size is 0.
 	// Without it, that is done only when they are off the 8 by 8 board.
 	Fit bool
 }
@@ -33,8 +33,10 @@ type Reader struct {
 // Diagram is a board as it was read.
 type Diagram struct {
 	Placement
-	// Marked is the cells with an x, in a drawing that also has queens. With no queens, the x are the Cells.
+	// Marked is the cells with an x, in a drawing that also has queens.
 	Marked []Cell
+	// OnlyMarks means that a drawing had no queens, so its x are the Cells.
+	OnlyMarks bool
 	// Drawn means that the text showed every square, and so gave the size.
 	Drawn bool
 }

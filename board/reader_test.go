@@ -23,6 +23,8 @@ func TestWholeBoardsAreReadAsPasted(t *testing.T) {
 		"  0 1 2 3\n0 . Q . .\n1 . . . Q\n2 Q . . .\n3 . . Q .", "  A B C D\n4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1",
 		"+---+---+---+---+\n|   | Q |   |   |\n+---+---+---+---+\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |\n+---+",
 		"┌─────────┐\n│ . ♕ . . │\n│ . . . ♕ │\n│ ♕ . . . │\n│ . . ♕ . │\n└─────────┘",
+		"□♛□■\n■□■♛\n♛■□■\n■□♛□", "------\n|.Q..|\n|...Q|\n|Q...|\n|..Q.|\n------", "```text\n.Q..\n...Q\nQ...\n..Q.\n```",
+		"array([[0., 1., 0., 0.],\n [0., 0., 0., 1.],\n [1., 0., 0., 0.],\n [0., 0., 1., 0.]])", "0,1,2,3\n0,1,0,0\n0,0,0,1\n1.0,0,0,0\n0,0,1,0",
 		"1Q2/3Q/Q3/2Q1", " 1q2/3Q/Q3/2Q1 w - - 0 1\r\n", `{"size": 4, "queens": ["b4", "d3", "(2,0)", "c1"], "attacked": ["a1"]}`,
 	} {
 		for _, size := range []int{0, 4} {
@@ -35,12 +37,17 @@ func TestWholeBoardsAreReadAsPasted(t *testing.T) {
 
 func TestFaultsInWholeBoardsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		".Q..\n...Q\nQ..\n..Q.":                    "row 3 of the board has 3 squares",
-		"0 1 0 0\n0 0 0 1\n1 0 0 0":                "4 wide and 3 high",
-		".Q..\n...K\nQ...\n..Q.":                   "row 2 of the board has 'K'",
-		"Q..\n...\n...":                            "a 3x3 board, not 4x4",
-		"1K2/3Q/Q3/2Q1":                            `rank 4 of the FEN has "K"`,
-		"1Q2/3Q/Q4/2Q1":                            "rank 2 of the FEN has 5 squares",
+		".Q..\n...Q\nQ..\n..Q.":     "row 3 of the board has 3 squares",
+		"0 1 0 0\n0 0 0 1\n1 0 0 0": "4 wide and 3 high",
+		".Q..\n...K\nQ...\n..Q.":    "row 2 of the board has 'K'",
+		"Q..\n...\n...":             "a 3x3 board, not 4x4",
+		"□■□□\n□□□□\n□□□□\n□□□□":                  "an empty square or a cell that is meant",
+		"□■□■\n■□■□\n□■□■\n■□■□":                  "an empty square or a cell that is meant",
+		"Q...\n..0.\n....\n....":                  "an empty square or a cell that is meant",
+		"0 1 0 0\n0 0 0 2\n1 0 0 0\n0 0 1 0":      "row 2 of the matrix has '2'",
+		`{"size":4,"queens":[],"blocked":["b4"]}`: "no other cells",
+		"1K2/3Q/Q3/2Q1": `rank 4 of the FEN has "K"`,
+		"1Q2/3Q/Q4/2Q1": "rank 2 of the FEN has 5 squares",
 		"1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d": "upside down or as it stands",
 		"1,3,0,2\n2,0,3,1":                         "2 boards, not one",
 		"1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2":             "2 boards, not one",
@@ -58,7 +65,7 @@ func TestFaultsInWholeBoardsAreNamed(t *testing.T) {
 
 func TestListsThatLookLikeBoardsStayLists(t *testing.T) {
 	for text, want := range map[string]int{
-		"[[0,1],[1,0]]": 2, "0 1\n1 0\n1 1\n0 0": 4, "0,0 0,1\n1,0 1,1": 4, "q1 x1": 2, "#": 0, "# one\n# .\n": 0,
+		"[[0,1],[1,0]]": 2, "0 1\n1 0\n1 1\n0 0": 4, "0,0 0,1\n1,0 1,1": 4, "0,0 0,1\n1,0\n1,1": 4, "q1 x1": 2, "#": 0, "# one\n# .\n": 0,
 		"a1 b2 c3 d4\nb1 c2 d3 a4": 8, "0 1 2\n" + "3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24": 25,
 	} {
 		if got, err := (Reader{Size: 25}).Read(text); err != nil || got.Drawn || len(got.Cells) != want {
@@ -89,14 +96,14 @@ func TestDrawingsRoundTrip(t *testing.T) {
 func TestSeveralBoards(t *testing.T) {
 	for _, text := range []string{
 		"2,0,3,1\r\n\r\n1,3,0,2\r\n", "2,0,3,1 1,3,0,2", "2 0 3 1\n1 3 0 2", "[[2,0,3,1],[1,3,0,2]]", "[\n [\n2,\n0,\n3,\n1],\n [1,3,0,2]\n]",
-		"0,0,0\n1,3,0,2", "c4 a3 d2 b1\nb4 d3 a2 c1", `[["c4","a3","d2","b1"],["b4","d3","a2","c1"]]`,
+		"[(2,0,3,1), (1,3,0,2)]", "[[[0,2],[1,0],[2,3],[3,1]], [[0,1],[1,3],[2,0],[3,2]]]", "0,0,0\n1,3,0,2", "c4 a3 d2 b1\nb4 d3 a2 c1", `[["c4","a3","d2","b1"],["b4","d3","a2","c1"]]`,
 		`[["..Q.","Q...","...Q",".Q.."],[".Q..","...Q","Q...","..Q."]]`, "2Q1/Q3/3Q/1Q2\n1Q2/3Q/Q3/2Q1",
 	} {
 		if got, err := (Reader{}).ReadAll(text); err != nil || len(got) != 2 || got[1].Size != 4 || !slices.Equal(got[1].Cells, fourQueens) {
 			t.Errorf("%q: %+v, %v", text, got, err)
 		}
 	}
-	if got, err := (Reader{}).ReadAll("1,3,0,2\n4,5,6,7"); err != nil || len(got) != 1 || got[0].Size != 8 {
+	if got, err := (Reader{}).ReadAll("1,3,0,2\n5,7,4,4"); err != nil || len(got) != 1 || got[0].Size != 8 {
 		t.Errorf("a wrapped permutation: %+v, %v", got, err)
 	}
 	if _, err := (Reader{}).ReadAll("1,3,0,2\n2,0,9,1"); err == nil || !strings.HasPrefix(err.Error(), "board 2: ") {

@@ -10,23 +10,36 @@ import (
 // With fewer cells, a line is more likely a pair than a board.
 const smallestListed = 3
 
-var innermostList = regexp.MustCompile(`\[[^\[\]]*\]`)
+var bracketedBoards = []*regexp.Regexp{
+	regexp.MustCompile(`\[(\s*[\[(][^\[\]()]*[\])]\s*,?)+\s*\]`), // a list of pairs
+	regexp.MustCompile(`[\[(][^\[\]()]*[\])]`),
+}
 
 // split cuts a list of cells into whole placements, if it holds several: in inner brackets, on lines, or in words.
 func (r Reader) split(list string) []string {
-	ways := [][]string{
-		slices.DeleteFunc(strings.Split(list, "\n"), func(line string) bool { return strings.Trim(line, " \t,;"+brackets) == "" }),
-		strings.Fields(list),
+	blank := func(text string) bool { return strings.Trim(text, " \t\n,;"+brackets) == "" }
+	var ways [][]string
+	for _, bracketed := range bracketedBoards {
+		if strings.ContainsAny(list, brackets) && blank(bracketed.ReplaceAllString(list, "")) {
+			ways = append(ways, bracketed.FindAllString(list, -1))
+		}
 	}
-	if strings.Trim(innermostList.ReplaceAllString(list, ""), " \t\n,[]") == "" {
-		ways = slices.Insert(ways, 0, innermostList.FindAllString(list, -1))
-	}
-	for _, pieces := range ways {
-		if len(pieces) > 1 && slices.ContainsFunc(pieces, r.isWhole) && (len(pieces) > MaxSize || !r.isWrapped(list)) {
+	for _, pieces := range append(ways, slices.DeleteFunc(strings.Split(list, "\n"), blank), strings.Fields(list)) {
+		if len(pieces) > 1 && r.areBoards(pieces[:min(len(pieces), MaxSize)]) {
 			return pieces
 		}
 	}
 	return []string{list}
+}
+
+// areBoards tells several placements, of which some may be faulty, from one that runs over several lines.
+func (r Reader) areBoards(pieces []string) bool {
+	whole := len(slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return !r.isWhole(piece) }))
+	if whole == 0 || 2*whole > len(pieces) {
+		return whole > 0
+	}
+	_, err := r.readList(strings.Join(pieces, "\n"))
+	return err != nil && !errors.Is(err, errOneBasedPermutation)
 }
 
 // isWhole reports whether a text by itself puts one queen in every row.
@@ -39,20 +52,6 @@ func (r Reader) isWhole(piece string) bool {
 	}
 	p, err := r.readList(piece)
 	return err == nil && fillsRows(p) || errors.Is(err, errOneBasedPermutation)
-}
-
-// isWrapped reports whether a text is one placement that runs over several lines.
-func (r Reader) isWrapped(list string) bool {
-	p, err := r.readList(list)
-	if err != nil {
-		return errors.Is(err, errOneBasedPermutation)
-	}
-	for attack := range p.Attacks() {
-		if attack.Line != Diagonal {
-			return false
-		}
-	}
-	return true
 }
 
 func fillsRows(p Placement) bool {

@@ -12,7 +12,7 @@ import (
 // Solutions yields the solutions that a problem counts, each as a new slice with the column of
 // each row's queen. Of each class of Distinct solutions it gives the lexicographically first.
 //
-// The order is lexicographic up to n=20, and above that whatever finds solutions soonest.
+// The order is lexicographic up to n=20 and for Distinct, and otherwise whatever finds solutions soonest.
 // The sequence stops early if ctx ends, so look at ctx before taking it as complete.
 func Solutions(ctx context.Context, problem Problem) (iter.Seq[[]int], error) {
 	problem, err := problem.Normalize()
@@ -22,16 +22,18 @@ func Solutions(ctx context.Context, problem Problem) (iter.Seq[[]int], error) {
 	if problem.N > MaxTightN {
 		return nil, fmt.Errorf("solutions are listed for n up to %d, not %d", MaxTightN, problem.N)
 	}
+	all := func(yield func([]int) bool) { problem.tightSearch(problem.Kind, false).List(ctx.Done(), yield) }
+	if problem.Kind == Distinct { // in any other order, the first of a class may be long in coming
+		all = board.Solutions(problem.N)
+	}
 	return func(yield func([]int) bool) {
-		problem.tightSearch(problem.Kind, false).List(ctx.Done(), func(columns []int) bool {
-			switch problem.Kind {
-			case Distinct:
-				return !firstOfItsClass(columns) || yield(columns)
-			case NonSquareRoot:
-				return board.FromPermutation(columns).IsSquareRoot() || yield(columns)
+		for columns := range all {
+			unwanted := problem.Kind == Distinct && !firstOfItsClass(columns) ||
+				problem.Kind == NonSquareRoot && board.FromPermutation(columns).IsSquareRoot()
+			if ctx.Err() != nil || !unwanted && !yield(columns) {
+				return
 			}
-			return yield(columns)
-		})
+		}
 	}, nil
 }
 

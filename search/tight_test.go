@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"iter"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -65,6 +66,20 @@ func TestTightBoardsOfEverySize(t *testing.T) {
 		if n <= MaxN {
 			wantCount(t, solvers[0], Spec{Problem: problem, Method: Prefix}, want)
 		}
+	}
+}
+
+func TestALooseBoardHasACompletionAtOnce(t *testing.T) {
+	for n := 21; n <= MaxTightN; n++ {
+		solutions, err := Solutions(t.Context(), Problem{N: n, Queens: cells(n-1, 0)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		next, stop := iter.Pull(solutions)
+		if columns, found := next(); !found || columns[n-1] != 0 || !board.FromPermutation(columns).IsSolution() {
+			t.Errorf("n=%d: %v", n, columns)
+		}
+		stop()
 	}
 }
 

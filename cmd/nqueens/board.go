@@ -84,9 +84,10 @@ func newShowCommand(flags *boardFlags) *cobra.Command {
 			if flags.asJSON {
 				return printJSON(cmd.OutOrStdout(), struct {
 					Size     int      `json:"size"`
+					OneBased bool     `json:"one_based,omitempty"`
 					Queens   []string `json:"queens"`
 					Attacked []string `json:"attacked"`
-				}{queens.Size, cellNames(queens.Placement, queens.Cells), cellNames(queens.Placement, marked)})
+				}{queens.Size, queens.Notation == board.OneBasedPairs, cellNames(queens.Placement, queens.Cells), cellNames(queens.Placement, marked)})
 			}
 			draw := queens.Text
 			if asSVG {

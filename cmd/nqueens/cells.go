@@ -40,6 +40,9 @@ func readBoards(in *input, reader board.Reader, arg string, parse func(board.Rea
 	// What is piped in is mostly a solution, of any size.
 	reader.Fit = path == standardInput
 	boards, err := parse(reader, text)
+	if err != nil && isInstanceName(path) {
+		return nil, fmt.Errorf("%s: a CSPLib file goes after --instance", path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", inputName(path), withOneBasedHint(err))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,6 +72,9 @@ func (f *constraintFlags) problem(cmd *cobra.Command, args []string) (search.Pro
 }
 
 func (f *constraintFlags) parseSize(text string, kind search.Kind) (int, error) {
+	if isInstanceName(text) {
+		return 0, usageErrorf("a CSPLib file goes after --instance")
+	}
 	if len(f.queens)+len(f.block) == 0 && f.instance == "" {
 		return parseN(text, kind)
 	}
@@ -80,6 +84,8 @@ func (f *constraintFlags) parseSize(text string, kind search.Kind) (int, error) 
 	}
 	return n, nil
 }
+
+func isInstanceName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".param") }
 
 func parseN(text string, kind search.Kind) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
@@ -118,12 +124,21 @@ func (f *constraintFlags) readInstance(in *input) (problem search.Problem, err e
 // checks, but only here can a cell be named as the user wrote it.
 func (f *constraintFlags) addCells(in *input, problem *search.Problem) error {
 	reader := board.Reader{Size: problem.N, OneBased: f.oneBased}
-	fixed, marked, err := readCellLists(in, reader, f.queens, func(d board.Diagram) (cells, others []board.Cell) { return d.Cells, d.Marked })
+	// A drawing that is given to both flags is taken at its word, even if it lacks queens or marks.
+	shared := func(arg string, d board.Diagram) bool {
+		return d.Drawn && d.Notation == board.Algebraic && slices.Contains(f.queens, arg) && slices.Contains(f.block, arg)
+	}
+	fixed, marked, err := readCellLists(in, reader, f.queens, func(arg string, d board.Diagram) (cells, others []board.Cell) {
+		if d.OnlyMarks && shared(arg, d) {
+			return nil, d.Cells
+		}
+		return d.Cells, d.Marked
+	})
 	if err != nil {
 		return fmt.Errorf("--queens: %w", err)
 	}
-	forbidden, drawnQueens, err := readCellLists(in, reader, f.block, func(d board.Diagram) (cells, others []board.Cell) {
-		if len(d.Marked) > 0 {
+	forbidden, drawnQueens, err := readCellLists(in, reader, f.block, func(arg string, d board.Diagram) (cells, others []board.Cell) {
+		if len(d.Marked) > 0 || !d.OnlyMarks && shared(arg, d) {
 			return d.Marked, d.Cells
 		}
 		return d.Cells, nil
@@ -153,21 +168,21 @@ func (f *constraintFlags) addCells(in *input, problem *search.Problem) error {
 }
 
 // readCellLists joins the values of a flag that may be repeated. Of a drawing, divide says which cells are the flag's.
-func readCellLists(in *input, reader board.Reader, args []string, divide func(board.Diagram) (cells, others []board.Cell)) (all board.Placement, others []board.Cell, err error) {
+func readCellLists(in *input, reader board.Reader, args []string, divide func(string, board.Diagram) (cells, others []board.Cell)) (all board.Placement, others []board.Cell, err error) {
 	all.Size = reader.Size
 	for _, arg := range args {
-		// An unset variable in a script must not count another board.
-		if strings.Trim(arg, " \t\r\n,;") == "" {
-			return all, nil, errors.New("the value is empty; give cells, or leave the flag out")
-		}
 		diagram, err := readCells(in, reader, arg)
 		if err != nil {
 			return all, nil, err
 		}
+		// An unset variable in a script must not count another board. An empty list, as [], is meant.
+		if len(diagram.Cells) == 0 && !diagram.Drawn && !strings.ContainsAny(arg, "[({") {
+			return all, nil, errors.New("the value is empty; give cells, or leave the flag out")
+		}
 		if len(all.Cells) == 0 {
 			all.Notation = diagram.Notation
 		}
-		cells, rest := divide(diagram)
+		cells, rest := divide(arg, diagram)
 		for _, cell := range cells {
 			if slices.Contains(all.Cells, cell) {
 				return all, nil, fmt.Errorf("cell %s is repeated", diagram.Name(cell))

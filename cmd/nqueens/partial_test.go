@@ -109,6 +109,10 @@ func TestADrawingFixesAndBlocks(t *testing.T) {
 	if stdout, stderr, _ := pipe(t, drawing, "count", "5", "--queens", "@-", "--block", "@-", "--db", db); stdout != "1\n" {
 		t.Errorf("%q, %q", stdout, stderr)
 	}
+	for board, want := range map[string]string{".Q.. .... .... ....": "1\n", ".x.. .... .... ..x.": "1\n"} {
+		wantOutput(t, want, "count", "4", "--queens", board, "--block", board, "--db", db)
+	}
+	wantOutput(t, "14\n", "count", "8", "--queens", toolOutput(t, "board", "show", "(2,3)", "--one-based", "--json"), "--db", db)
 	wantOutput(t, "2\n", "count", "5", "--queens", toolOutput(t, "board", "show", "a5", "--size", "5", "--attacked"), "--db", db)
 	wantFailure(t, exitUsage, "a blocked square or an empty one", "count", "5", "--queens", drawing, "--db", db)
 	wantFailure(t, exitUsage, "a fixed queen or a blocked square", "count", "5", "--block", drawing, "--db", db)
@@ -118,11 +122,12 @@ func TestSlipsInAProblemAreNamed(t *testing.T) {
 	instance := tempFile(t, "a.param", "letting n = 8\nletting init = [[0,0]]")
 	for message, args := range map[string][]string{
 		"--queens: the value is empty": {"8", "--queens", ""},
-		"--block: the value is empty":  {"8", "--block", " "},
+		"--block: the value is empty":  {"8", "--block", `"",""`},
 		"--instance is empty":          {"8", "--instance", ""},
 		"takes --one-based":            {"8", "--queens", "1,5,8,6,3,7,2,4"},
 		"the instance has n=8":         {"9", "--instance", instance},
 		"b.param: line 2":              {"--instance", tempFile(t, "b.param", "letting n = 8\nletting init = [[0,8]]")},
+		"goes after --instance":        {instance},
 		"needs --instance":             {"8", "--diagonals", "3"},
 		"from 1 to 64":                 {"65", "--block", "a1"},
 		"and the parity method":        {"40", "--block", "a1", "--method", "parity"},
@@ -135,7 +140,7 @@ func TestSlipsInAProblemAreNamed(t *testing.T) {
 func TestOtherProgramsDatabaseNamesMakeNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for location, advice := range map[string]string{
-		"dbname=a user=b": "keywords", "service=q": "keywords", "localhost:5432/q": "postgres://", "me@[::1]:5432": "postgres://",
+		"dbname=a user=b": "keywords", "service=q": "keywords", "sslcert=a dbname=b": "keywords", "localhost:5432/q": "postgres://", "me@[::1]:5432": "postgres://",
 		"localhost/q": "postgres://", "sqlite:q.db": "path alone", "FILE:q.db": "path alone",
 	} {
 		wantFailure(t, exitFailure, advice, "count", "4", "--db", location)

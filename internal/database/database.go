@@ -80,7 +80,7 @@ var otherNotations = []struct {
 	pattern *regexp.Regexp
 	advice  string
 }{
-	{regexp.MustCompile(`(?i)^(dbname|user|service|port|hostaddr|sslmode|passfile|options|application_name|connect_timeout|server|database)\s*=`),
+	{regexp.MustCompile(`(?i)^(dbname|user|service|port|hostaddr|sslmode|passfile|options|application_name|connect_timeout|server|database)\s*=|^\w+=\S*\s+\w+=`),
 		"a list of keywords; write a URL, such as postgres://USER@HOST/DBNAME or postgres://?service=NAME"},
 	{regexp.MustCompile(`^([\w.-]+@)?([\w.-]{2,}|\[[0-9a-fA-F:]+\]):\d+(/|$)|^([\w.-]+@)?(localhost|\d+(\.\d+){3})/`),
 		"a server's address; put postgres:// before it"},

@@ -33,6 +33,7 @@ const (
 	maxCountDigits = 40
 	maxBadLines    = 100
 	maxCPUSeconds  = 1e9
+	gzipMagic      = "\x1f\x8b"
 )
 
 // Read reads the named exports, and checks that they describe one plan and never disagree.
@@ -138,6 +139,8 @@ func (l *Ledger) readLine(text []byte, at place, started bool) (isHeader bool, e
 	}
 	err = decode(text, &line)
 	switch {
+	case !started && bytes.HasPrefix(text, []byte(gzipMagic)):
+		return false, errors.New("it is packed with gzip: unpack it, or give it a name that ends in .gz")
 	case !started && !errors.Is(err, errCutOff) && line.Format != formatName:
 		return false, errNoHeader
 	case err != nil:

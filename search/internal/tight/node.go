@@ -38,8 +38,9 @@ func (l line) cell(along int) (row, col int) {
 
 // node is a board with some queens placed.
 type node struct {
-	empty [2]uint64       // by direction, the lines that have no queen
-	free  [2][MaxN]uint64 // for each empty line, the places along it that can take one
+	empty  [2]uint64       // by direction, the lines that have no queen
+	free   [2][MaxN]uint64 // for each empty line, the places along it that can take one
+	queens [MaxN]uint8     // for each other row, its queen's column
 }
 
 func (s *node) solved() bool { return s.empty[rows] == 0 }
@@ -68,6 +69,7 @@ func (s *node) tightest() (best line, choices int) {
 }
 
 func (s *node) put(row, col int) {
+	s.queens[row] = uint8(col)
 	s.strike(rows, row, col)
 	s.strike(cols, col, row)
 }

@@ -96,6 +96,7 @@ func (w *walk) settle(s *node, row, col int) bool {
 	for {
 		s.empty[rows] &^= 1 << (uint(row) % MaxN)
 		s.empty[cols] &^= 1 << (uint(col) % MaxN)
+		s.queens[uint(row)%MaxN] = uint8(col)
 		reach := &w.reach[uint(row)%MaxN][uint(col)%MaxN]
 		forced, alive := strikeSome(&s.free[rows], reach[rows]&s.empty[rows], row, col)
 		if !alive {

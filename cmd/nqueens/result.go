@@ -48,6 +48,9 @@ func printResult(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON b
 	if slices.ContainsFunc(status.Disputes, func(d report.Dispute) bool { return d.ByKernels }) {
 		fmt.Fprintf(stderr, "In some, one host outvoted another only by using two kernels. Before you publish, run nqueens verify %d on a third machine.\n", run.ID)
 	}
+	if status.Redundancy > 0 && status.TasksConfirmed == 0 {
+		fmt.Fprintf(stderr, "Despite the redundancy, no other host or kernel has confirmed any subtotal; nqueens verify %d recounts some here.\n", run.ID)
+	}
 	if status.DoubleCheck && status.Count != "" {
 		fmt.Fprintln(stderr, "Both passes of the double check agree.")
 	}

@@ -131,7 +131,7 @@ func printStatus(out io.Writer, s report.Status) error {
 	} else {
 		line("progress", "%s", formatProgress(s.TasksDone, s.Tasks))
 	}
-	if s.TasksConfirmed > 0 {
+	if s.TasksConfirmed > 0 || s.Redundancy > 0 {
 		line("confirmed", "%s, by another host or kernel", report.Quantity(s.TasksConfirmed, "task"))
 	}
 	line("CPU time", "%s", report.FormatSeconds(s.CPUSeconds))

@@ -34,7 +34,8 @@ func (w workload) vectorKernels(chosen search.Kernel) int {
 
 // fitThreads lowers the default number of threads to what the memory limit allows, and refuses a greater one that was asked for.
 func fitThreads(cmd *cobra.Command, threads int, kernel search.Kernel, load workload) (int, error) {
-	room, limited := memory.Read().Fit(load.spec, load.vectorKernels(kernel))
+	limits := memory.Read()
+	room, limited := limits.Fit(load.spec, load.vectorKernels(kernel))
 	if !limited || threads <= room.Threads || load.nothing {
 		return threads, nil
 	}
@@ -42,7 +43,8 @@ func fitThreads(cmd *cobra.Command, threads int, kernel search.Kernel, load work
 	if room.OfSpace {
 		limit = fmt.Sprintf("the limit of %d MB on memory address space (ulimit -v)", room.Limit)
 	}
-	fits := fmt.Sprintf("%s has room for %s of %d MB", limit, report.Quantity(int64(room.Threads), "thread"), room.PerThread)
+	fits := fmt.Sprintf("%s has room for %s of %d MB, beside %d MB for the program itself",
+		limit, report.Quantity(int64(room.Threads), "thread"), room.PerThread, limits.Own(room))
 	certain, asked := room.OfSpace || load.spec != nil, cmd.Flags().Changed("threads")
 	switch {
 	case certain && room.Threads == 0:

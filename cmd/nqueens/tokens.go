@@ -115,6 +115,9 @@ Its answers stay; nqueens workers distrust withdraws them.`,
 				return err
 			} else if !found {
 				return fmt.Errorf("there is no token named %q; nqueens tokens list shows them", name)
+			} else if t.Revoked() {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s was already revoked.\n", report.Printable(t.Name))
+				return nil
 			}
 			freed, err := db.RevokeToken(cmd.Context(), t.ID)
 			if err == nil {

@@ -116,7 +116,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		case "bool":
 			reason = "it takes no value"
 		case "duration":
-			reason = "write a time with its unit, such as 5s or 200ms"
+			reason = "write a time with its unit, such as 5s or 200ms, and days as hours, such as 48h"
 		}
 		return usageErrorf("--%s cannot be %q: %s", invalid.GetFlag().Name, invalid.GetValue(), reason)
 	}

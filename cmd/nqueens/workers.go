@@ -85,7 +85,7 @@ under way and exit. They hear of it at their next heartbeat. One started later w
 				return err
 			}
 			if drained == 0 {
-				return fmt.Errorf("host %q has no live worker; nqueens workers lists them", host)
+				return fmt.Errorf("host %q has no live worker; nqueens workers lists them, and for one shown as TOKEN (MACHINE) the host is TOKEN", host)
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "Draining %s on %s; nqueens workers lists each until it has exited.\n", report.Quantity(drained, "worker"), report.Printable(host))
 			return nil

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
 )
@@ -22,6 +23,16 @@ func elapsed(history []model.Sample, i int) float64 {
 
 func historyAxis(history []model.Sample) axis {
 	return timeAxis(history[len(history)-1].At.Sub(history[0].At))
+}
+
+// untilNow extends the history of a run that has stopped. Its last subtotals may have come after its last sample.
+func untilNow(history []model.Sample, progress model.Progress, now time.Time) []model.Sample {
+	latest := model.Sample{At: progress.MovedAt, TasksDone: progress.TasksDone, Projection: progress.Projection}
+	if latest.At.After(history[len(history)-1].At) && latest.At.Before(now) {
+		history = append(history, latest)
+	}
+	latest.At = now
+	return append(history, latest)
 }
 
 func filledChart(x, y axis, line []point) chart {

@@ -97,3 +97,11 @@ func TestAGapInTheWorkIsNotAveragedAway(t *testing.T) {
 		t.Errorf("the line lacks %s: %s", gap, c.Line)
 	}
 }
+
+func TestAStopThatGoesOnShowsNoWork(t *testing.T) {
+	history := []model.Sample{{At: time.Unix(0, 0)}, {At: time.Unix(8, 0), TasksDone: 32}}
+	c := throughputChart(untilNow(history, model.Progress{MovedAt: time.Unix(10, 0), TasksDone: 40}, time.Unix(200, 0)))
+	if want := trace(c.X, c.Y, point{0, 4}, point{10, 4}, point{10, 0}, point{200, 0}); c.Line != want {
+		t.Errorf("the line is %s, not %s", c.Line, want)
+	}
+}

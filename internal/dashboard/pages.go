@@ -86,7 +86,7 @@ func readRunPage(ctx context.Context, db *database.DB, id int64) (p runPage, err
 	}
 	// Nothing is sampled while nothing arrives, but the charts should show that time passes.
 	if p.State == model.Running && p.Stalled != "" && len(history) > 0 && now.After(history[len(history)-1].At) {
-		history = append(history, model.Sample{At: now, TasksDone: p.TasksDone, Projection: run.Progress.Projection})
+		history = untilNow(history, run.Progress, now)
 	}
 	p.Database, p.Map = db.String(), newTaskMap(buckets, p.TasksRunning)
 	p.Progress, p.Throughput = progressChart(history, p.Tasks), throughputChart(history)

@@ -58,6 +58,14 @@ func (l Limits) Fit(spec *search.Spec, vectorKernels int) (room Room, limited bo
 	return room, limited
 }
 
+// Own is how much of a room's limit goes to the program besides its threads.
+func (l Limits) Own(room Room) int64 {
+	if room.OfSpace {
+		return l.SpaceUsed + spareSpace
+	}
+	return base
+}
+
 // resident is the most that a thread uses, rounded up from the peaks in docs/performance.md.
 func resident(spec *search.Spec) int64 {
 	const little, widest, folded = 8, 300, 700

@@ -152,3 +152,18 @@ func TestKernelChoice(t *testing.T) {
 		}
 	}
 }
+
+func TestAPickOutlastsThePickedAnswer(t *testing.T) {
+	s := Situation{Live: []string{"b", "c"}}
+	for why, spoil := range map[string]func(Task) Event{
+		"the first withdrawn":   func(Task) Event { return Event{Withdraw: new("a")} },
+		"the recount withdrawn": func(Task) Event { return Event{Withdraw: new("b")} },
+		"the first damaged":     func(task Task) Event { task.Answers[0].Checksum = "wrong"; return Event{} },
+	} {
+		task, _ := history(s, "a1x b1x")
+		task.Answers[0].Check = model.Redundancy
+		if change := s.Apply(task, spoil(task)); s.Need(change.Answers).Reason != model.Recount || !change.Unsettled {
+			t.Errorf("%s: %+v", why, change)
+		}
+	}
+}

@@ -42,6 +42,7 @@ func (s Situation) Apply(task Task, event Event) Change {
 	for i := range answers {
 		s.revise(&answers[i], event)
 	}
+	handOnPick(task.Answers, answers)
 	for _, arrival := range event.Arrivals {
 		answers = s.admit(answers, arrival, event.Draw)
 	}
@@ -96,6 +97,17 @@ func (s Situation) revise(a *model.Answer, event Event) {
 		a.Verdict = model.Withdrawn
 	case a.Verdict == model.Withdrawn && event.Restore != nil && a.Host == *event.Restore:
 		a.Verdict = ""
+	}
+}
+
+// handOnPick keeps a task picked for redundancy when the picked answer has just been withdrawn or
+// found damaged. Its recount is then the first answer, and was never drawn itself.
+func handOnPick(before, after []model.Answer) {
+	heir := slices.IndexFunc(after, model.Answer.Stands)
+	for i, a := range before {
+		if heir >= 0 && a.Check == model.Redundancy && a.Stands() && !after[i].Stands() {
+			after[heir].Check = model.Redundancy
+		}
 	}
 }
 

@@ -90,7 +90,7 @@ func (r Reader) ReadAll(text string) ([]Diagram, error) {
 	pieces := r.split(list)
 	for i, piece := range pieces {
 		p, fits := r.fitted(piece)
-		if !fits || len(pieces) == 1 && !(r.Fit && fillsRows(p)) {
+		if whole := fits && (len(pieces) > 1 || r.Fit && fillsRows(p)); !whole {
 			p, err = r.readList(piece)
 		}
 		if err != nil && len(pieces) > 1 {

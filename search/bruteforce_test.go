@@ -151,7 +151,10 @@ func randomBoard(random *rand.Rand, n int, solutions [][]int) Problem {
 
 func TestRandomBoardsMatchBruteForce(t *testing.T) {
 	solvers, random := everySolver(t), rand.New(rand.NewPCG(1, 2))
-	completable := 0
+	completable, boardsEach := 0, 40
+	if testing.Short() {
+		boardsEach = 8
+	}
 	for n := 1; n <= 12; n++ {
 		var solutions [][]int
 		if n <= 9 {
@@ -161,14 +164,14 @@ func TestRandomBoardsMatchBruteForce(t *testing.T) {
 				solutions = append(solutions, slices.Clone(p))
 			}
 		}
-		for range 40 {
+		for range boardsEach {
 			problem := randomBoard(random, n, solutions)
 			want := matching(solutions, problem)
 			wantFromEveryMethod(t, solvers, problem, random.Int64N(40), want)
 			completable += want.Sign()
 		}
 	}
-	if completable < 100 {
+	if completable < 5*boardsEach/2 {
 		t.Errorf("only %d boards had a solution", completable)
 	}
 }
@@ -177,6 +180,9 @@ func TestRandomBoardsMatchBruteForce(t *testing.T) {
 func TestMethodsAgreeOnLargeCompletions(t *testing.T) {
 	solvers, random := everySolver(t), rand.New(rand.NewPCG(3, 4))
 	for n := 24; n <= MaxN; n++ {
+		if testing.Short() && n != 25 && n != MaxN {
+			continue
+		}
 		problem, solution := Problem{N: n}, staircase(n)
 		for _, row := range random.Perm(n)[:n-13] {
 			problem.Queens = append(problem.Queens, cells(row, solution[row])...)

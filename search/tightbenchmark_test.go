@@ -15,11 +15,11 @@ import (
 
 var satSolver = flag.String("sat", "", "for BenchmarkTight, a SAT solver's command that reads DIMACS from standard input")
 
-// BenchmarkTight counts random boards of which about half have a solution. It compares the CPU time
+// BenchmarkTight counts random boards near the point where solutions run out. It compares the CPU time
 // with that of the plain kernel, and of a SAT solver, which only has to find one solution.
 func BenchmarkTight(b *testing.B) {
-	const openPerRow = 7.4
-	for _, n := range []int{48, 56} {
+	const openPerRow = 7
+	for _, n := range []int{40, 48} {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
 			random := rand.New(rand.NewPCG(uint64(n), 1))
 			var fast, plain, sat, solvable float64

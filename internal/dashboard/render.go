@@ -79,7 +79,7 @@ func writeTrouble(w http.ResponseWriter, r *http.Request, err error, instead str
 	case errors.Is(err, database.ErrNoDatabase):
 		t.Title, t.Advice, t.Missing = "No database", "This page fills in by itself once there is one.", true
 	case errors.Is(err, model.ErrNoRun):
-		t.Title, t.Advice = "No such run", "It may have been deleted."
+		t.Title, t.Advice = "No such run", "It may have been renamed or deleted."
 	case errors.Is(err, report.ErrNamesakes):
 		t.Title, t.Advice = "Several runs have this name", "Choose one from the list of runs."
 	case errors.Is(err, errNoRoute):

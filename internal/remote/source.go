@@ -173,10 +173,11 @@ func (s *Source) Take(ctx context.Context, _ int) (work.Assignment, error) {
 		if job == nil {
 			continue
 		}
-		a, fresh := work.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}}, false
-		if a.Wanted, fresh = s.hand.hold(context.WithoutCancel(ctx), *job); !fresh {
+		wanted, fresh := s.hand.hold(context.WithoutCancel(ctx), *job)
+		if !fresh {
 			continue
 		}
+		a := work.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}, Wanted: wanted}
 		if a.Plan, err = s.plan(*job); err == nil {
 			return a, context.Cause(s.refused)
 		}
@@ -232,8 +233,10 @@ func (s *Source) HandBack(ctx context.Context, job work.Assignment, cause error)
 // Leave implements work.Source. Answers that it cannot deliver in time stay in the outbox.
 func (s *Source) Leave(ctx context.Context) error {
 	s.stopDelivering()
-	if s.refused.Err() != nil {
+	select {
+	case <-s.refused.Done(): // the gateway would take nothing more
 		return nil
+	default:
 	}
 	if err := s.persist(ctx, s.flush); err != nil {
 		s.config.Log.Warn("some subtotals are not sent yet; the next worker that starts here sends them", "folder", s.outbox.dir)

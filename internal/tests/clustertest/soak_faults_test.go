@@ -130,16 +130,18 @@ func (s *soak) hangSolver() (func(), error) {
 // crowd takes every connection that workers may.
 func (s *soak) crowd() (func(), error) {
 	var taken []*database.DB
+	release := func() {
+		for _, db := range taken {
+			_ = db.Close()
+		}
+	}
 	for {
 		db, err := database.Open(s.t.Context(), s.database, database.Options{Connections: 2, Yielding: true})
 		if err != nil && len(taken) == 0 {
 			return nil, err
-		} else if err != nil {
-			return func() {
-				for _, db := range taken {
-					_ = db.Close()
-				}
-			}, nil
+		}
+		if db == nil { // the server is full
+			return release, nil
 		}
 		taken = append(taken, db)
 	}

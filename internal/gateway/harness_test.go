@@ -47,7 +47,9 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-func (b *bench) startGateway() (url string) {
+func (b *bench) startGateway() (url string) { return b.startGatewayWith(heartbeat) }
+
+func (b *bench) startGatewayWith(heartbeat time.Duration) (url string) {
 	g := must.Get(New(b.db, b.queue, Config{Heartbeat: heartbeat}))
 	server := httptest.NewServer(g.Handler())
 	b.Cleanup(server.Close)

@@ -55,7 +55,9 @@ func TestATokenThatOnlyBeatsOrHoldsOnIsNotWaitedFor(t *testing.T) {
 
 func TestATokenCannotHoard(t *testing.T) {
 	b := newBench(t)
-	run, v := b.submit(rules.FirstAllowance+50, 0), b.visitor("mallory")
+	b.submit(rules.FirstAllowance+50, 0)
+	// This gateway's loans outlast the test, however slow the machine.
+	v := b.visitor("mallory").through(b.startGatewayWith(wire.LongestHeartbeat))
 	held := map[string]bool{}
 	for {
 		job, err := v.ask()
@@ -69,6 +71,15 @@ func TestATokenCannotHoard(t *testing.T) {
 	}
 	if now := must.Get(b.db.HeldBy(t.Context(), v.secret.ID())); now != rules.FirstAllowance || len(held) < rules.FirstAllowance {
 		t.Errorf("it holds %d tasks, and was given %d", now, len(held))
+	}
+}
+
+func TestAHoardDoesNotHoldUpTheRun(t *testing.T) {
+	const tasks = 40
+	b := newBench(t)
+	run, v := b.submit(tasks, 0), b.visitor("mallory")
+	for range tasks {
+		v.take()
 	}
 	b.directWorker()
 	b.wantTotal(run)

@@ -78,19 +78,19 @@ func (f *constraintFlags) parseSize(text string, kind search.Kind) (int, error) 
 	if len(f.queens)+len(f.block) == 0 && f.instance == "" {
 		return parseN(text, kind)
 	}
-	n, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || n < 1 || n > search.MaxTightN {
-		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q, with fixed queens or blocked cells", search.MaxTightN, text)
-	}
-	return n, nil
+	return parseSizeUpTo(text, search.MaxTightN, "with fixed queens or blocked cells")
 }
 
 func isInstanceName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".param") }
 
 func parseN(text string, kind search.Kind) (int, error) {
+	return parseSizeUpTo(text, kind.MaxN(), "for kind "+string(kind))
+}
+
+func parseSizeUpTo(text string, largest int, when string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || n < 1 || n > kind.MaxN() {
-		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q, for kind %s", kind.MaxN(), text, kind)
+	if err != nil || n < 1 || n > largest {
+		return 0, usageErrorf("the board size must be a whole number from 1 to %d, not %q, %s", largest, text, when)
 	}
 	return n, nil
 }

@@ -99,8 +99,11 @@ func CheckLocation(location string) error {
 		return errors.New("the database must be a postgres:// URL or the path of a SQLite file")
 	}
 	for _, notation := range otherNotations {
+		if !notation.pattern.MatchString(location) {
+			continue
+		}
 		// An earlier release may have made a file of that name.
-		if _, err := os.Stat(location); err != nil && notation.pattern.MatchString(location) {
+		if _, err := os.Stat(location); err != nil {
 			return fmt.Errorf("the database looks like %s, or put ./ before a file of that name", notation.advice)
 		}
 	}

@@ -100,10 +100,11 @@ func Call[Reply, Request any](ctx context.Context, c *Client, path string, reque
 	case !ok && json.Unmarshal(body, &refusal) == nil && refusal.Code != "":
 		return reply, &refusal
 	}
+	hint := ""
 	if c.address.Scheme == "http" && response.StatusCode == http.StatusBadRequest {
-		return reply, fmt.Errorf("%s answered %s, but not as an nqueens gateway does; it may need https://", c.address, response.Status)
+		hint = "; it may need https://"
 	}
-	return reply, fmt.Errorf("%s answered %s, but not as an nqueens gateway does", c.address, response.Status)
+	return reply, fmt.Errorf("%s answered %s, but not as an nqueens gateway does%s", c.address, response.Status, hint)
 }
 
 func codeOf(err error) wire.Code {

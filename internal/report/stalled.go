@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
 // scene is what goes on around the runs.
@@ -62,9 +64,10 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 		}
 	}
 	if run.State == model.Running {
-		s.explainSilence(&r, run)
-		if plan, err := s.db.Plan(run); err == nil && r.SecondsLeft == 0 {
-			r.SecondsLeft = GuessSecondsLeft(run, plan, s.threads(run))
+		// Without the plan, which a newer build may have made, there is no telling how long a task takes.
+		if plan, err := s.db.Plan(run); err == nil {
+			s.explainSilence(&r, run, plan)
+			r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run)))
 		}
 	}
 	if r.Stalled != "" {
@@ -74,11 +77,7 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 }
 
 // explainSilence catches a stall of any cause that the others miss.
-func (s scene) explainSilence(r *Run, run model.Run) {
-	plan, err := s.db.Plan(run)
-	if err != nil {
-		return // a newer build may be counting it, and this one cannot tell how long a task takes
-	}
+func (s scene) explainSilence(r *Run, run model.Run, plan *search.Plan) {
 	silence, tooLong := rules.Silence(run, plan, r.RecountsDue > 0 || run.Redundancy > 0, s.now)
 	if r.SilentSeconds, r.Overdue = silence.Seconds(), tooLong; r.Stalled != "" || !tooLong {
 		return

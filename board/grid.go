@@ -103,7 +103,7 @@ func (g *grid) addLine(line string) {
 	case counts(words, fileName):
 		g.hasFiles = true
 	case len(words) > 2 && (counts(words, strconv.Itoa) || counts(words, func(i int) string { return strconv.Itoa(i + 1) })):
-		g.labels = append(g.labels, columnNumbers)
+		// The line numbers the columns.
 	case len([]rune(joined)) == len(words):
 		g.rows = append(g.rows, []rune(joined))
 	default:
@@ -112,9 +112,6 @@ func (g *grid) addLine(line string) {
 		}
 	}
 }
-
-// columnNumbers stands among the labels for a line that numbers the columns.
-const columnNumbers = -1
 
 func counts(words []string, name func(int) string) bool {
 	for i, word := range words {

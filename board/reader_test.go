@@ -48,11 +48,12 @@ func TestFaultsInWholeBoardsAreNamed(t *testing.T) {
 		`{"size":4,"queens":[],"blocked":["b4"]}`: "no other cells",
 		"1K2/3Q/Q3/2Q1": `rank 4 of the FEN has "K"`,
 		"1Q2/3Q/Q4/2Q1": "rank 2 of the FEN has 5 squares",
-		"1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d": "upside down or as it stands",
-		"1,3,0,2\n2,0,3,1":                         "2 boards, not one",
-		"1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2":             "2 boards, not one",
-		`{"queens": ["a1"]}`:                       `must have a "size"`,
-		"<svg><title>A cat</title></svg>":          "that this program drew",
+		"1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d":           "upside down or as it stands",
+		" 1 2 3 4\n1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d": "upside down or as it stands",
+		"1,3,0,2\n2,0,3,1":                "2 boards, not one",
+		"1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2":    "2 boards, not one",
+		`{"queens": ["a1"]}`:              `must have a "size"`,
+		"<svg><title>A cat</title></svg>": "that this program drew",
 	} {
 		if _, err := Parse(text, 4); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)

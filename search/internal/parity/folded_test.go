@@ -179,3 +179,32 @@ func TestTimingAndStoppingLeaveAFoldedSolverExact(t *testing.T) {
 		}
 	})
 }
+
+// overfull makes every leaf seem to have had more nodes than a count can hold.
+type overfull struct{ *productSweep }
+
+func (s overfull) begin(leaf int) {
+	s.productSweep.begin(leaf)
+	s.tallied = math.MaxUint32 / 2
+}
+
+func (s overfull) aim(w *workspace, c *colour) {
+	s.productSweep.aim(w, c)
+	s.tail = s
+}
+
+func TestALeafThatCouldOverflowIsCountedPlainly(t *testing.T) {
+	forEachKernel(t, func(t *testing.T, k Kernel) {
+		sweep, ok := k.foldedSweep().(*productSweep)
+		if !ok {
+			t.Skip("this kernel has no productSweep")
+		}
+		// The sweep miscounts, so only the plain kernel can give the right answer.
+		kernel := &foldedKernel{workspace: newVectorKernel(nil, cramped).workspace, sweep: miscounts{overfull{sweep}}}
+		for _, n := range []int{30, 31} {
+			if got := kernel.count(knownFoldedTile(n), nil); got.low != knownFoldedTiles[n] {
+				t.Errorf("n=%d: counts %v, want %d", n, got.big(), knownFoldedTiles[n])
+			}
+		}
+	})
+}

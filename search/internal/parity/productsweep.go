@@ -17,7 +17,8 @@ type productSweep struct {
 
 	leafTail *simd.ProductTail
 	tally    simd.ProductTally
-	table    []simd.Entry // zero between leaves
+	table    []uint32 // zero between leaves
+	tallied  int      // the leaf's nodes so far
 	counts   []uint32
 	deliver  func(rowSet int, byCo []uint32)
 	exact    bool
@@ -28,7 +29,7 @@ func newProductSweep(steps []*simd.Steps) *productSweep {
 	return &productSweep{listSweep: listSweep{steps: steps[0]}}
 }
 
-func (*productSweep) bundleSize() int32 { return 1 }
+func (*productSweep) bundleSize() int32 { return simd.ProductBundle }
 
 func (s *productSweep) aim(w *workspace, c *colour) {
 	s.listSweep.aim(w, c, s)
@@ -53,6 +54,7 @@ func (s *productSweep) layOut(tail *simd.ProductTail, leaf waypoint) {
 	for rest := s.tailRowsOf(leaf); rest != 0; rest &= rest - 1 {
 		rows = append(rows, simd.NewPickedRow(rest.outermost(), &s.rows[rest.outermost()], s.diagonals))
 	}
+	entries, perEntry := (len(leaf.next)+simd.ProductBundle-1)&^(simd.ProductBundle-1), 2*s.signs*s.signs
 	for higher := range s.lattice.columns.innermost() + 1 {
 		for lower := range higher {
 			for _, index := range leaf.next {
@@ -60,10 +62,13 @@ func (s *productSweep) layOut(tail *simd.ProductTail, leaf waypoint) {
 				products = s.appendProducts(products, last.innermost(), lower, last.outermost(), higher)
 				products = s.appendProducts(products, last.outermost(), lower, last.innermost(), higher)
 			}
+			for range (entries - len(leaf.next)) * perEntry {
+				products = append(products, simd.NoProduct)
+			}
 		}
 	}
 	*tail = simd.ProductTail{
-		Steps: s.steps, Diagonals: 2 * s.diagonals, Rows: rows, Entries: len(leaf.next), PerEntry: 2 * s.signs * s.signs, Products: products,
+		Steps: s.steps, Diagonals: 2 * s.diagonals, Rows: rows, Entries: entries, PerEntry: perEntry, Products: products,
 	}
 }
 
@@ -92,26 +97,28 @@ func (s *productSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint3
 }
 
 func (s *productSweep) begin(leaf int) {
-	s.leafTail = &s.tails[leaf]
+	s.leafTail, s.tallied = &s.tails[leaf], 0
 	if size := s.lattice.goals * s.leafTail.Entries; len(s.table) < size {
-		s.table = make([]simd.Entry, size)
+		s.table = make([]uint32, size)
 	}
 	s.leafTail.Table = s.table
 }
 
 func (s *productSweep) add(nodes []uint64, list int) {
 	f := s.finishes[list]
+	s.tallied += len(nodes)
 	s.tally.Add(s.leafTail, nodes, uint32(f.cols), s.endings[f.pairs.start:f.pairs.end])
 }
 
 func (s *productSweep) end(leaf int) {
 	rowSets, goals, width := s.leaves()[leaf].next, s.lattice.goals, blocks.Padded(s.lattice.goals)
+	// A node adds at most 1 to an entry for each of the entry's products.
+	s.exact = s.exact && uint64(s.tallied)*uint64(s.leafTail.PerEntry) <= math.MaxUint32
 	s.counts = resized(s.counts, len(rowSets)*width)
 	for goal := range goals {
-		line := s.table[goal*len(rowSets):][:len(rowSets)]
-		for i := range line {
-			count := line[i][0] + line[i][1] + line[i][2] + line[i][3]
-			s.counts[i*width+goal], s.exact = uint32(count), s.exact && count <= math.MaxUint32
+		line := s.table[goal*s.leafTail.Entries:][:len(rowSets)]
+		for i, count := range line {
+			s.counts[i*width+goal] = count
 		}
 		clear(line)
 	}

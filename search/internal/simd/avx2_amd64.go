@@ -18,7 +18,7 @@ func pickCells(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
 // countProducts adds up, for each ending and each entry of its line, the slots of the entry's products.
 //
 //go:noescape
-func countProducts(table *Entry, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
+func countProducts(table *uint32, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
 
 // firstSlotAVX2 undoes the order in which turn and the counts leave the lanes.
 func firstSlotAVX2(lane, lanes int) int {

@@ -2616,538 +2616,2828 @@ DATA productBits<>+16(SB)/8, $0x0302020102010100
 DATA productBits<>+24(SB)/8, $0x0403030203020201
 GLOBL productBits<>(SB), RODATA|NOPTR, $32
 
-// func countProducts(table *[4]uint64, products *uint32, cells *byte, chunks int, entries int, perEntry int, endings []uint64)
-// Requires: AVX, AVX2
-TEXT ·countProducts(SB), NOSPLIT, $32-72
-	VPXOR   Y1, Y1, Y1
-	VMOVDQU productBits<>+0(SB), Y0
-	MOVQ    table+0(FP), AX
-	MOVQ    AX, (SP)
-	MOVQ    products+8(FP), AX
-	MOVQ    AX, 8(SP)
-	MOVQ    cells+16(FP), AX
-	MOVQ    entries+32(FP), CX
-	MOVQ    perEntry+40(FP), DX
-	SHLQ    $0x02, DX
-	MOVQ    DX, BX
-	IMULQ   CX, BX
-	SHLQ    $0x05, CX
-	MOVQ    endings_base+48(FP), SI
-	MOVQ    endings_len+56(FP), DI
-	IMUL3Q  $0x08, DI, DI
-	ADDQ    SI, DI
-	MOVQ    BX, 16(SP)
-	MOVQ    DI, 24(SP)
-	MOVQ    chunks+24(FP), BX
-	CMPQ    BX, $0x01
-	JEQ     ending1
-	CMPQ    BX, $0x02
-	JEQ     ending2
-	CMPQ    BX, $0x03
-	JEQ     ending3
-	CMPQ    BX, $0x04
-	JEQ     ending4
-	CMPQ    BX, $0x05
-	JEQ     ending5
-	CMPQ    BX, $0x06
-	JEQ     ending6
+// func countProducts(table *uint32, products *uint32, cells *byte, chunks int, entries int, perEntry int, endings []uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·countProducts(SB), NOSPLIT, $24-72
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTD twoOnes<>+0(SB), Y2
+	VMOVDQU      productBits<>+0(SB), Y0
+	MOVQ         table+0(FP), AX
+	MOVQ         products+8(FP), CX
+	MOVQ         CX, (SP)
+	MOVQ         cells+16(FP), CX
+	MOVQ         entries+32(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         perEntry+40(FP), BX
+	MOVQ         BX, SI
+	IMULQ        DX, SI
+	MOVQ         endings_base+48(FP), DI
+	MOVQ         endings_len+56(FP), R8
+	IMUL3Q       $0x08, R8, R8
+	ADDQ         DI, R8
+	MOVQ         R8, 8(SP)
+	MOVQ         SI, 16(SP)
+	MOVQ         DI, SI
 
-ending7:
-	MOVL  (SI), BX
+prefetch:
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	ADDQ       AX, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 -1(R8)(DX*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, 8(SP)
+	JB         prefetch
+	MOVQ       chunks+24(FP), SI
+	CMPQ       BX, $0x02
+	JNE        most
+	CMPQ       SI, $0x01
+	JEQ        ending2x1
+	CMPQ       SI, $0x02
+	JEQ        ending2x2
+	CMPQ       SI, $0x03
+	JEQ        ending2x3
+	CMPQ       SI, $0x04
+	JEQ        ending2x4
+	CMPQ       SI, $0x05
+	JEQ        ending2x5
+	CMPQ       SI, $0x06
+	JEQ        ending2x6
+
+ending2x7:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry7:
-	VPXOR Y2, Y2, Y2
+bundle2x7:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      160(CX)(R9*8), Y4
+	VPAND        160(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      192(CX)(R9*8), Y4
+	VPAND        192(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      160(CX)(R9*8), Y4
+	VPAND        160(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      192(CX)(R9*8), Y4
+	VPAND        192(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      160(CX)(R9*8), Y5
+	VPAND        160(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      192(CX)(R9*8), Y5
+	VPAND        192(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      160(CX)(R9*8), Y5
+	VPAND        160(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      192(CX)(R9*8), Y5
+	VPAND        192(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      160(CX)(R9*8), Y6
+	VPAND        160(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      192(CX)(R9*8), Y6
+	VPAND        192(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      160(CX)(R9*8), Y6
+	VPAND        160(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      192(CX)(R9*8), Y6
+	VPAND        192(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R9*8), Y7
+	VPAND        160(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      192(CX)(R9*8), Y7
+	VPAND        192(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R9*8), Y7
+	VPAND        160(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      192(CX)(R9*8), Y7
+	VPAND        192(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x7
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x7
+	VZEROUPPER
+	RET
+
+ending2x6:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x6:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      160(CX)(R9*8), Y4
+	VPAND        160(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      160(CX)(R9*8), Y4
+	VPAND        160(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      160(CX)(R9*8), Y5
+	VPAND        160(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      160(CX)(R9*8), Y5
+	VPAND        160(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      160(CX)(R9*8), Y6
+	VPAND        160(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      160(CX)(R9*8), Y6
+	VPAND        160(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R9*8), Y7
+	VPAND        160(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R9*8), Y7
+	VPAND        160(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x6
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x6
+	VZEROUPPER
+	RET
+
+ending2x5:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x5:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      128(CX)(R9*8), Y4
+	VPAND        128(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      128(CX)(R9*8), Y5
+	VPAND        128(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      128(CX)(R9*8), Y6
+	VPAND        128(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R9*8), Y7
+	VPAND        128(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x5
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x5
+	VZEROUPPER
+	RET
+
+ending2x4:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x4:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      96(CX)(R9*8), Y4
+	VPAND        96(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      96(CX)(R9*8), Y5
+	VPAND        96(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      96(CX)(R9*8), Y6
+	VPAND        96(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R9*8), Y7
+	VPAND        96(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x4
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x4
+	VZEROUPPER
+	RET
+
+ending2x3:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x3:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      64(CX)(R9*8), Y4
+	VPAND        64(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      64(CX)(R9*8), Y5
+	VPAND        64(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      64(CX)(R9*8), Y6
+	VPAND        64(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R9*8), Y7
+	VPAND        64(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x3
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x3
+	VZEROUPPER
+	RET
+
+ending2x2:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x2:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      32(CX)(R9*8), Y4
+	VPAND        32(R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VMOVDQU      32(CX)(R9*8), Y5
+	VPAND        32(R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	VMOVDQU      32(CX)(R9*8), Y6
+	VPAND        32(R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R9*8), Y7
+	VPAND        32(R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x2
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x2
+	VZEROUPPER
+	RET
+
+ending2x1:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle2x1:
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y3
+	VPAND        (R10), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y3, Y3
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y4
+	VPAND        (R10), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y4, Y4
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y5
+	VPAND        (R10), Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y5, Y5
+	MOVWLZX      (BX), R9
+	MOVWLZX      2(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y6
+	VPAND        (R10), Y6, Y6
+	VPSHUFB      Y6, Y0, Y6
+	MOVWLZX      4(BX), R9
+	MOVWLZX      6(BX), R10
+	LEAQ         (CX)(R10*8), R10
+	VMOVDQU      (CX)(R9*8), Y7
+	VPAND        (R10), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x08, BX
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle2x1
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending2x1
+	VZEROUPPER
+	RET
+
+most:
+	CMPQ SI, $0x01
+	JEQ  ending8x1
+	CMPQ SI, $0x02
+	JEQ  ending8x2
+	CMPQ SI, $0x03
+	JEQ  ending8x3
+	CMPQ SI, $0x04
+	JEQ  ending8x4
+	CMPQ SI, $0x05
+	JEQ  ending8x5
+	CMPQ SI, $0x06
+	JEQ  ending8x6
+
+ending8x7:
+	MOVL  (DI), BX
+	IMULQ 16(SP), BX
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
+
+bundle8x7:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products7:
+entry0of8x7:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 64(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 96(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 128(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 160(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 160(CX)(R10*8), Y4
 	VPAND   160(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 192(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 192(CX)(R10*8), Y4
 	VPAND   192(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 64(R10), Y4
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 96(R10), Y4
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 128(R10), Y4
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 160(R10), Y4
+	VMOVDQU 160(CX)(R10*8), Y4
 	VPAND   160(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 192(R10), Y4
+	VMOVDQU 192(CX)(R10*8), Y4
 	VPAND   192(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products7
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry7
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending7
+	JB      entry0of8x7
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x7:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 160(CX)(R10*8), Y5
+	VPAND   160(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 192(CX)(R10*8), Y5
+	VPAND   192(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 160(CX)(R10*8), Y5
+	VPAND   160(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 192(CX)(R10*8), Y5
+	VPAND   192(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x7
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x7:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 160(CX)(R10*8), Y6
+	VPAND   160(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 192(CX)(R10*8), Y6
+	VPAND   192(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 160(CX)(R10*8), Y6
+	VPAND   160(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 192(CX)(R10*8), Y6
+	VPAND   192(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x7
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x7:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R10*8), Y7
+	VPAND        160(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      192(CX)(R10*8), Y7
+	VPAND        192(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R10*8), Y7
+	VPAND        160(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      192(CX)(R10*8), Y7
+	VPAND        192(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x7
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x7
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x7
 	VZEROUPPER
 	RET
 
-ending6:
-	MOVL  (SI), BX
+ending8x6:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry6:
-	VPXOR Y2, Y2, Y2
+bundle8x6:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products6:
+entry0of8x6:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 64(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 96(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 128(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 160(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 160(CX)(R10*8), Y4
 	VPAND   160(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 64(R10), Y4
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 96(R10), Y4
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 128(R10), Y4
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 160(R10), Y4
+	VMOVDQU 160(CX)(R10*8), Y4
 	VPAND   160(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products6
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry6
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending6
+	JB      entry0of8x6
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x6:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 160(CX)(R10*8), Y5
+	VPAND   160(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 160(CX)(R10*8), Y5
+	VPAND   160(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x6
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x6:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 160(CX)(R10*8), Y6
+	VPAND   160(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 160(CX)(R10*8), Y6
+	VPAND   160(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x6
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x6:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R10*8), Y7
+	VPAND        160(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      160(CX)(R10*8), Y7
+	VPAND        160(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x6
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x6
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x6
 	VZEROUPPER
 	RET
 
-ending5:
-	MOVL  (SI), BX
+ending8x5:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry5:
-	VPXOR Y2, Y2, Y2
+bundle8x5:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products5:
+entry0of8x5:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 64(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 96(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 128(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 64(R10), Y4
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 96(R10), Y4
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 128(R10), Y4
+	VMOVDQU 128(CX)(R10*8), Y4
 	VPAND   128(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products5
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry5
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending5
+	JB      entry0of8x5
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x5:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 128(CX)(R10*8), Y5
+	VPAND   128(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x5
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x5:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 128(CX)(R10*8), Y6
+	VPAND   128(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x5
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x5:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      128(CX)(R10*8), Y7
+	VPAND        128(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x5
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x5
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x5
 	VZEROUPPER
 	RET
 
-ending4:
-	MOVL  (SI), BX
+ending8x4:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry4:
-	VPXOR Y2, Y2, Y2
+bundle8x4:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products4:
+entry0of8x4:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 64(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 96(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 64(R10), Y4
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 96(R10), Y4
+	VMOVDQU 96(CX)(R10*8), Y4
 	VPAND   96(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products4
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry4
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending4
+	JB      entry0of8x4
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x4:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 96(CX)(R10*8), Y5
+	VPAND   96(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x4
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x4:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 96(CX)(R10*8), Y6
+	VPAND   96(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x4
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x4:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      96(CX)(R10*8), Y7
+	VPAND        96(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x4
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x4
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x4
 	VZEROUPPER
 	RET
 
-ending3:
-	MOVL  (SI), BX
+ending8x3:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry3:
-	VPXOR Y2, Y2, Y2
+bundle8x3:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products3:
+entry0of8x3:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 64(R10), Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 64(R10), Y4
+	VMOVDQU 64(CX)(R10*8), Y4
 	VPAND   64(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products3
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry3
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending3
+	JB      entry0of8x3
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x3:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 64(CX)(R10*8), Y5
+	VPAND   64(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x3
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x3:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 64(CX)(R10*8), Y6
+	VPAND   64(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x3
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x3:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      64(CX)(R10*8), Y7
+	VPAND        64(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x3
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x3
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x3
 	VZEROUPPER
 	RET
 
-ending2:
-	MOVL  (SI), BX
+ending8x2:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry2:
-	VPXOR Y2, Y2, Y2
+bundle8x2:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products2:
+entry0of8x2:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
-	VPAND   (R11), Y4, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	VMOVDQU 32(R10), Y4
-	VPAND   32(R11), Y4, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
-	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
-	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
-	VMOVDQU 32(R10), Y4
+	VMOVDQU 32(CX)(R10*8), Y4
+	VPAND   32(R11), Y4, Y4
+	VPSHUFB Y4, Y0, Y4
+	VPADDB  Y4, Y3, Y3
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
+	VPAND   (R11), Y4, Y4
+	VPSHUFB Y4, Y0, Y4
+	VPADDB  Y4, Y3, Y3
+	VMOVDQU 32(CX)(R10*8), Y4
 	VPAND   32(R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products2
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry2
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending2
+	JB      entry0of8x2
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x2:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VMOVDQU 32(CX)(R10*8), Y5
+	VPAND   32(R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x2
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x2:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	VMOVDQU 32(CX)(R10*8), Y6
+	VPAND   32(R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x2
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x2:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	VMOVDQU      32(CX)(R10*8), Y7
+	VPAND        32(R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x2
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x2
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x2
 	VZEROUPPER
 	RET
 
-ending1:
-	MOVL  (SI), BX
+ending8x1:
+	MOVL  (DI), BX
 	IMULQ 16(SP), BX
-	ADDQ  8(SP), BX
-	MOVL  4(SI), DI
-	IMULQ CX, DI
-	ADDQ  (SP), DI
-	LEAQ  (DI)(CX*1), R8
+	ADDQ  (SP), BX
+	MOVL  4(DI), SI
+	IMULQ DX, SI
+	ADDQ  AX, SI
+	LEAQ  (SI)(DX*1), R8
 
-entry1:
-	VPXOR Y2, Y2, Y2
+bundle8x1:
 	VPXOR Y3, Y3, Y3
-	LEAQ  (BX)(DX*1), R9
+	LEAQ  32(BX), R9
 
-products1:
+entry0of8x1:
 	MOVWLZX (BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 2(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
-	VPADDB  Y4, Y2, Y2
+	VPADDB  Y4, Y3, Y3
 	MOVWLZX 4(BX), R10
-	LEAQ    (AX)(R10*8), R10
 	MOVWLZX 6(BX), R11
-	LEAQ    (AX)(R11*8), R11
-	VMOVDQU (R10), Y4
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y4
 	VPAND   (R11), Y4, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      products1
-	VPADDB  Y3, Y2, Y2
-	VPSADBW Y1, Y2, Y2
-	VPADDQ  (DI), Y2, Y2
-	VMOVDQU Y2, (DI)
-	ADDQ    $0x00000020, DI
-	CMPQ    DI, R8
-	JB      entry1
-	ADDQ    $0x00000008, SI
-	CMPQ    SI, 24(SP)
-	JB      ending1
+	JB      entry0of8x1
+	VPSADBW Y1, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    32(BX), R9
+
+entry1of8x1:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y5
+	VPAND   (R11), Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry1of8x1
+	VPSADBW Y1, Y4, Y4
+	VPXOR   Y5, Y5, Y5
+	LEAQ    32(BX), R9
+
+entry2of8x1:
+	MOVWLZX (BX), R10
+	MOVWLZX 2(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	MOVWLZX 4(BX), R10
+	MOVWLZX 6(BX), R11
+	LEAQ    (CX)(R11*8), R11
+	VMOVDQU (CX)(R10*8), Y6
+	VPAND   (R11), Y6, Y6
+	VPSHUFB Y6, Y0, Y6
+	VPADDB  Y6, Y5, Y5
+	ADDQ    $0x00000008, BX
+	CMPQ    BX, R9
+	JB      entry2of8x1
+	VPSADBW Y1, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	LEAQ    32(BX), R9
+
+entry3of8x1:
+	MOVWLZX      (BX), R10
+	MOVWLZX      2(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	MOVWLZX      4(BX), R10
+	MOVWLZX      6(BX), R11
+	LEAQ         (CX)(R11*8), R11
+	VMOVDQU      (CX)(R10*8), Y7
+	VPAND        (R11), Y7, Y7
+	VPSHUFB      Y7, Y0, Y7
+	VPADDB       Y7, Y6, Y6
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, R9
+	JB           entry3of8x1
+	VPSADBW      Y1, Y6, Y6
+	VPACKUSDW    Y4, Y3, Y3
+	VPACKUSDW    Y6, Y5, Y5
+	VPACKUSDW    Y5, Y3, Y3
+	VPMADDWD     Y2, Y3, Y3
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDD       (SI), X4, X4
+	VPADDD       X3, X4, X4
+	VMOVDQU      X4, (SI)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, R8
+	JB           bundle8x1
+	ADDQ         $0x00000008, DI
+	CMPQ         DI, 8(SP)
+	JB           ending8x1
 	VZEROUPPER
 	RET
+
+DATA twoOnes<>+0(SB)/4, $0x00010001
+GLOBL twoOnes<>(SB), RODATA|NOPTR, $4
 
 // func crossSum(a *byte, b *byte, weights *byte) (sum uint64, bitsSeen uint16)
 // Requires: AVX, AVX2

@@ -4,13 +4,15 @@ package simd
 // product is two cells, and counts the nodes that have both free.
 
 const (
-	// A chunk adds at most 4 to a byte-wide sum for each of an entry's products.
+	// A chunk adds at most 4 to a byte-wide sum for each of an entry's products, of which there are 8 at most.
 	productChunks   = 7
-	MostProducts    = 8
 	cellBytes       = productChunks * vectorBytes
 	productUnit     = 8 // bytes; with it, a cell's offset fits in 16 bits
 	neverFreeOffset = MaxColumns * MaxColumns * cellBytes
 )
+
+// ProductBundle is how many entries are counted together.
+const ProductBundle = 4
 
 // Product is two cells, as offsets among those of a ProductTally.
 type Product struct{ first, second uint16 }
@@ -43,19 +45,16 @@ func NewPickedRow(row int, cells *Cells, fallingBit int) PickedRow {
 // Ending is a pair of columns that completes a list, and the line of the table that counts it.
 type Ending struct{ Pair, Line uint32 }
 
-// Entry is a count, in parts that are still to be added up.
-type Entry [4]uint64
-
 // ProductTail is the rows that are left to fill, and where to count them.
 type ProductTail struct {
 	Steps     *Steps
 	Diagonals int // of a node
 	Rows      []PickedRow
-	// Entries is how many a line of the table has, and PerEntry how many products each adds
-	// up: an even number, MostProducts at most.
+	// Entries is how many a line of the table has, a multiple of ProductBundle. PerEntry is how
+	// many products each adds up: 2 or 8.
 	Entries, PerEntry int
 	Products          []Product // [pair of columns][entry][product]
-	Table             []Entry   // [line][entry]
+	Table             []uint32  // [line][entry]; the caller must see that none overflows
 }
 
 // ProductTally counts a list's products. It holds only working memory, and its zero value

@@ -27,7 +27,7 @@ func pickCellsByWords(cells, diagonals *byte, rows []PickedRow, cols, slotBits u
 	}
 }
 
-func countProductsByWords(table *Entry, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending) {
+func countProductsByWords(table *uint32, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending) {
 	words := func(offset uint16) []uint64 {
 		return unsafe.Slice(&vectorAt(cells, int(offset)*productUnit)[0], chunks*len(vector{}))
 	}
@@ -42,7 +42,7 @@ func countProductsByWords(table *Entry, products *Product, cells *byte, chunks, 
 			for word, first := range words(product.first) {
 				sum += bits.OnesCount64(first & second[word])
 			}
-			line[i/perEntry][0] += uint64(sum)
+			line[i/perEntry] += uint32(sum)
 		}
 	}
 }

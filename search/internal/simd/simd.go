@@ -33,7 +33,7 @@ type Steps struct {
 
 	// The AVX512 steps have none of these.
 	pickCells     func(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
-	countProducts func(table *Entry, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
+	countProducts func(table *uint32, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
 }
 
 // Block is the number of nodes that Gather reads at a time. A list must be

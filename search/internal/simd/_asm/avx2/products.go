@@ -14,6 +14,9 @@ import (
 // These follow ../../products.go.
 const (
 	productChunks  = 7
+	productBundle  = 4
+	fewestProducts = 2
+	mostProducts   = 8
 	cellBytes      = productChunks * vectorBytes
 	productUnit    = 8
 	productBytes   = 4
@@ -51,64 +54,126 @@ func pickCells() {
 	RET()
 }
 
-// countProducts has a copy of its loops for each number of chunks.
+// countProducts has a copy of its loops for each number of chunks, and for each number of an entry's products.
 func countProducts() {
 	nibbleBits := Bytes("productBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
-	TEXT("countProducts", NOSPLIT, "func(table *[4]uint64, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint64)")
-	bitsOf, zero := YMM(), zeroVector()
-	VMOVDQU(nibbleBits, bitsOf)
-	table, products, cells := OnStack(Argument("table")), OnStack(Argument("products")), Argument("cells")
-	lineBytes, entryProducts, pairProducts := Argument("entries"), Argument("perEntry"), GP64()
-	SHLQ(U8(2), entryProducts)
-	MOVQ(entryProducts, pairProducts)
-	IMULQ(lineBytes, pairProducts)
-	SHLQ(U8(5), lineBytes)
+	TEXT("countProducts", NOSPLIT, "func(table *uint32, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint64)")
+	c := productCounter{bitsOf: YMM(), zero: zeroVector(), ones: everyWord("twoOnes", 0x00010001)}
+	VMOVDQU(nibbleBits, c.bitsOf)
+	c.table, c.products, c.cells = Argument("table"), OnStack(Argument("products")), Argument("cells")
+	c.lineBytes = Argument("entries")
+	SHLQ(U8(2), c.lineBytes)
+	perEntry, pairBytes := Argument("perEntry"), GP64()
+	MOVQ(perEntry, pairBytes)
+	IMULQ(c.lineBytes, pairBytes) // a product is as large as an entry
 	ending, end := SliceArgument("endings", endingBytes)
-	pairBytes, last := OnStack(pairProducts), OnStack(end)
+	c.ending, c.last, c.pairBytes = ending, OnStack(end), OnStack(pairBytes)
+	c.prefetchLines()
 
 	chunks := Argument("chunks")
+	CMPQ(perEntry, U8(fewestProducts))
+	JNE(LabelRef("most"))
+	c.forEachLength(chunks, fewestProducts)
+	Label("most")
+	c.forEachLength(chunks, mostProducts)
+}
+
+// productCounter is what the loops of countProducts share.
+type productCounter struct {
+	bitsOf, zero, ones              VecVirtual
+	table, cells, lineBytes, ending GPVirtual
+	products, pairBytes, last       Mem
+}
+
+// prefetchLines is needed because a list's lines lie far apart in a large table.
+func (c productCounter) prefetchLines() {
+	ending, line := GP64(), GP64()
+	MOVQ(c.ending, ending)
+	Label("prefetch")
+	c.findLine(ending, line)
+	PREFETCHT0(At(line, 0))
+	PREFETCHT0(Indexed(line, c.lineBytes, 1).Offset(-1))
+	Next("prefetch", ending, c.last, endingBytes)
+}
+
+func (c productCounter) findLine(ending, line GPVirtual) {
+	MOVL(At(ending, 4), line.As32())
+	IMULQ(c.lineBytes, line)
+	ADDQ(c.table, line)
+}
+
+func (c productCounter) forEachLength(chunks GPVirtual, perEntry int) {
+	label := func(name string, count int) string { return fmt.Sprintf("%s%dx%d", name, perEntry, count) }
 	for count := 1; count < productChunks; count++ {
 		CMPQ(chunks, U8(count))
-		JEQ(LabelRef(fmt.Sprint("ending", count)))
+		JEQ(LabelRef(label("ending", count)))
 	}
 	for count := productChunks; count > 0; count-- {
-		label := func(name string) string { return fmt.Sprint(name, count) }
-		Label(label("ending"))
+		Label(label("ending", count))
 		product, entry, lineEnd := GP64(), GP64(), GP64()
-		MOVL(At(ending, 0), product.As32())
-		IMULQ(pairBytes, product)
-		ADDQ(products, product)
-		MOVL(At(ending, 4), entry.As32())
-		IMULQ(lineBytes, entry)
-		ADDQ(table, entry)
-		LEAQ(Indexed(entry, lineBytes, 1), lineEnd)
+		MOVL(At(c.ending, 0), product.As32())
+		IMULQ(c.pairBytes, product)
+		ADDQ(c.products, product)
+		c.findLine(c.ending, entry)
+		LEAQ(Indexed(entry, c.lineBytes, 1), lineEnd)
 
-		Label(label("entry"))
-		productsEnd, sums := GP64(), [2]VecVirtual{zeroVector(), zeroVector()}
-		LEAQ(Indexed(product, entryProducts, 1), productsEnd)
-		Label(label("products"))
-		for i, sum := range sums {
-			pair := [2]GPVirtual{GP64(), GP64()}
-			for j, cell := range pair {
-				MOVWLZX(At(product, i*productBytes+2*j), cell.As32())
-				LEAQ(Indexed(cells, cell, productUnit), cell)
-			}
-			for chunk := range count {
-				both := YMM()
-				VMOVDQU(At(pair[0], chunk*vectorBytes), both)
-				VPAND(At(pair[1], chunk*vectorBytes), both, both)
-				VPSHUFB(both, bitsOf, both)
-				VPADDB(both, sum, sum)
-			}
+		Label(label("bundle", count))
+		var sums [productBundle]VecVirtual
+		for i := range sums {
+			sums[i] = c.sumEntry(product, count, perEntry, label(fmt.Sprintf("entry%dof", i), count))
 		}
-		Next(label("products"), product, productsEnd, 2*productBytes)
-		VPADDB(sums[1], sums[0], sums[0])
-		VPSADBW(zero, sums[0], sums[0])
-		VPADDQ(At(entry, 0), sums[0], sums[0])
-		VMOVDQU(sums[0], At(entry, 0))
-		Next(label("entry"), entry, lineEnd, vectorBytes)
-		Next(label("ending"), ending, last, endingBytes)
+		c.addBundle(sums, entry)
+		Next(label("bundle", count), entry, lineEnd, 4*productBundle)
+		Next(label("ending", count), c.ending, c.last, endingBytes)
 		VZEROUPPER()
 		RET()
 	}
+}
+
+// sumEntry counts an entry's products in four quadwords, and steps past them.
+func (c productCounter) sumEntry(product GPVirtual, chunks, perEntry int, loop string) VecVirtual {
+	var sum VecVirtual
+	end := GP64()
+	if perEntry > fewestProducts {
+		sum = zeroVector()
+		LEAQ(At(product, perEntry*productBytes), end)
+		Label(loop)
+	}
+	for i := range fewestProducts {
+		first, second := GP64(), GP64()
+		MOVWLZX(At(product, i*productBytes), first.As32())
+		MOVWLZX(At(product, i*productBytes+2), second.As32())
+		LEAQ(Indexed(c.cells, second, productUnit), second)
+		for chunk := range chunks {
+			both := YMM()
+			VMOVDQU(Indexed(c.cells, first, productUnit).Offset(chunk*vectorBytes), both)
+			VPAND(At(second, chunk*vectorBytes), both, both)
+			VPSHUFB(both, c.bitsOf, both)
+			if sum == nil {
+				sum = both
+			} else {
+				VPADDB(both, sum, sum)
+			}
+		}
+	}
+	if perEntry > fewestProducts {
+		Next(loop, product, end, fewestProducts*productBytes)
+	} else {
+		ADDQ(U8(fewestProducts*productBytes), product)
+	}
+	VPSADBW(c.zero, sum, sum)
+	return sum
+}
+
+// addBundle adds up each of the sums, whose quadwords fit in 15 bits, into its own entry.
+func (c productCounter) addBundle(sums [productBundle]VecVirtual, entries GPVirtual) {
+	all, high := sums[0], XMM()
+	VPACKUSDW(sums[1], all, all)
+	VPACKUSDW(sums[3], sums[2], sums[2])
+	VPACKUSDW(sums[2], all, all)
+	VPMADDWD(c.ones, all, all)
+	VEXTRACTI128(U8(1), all, high)
+	VPADDD(At(entries, 0), high, high)
+	VPADDD(all.AsX(), high, high)
+	VMOVDQU(high, At(entries, 0))
 }

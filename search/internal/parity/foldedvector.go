@@ -13,10 +13,14 @@ type foldedKernel struct {
 	sweep   unitSweep
 	shallow shallowSweep
 	plain   plainFoldedKernel
+
+	budgetSteps int
+	widened     bool // whether the workspace has a wide board's buffers
 }
 
-// From this even size on, a tile has so many Co that it needs a larger budget.
-const smallestWideBoard = 38
+func newFoldedKernel(w *workspace, sweep unitSweep) *foldedKernel {
+	return &foldedKernel{workspace: w, sweep: sweep, budgetSteps: budgetSteps(sweep, memoryPerCore())}
+}
 
 func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 	defer runtime.KeepAlive(k) // its buffers go with it
@@ -25,12 +29,11 @@ func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 		return uint128{}
 	}
 	if t.board.n%2 == 0 {
-		// A colour with most of the queens has its longest lists far above the leaves. Searching
-		// those in parts would leave all the lists below them too short.
 		defer func(usual budget) { k.budget = usual }(k.budget)
-		k.budget.extraLevels = 5
-		if t.board.n >= smallestWideBoard {
-			k.budget.levelNodes, k.budget.blackBytes = 3*k.budget.levelNodes, 2*k.budget.blackBytes
+		k.budget = k.budget.forEvenBoard(t.board.n, k.budgetSteps)
+		if t.board.n >= smallestWideBoard && !k.widened {
+			k.reserveBuffers()
+			k.widened = true
 		}
 	}
 	k.stop = stop

@@ -6,8 +6,6 @@ import (
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
-const listsBetweenStops = 64
-
 // listSweep extends seeds on all of a tile's row sets.
 //
 // It goes a row at a time along the colour's route, so that row sets share most of
@@ -16,11 +14,10 @@ const listsBetweenStops = 64
 type listSweep struct {
 	*workspace
 	*colour
-	steps   *simd.Steps
-	tail    tail
-	cells   [maxGridLines][maxGridLines]uint64 // a grid cell's two diagonals, or 0 if it is closed
-	lists   [maxGridLines][]span               // by depth, in the lattice's order
-	sources []simd.Source
+	steps  *simd.Steps
+	tail   tail
+	cells  [maxGridLines][maxGridLines]uint64 // a grid cell's two diagonals, or 0 if it is closed
+	depths [maxGridLines]level
 }
 
 // A tail counts the ways to fill the last two rows of each of a leaf's row sets.
@@ -30,8 +27,6 @@ type tail interface {
 	add(nodes []uint64, list int)
 	end(leaf int)
 }
-
-type span struct{ start, end int32 }
 
 func (s *listSweep) aim(w *workspace, c *colour, t tail) {
 	s.workspace, s.colour, s.tail = w, c, t
@@ -62,7 +57,7 @@ func (s *listSweep) search() {
 		s.tail.end(0)
 		return
 	}
-	s.lists[0] = append(s.lists[0][:0], span{0, int32(count)})
+	s.depths[0].lists = append(s.depths[0].lists[:0], span{0, int32(count)})
 	s.descend(0, s.route.levels[0][0])
 }
 
@@ -83,16 +78,21 @@ func (s *listSweep) descend(depth int, from waypoint) {
 
 // fill makes the next level and searches on from it, in parts if it is large.
 func (s *listSweep) fill(depth, row int, next waypoint) {
-	colSets, out := s.lattice.levels[depth+1], s.nodes(depth+1)
+	colSets, made, out := s.lattice.levels[depth+1], &s.depths[depth+1], s.nodes(depth+1)
 	limit := s.budget.levelSize(s.leafDepth() - depth - 1)
-	for index := 0; index < len(colSets) && !s.stop.stopped(); {
-		*out, s.lists[depth+1] = (*out)[:0], append(s.lists[depth+1][:0], make([]span, len(colSets))...)
-		for ; index < len(colSets) && len(*out) < limit; index++ {
-			s.lists[depth+1][index] = s.gather(depth, row, colSets[index])
+	*out, made.lists = (*out)[:0], append(made.lists[:0], make([]span, len(colSets))...)
+	for index, sources := range s.sourcesOfNext(depth, row) {
+		if len(*out) == 0 {
+			made.lowest = colSets[index]
 		}
-		if len(*out) > 0 {
+		made.lists[index], made.highest = s.gather(depth, sources), colSets[index]
+		if len(*out) >= limit {
 			s.descend(depth+1, next)
+			*out = (*out)[:0]
 		}
+	}
+	if len(*out) > 0 {
+		s.descend(depth+1, next)
 	}
 }
 
@@ -101,37 +101,23 @@ func (s *listSweep) finish(depth, row, leaf int) {
 	s.tail.begin(leaf)
 	defer s.tail.end(leaf)
 	out := s.nodes(depth + 1)
-	for index, cols := range s.lattice.levels[depth+1] {
-		if index%listsBetweenStops == 0 && s.stop.stopped() {
-			return
-		}
+	for index, sources := range s.sourcesOfNext(depth, row) {
 		*out = (*out)[:0]
-		if list := s.gather(depth, row, cols); list.end > 0 {
+		if list := s.gather(depth, sources); list.end > 0 {
 			s.tail.add((*out)[:list.end], index)
 		}
 	}
 }
 
-// gather adds to the next level the list of a column set: for each of its columns,
-// the nodes of the set without it that can take a queen there in the given row.
-func (s *listSweep) gather(depth, row int, cols set) span {
-	s.sources = s.sources[:0]
+// gather adds a list to the next level: the nodes of its sources that can take their cells.
+func (s *listSweep) gather(depth int, sources []simd.Source) span {
 	room := simd.Block
-	for rest := cols; rest != 0; rest &= rest - 1 {
-		list := s.lists[depth][s.lattice.place(cols^rest&-rest)]
-		for _, cell := range s.cells[row][rest.outermost()*s.signs:][:s.signs] {
-			if list.end > list.start && cell != 0 {
-				s.sources = append(s.sources, simd.Source{Start: list.start, End: list.end, Cell: cell})
-				room += int(list.end - list.start)
-			}
-		}
-	}
-	if len(s.sources) == 0 {
-		return span{}
+	for _, source := range sources {
+		room += int(source.End - source.Start)
 	}
 	out := s.nodes(depth + 1)
 	start, grown := len(*out), slices.Grow(*out, room)
-	count := s.steps.Gather(grown[start:start+room], *s.nodes(depth), s.sources)
+	count := s.steps.Gather(grown[start:start+room], *s.nodes(depth), sources)
 	*out = grown[:start+(count+simd.Block-1)/simd.Block*simd.Block]
 	return span{int32(start), int32(start + count)}
 }

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sys/unix"
 )
 
@@ -21,4 +22,18 @@ func reserve(w *workspace, words int) []uint64 {
 	runtime.AddCleanup(w, func(mapping []byte) { _ = unix.Munmap(mapping) }, mapping)
 	aligned := &mapping[-uintptr(unsafe.Pointer(&mapping[0]))%hugePage]
 	return unsafe.Slice((*uint64)(unsafe.Pointer(aligned)), words)[:0]
+}
+
+// memoryPerCore shares out the bytes of the machine, or of the control group if those are fewer.
+// It is 0 under a limit on address space, which leaves no room for buffers that may go unused.
+func memoryPerCore() uint64 {
+	var space unix.Rlimit
+	bytes, err := memlimit.FromSystem()
+	if err != nil || unix.Getrlimit(unix.RLIMIT_AS, &space) != nil || space.Cur != unix.RLIM_INFINITY {
+		return 0
+	}
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		bytes = min(bytes, limit)
+	}
+	return bytes / uint64(runtime.NumCPU())
 }

@@ -4,3 +4,6 @@ package parity
 
 // reserve leaves buffers to grow on the heap.
 func reserve(*workspace, int) []uint64 { return nil }
+
+// memoryPerCore claims none, since large buffers that grow on the heap take several times their size.
+func memoryPerCore() uint64 { return 0 }

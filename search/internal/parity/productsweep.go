@@ -11,17 +11,20 @@ import (
 // productSweep is the unitSweep of AVX2 and NEON. Its rows need not be straight.
 type productSweep struct {
 	listSweep
-	tails    []simd.ProductTail // by leaf
-	finishes []finish           // for each list of a leaf
-	endings  []simd.Ending
+	// A leaf has one kind of tail or the other.
+	bundled     bool
+	tails       []simd.ProductTail
+	bundleTails []simd.BundleTail
+	finishes    []finish // for each list of a leaf
+	endings     []simd.Ending
 
-	leafTail *simd.ProductTail
-	tally    simd.ProductTally
-	table    []uint32 // zero between leaves
-	tallied  int      // the leaf's nodes so far
-	counts   []uint32
-	deliver  func(rowSet int, byCo []uint32)
-	exact    bool
+	leaf, entries int // the current one, and the size of its lines
+	tally         simd.ProductTally
+	table         []uint32 // zero between leaves
+	tallied       int      // the leaf's nodes so far
+	counts        []uint32
+	deliver       func(rowSet int, byCo []uint32)
+	exact         bool
 }
 
 // newProductSweep takes an instruction set's steps. They differ only in lanes, which it does not use.
@@ -38,51 +41,12 @@ func (s *productSweep) aim(w *workspace, c *colour) {
 		first, cells, column := len(s.endings), set(0), set(1<<c.signs-1)
 		for e := range c.lattice.endings(cols, 1) {
 			cells |= column<<(e.lower*c.signs) | column<<(e.higher*c.signs)
-			s.endings = append(s.endings, simd.Ending{Pair: uint32(e.higher*(e.higher-1)/2 + e.lower), Line: uint32(e.goal)})
+			s.endings = append(s.endings, simd.NewEnding(e.lower, e.higher, e.goal))
 		}
 		s.finishes = append(s.finishes, finish{span{int32(first), int32(len(s.endings))}, cells})
 	}
-	s.tails = slices.Grow(s.tails[:0], len(s.leaves()))[:len(s.leaves())]
-	for i, leaf := range s.leaves() {
-		s.layOut(&s.tails[i], leaf)
-	}
-}
-
-// layOut lists a leaf's products: each way for a pair of its rows to take a pair of columns.
-func (s *productSweep) layOut(tail *simd.ProductTail, leaf waypoint) {
-	rows, products := tail.Rows[:0], tail.Products[:0]
-	for rest := s.tailRowsOf(leaf); rest != 0; rest &= rest - 1 {
-		rows = append(rows, simd.NewPickedRow(rest.outermost(), &s.rows[rest.outermost()], s.diagonals))
-	}
-	entries, perEntry := (len(leaf.next)+simd.ProductBundle-1)&^(simd.ProductBundle-1), 2*s.signs*s.signs
-	for higher := range s.lattice.columns.innermost() + 1 {
-		for lower := range higher {
-			for _, index := range leaf.next {
-				last := s.gridRows[index] ^ leaf.rows
-				products = s.appendProducts(products, last.innermost(), lower, last.outermost(), higher)
-				products = s.appendProducts(products, last.outermost(), lower, last.innermost(), higher)
-			}
-			for range (entries - len(leaf.next)) * perEntry {
-				products = append(products, simd.NoProduct)
-			}
-		}
-	}
-	*tail = simd.ProductTail{
-		Steps: s.steps, Diagonals: 2 * s.diagonals, Rows: rows, Entries: entries, PerEntry: perEntry, Products: products,
-	}
-}
-
-func (s *productSweep) appendProducts(products []simd.Product, row, col, otherRow, otherCol int) []simd.Product {
-	for cell := col * s.signs; cell < (col+1)*s.signs; cell++ {
-		for other := otherCol * s.signs; other < (otherCol+1)*s.signs; other++ {
-			product := simd.NoProduct
-			if s.rows[row].Peaceful(cell, &s.rows[otherRow], other) {
-				product = simd.NewProduct(row, cell, otherRow, other)
-			}
-			products = append(products, product)
-		}
-	}
-	return products
+	s.endings = slices.Grow(s.endings, simd.EndingsAhead)
+	s.layOutTails()
 }
 
 func (s *productSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint32)) (exact bool) {
@@ -97,26 +61,30 @@ func (s *productSweep) run(seedRowSet int, deliver func(rowSet int, byCo []uint3
 }
 
 func (s *productSweep) begin(leaf int) {
-	s.leafTail, s.tallied = &s.tails[leaf], 0
-	if size := s.lattice.goals * s.leafTail.Entries; len(s.table) < size {
+	s.leaf, s.entries, s.tallied = leaf, entriesOf(s.leaves()[leaf]), 0
+	if size := s.lattice.goals * s.entries; len(s.table) < size {
 		s.table = make([]uint32, size)
 	}
-	s.leafTail.Table = s.table
+	s.tails[leaf].Table, s.bundleTails[leaf].Table = s.table, s.table
 }
 
 func (s *productSweep) add(nodes []uint64, list int) {
 	f := s.finishes[list]
 	s.tallied += len(nodes)
-	s.tally.Add(s.leafTail, nodes, uint32(f.cols), s.endings[f.pairs.start:f.pairs.end])
+	if endings := s.endings[f.pairs.start:f.pairs.end]; s.bundled {
+		s.tally.AddBundles(&s.bundleTails[s.leaf], nodes, uint32(f.cols), endings)
+	} else {
+		s.tally.Add(&s.tails[s.leaf], nodes, uint32(f.cols), endings)
+	}
 }
 
 func (s *productSweep) end(leaf int) {
 	rowSets, goals, width := s.leaves()[leaf].next, s.lattice.goals, blocks.Padded(s.lattice.goals)
 	// A node adds at most 1 to an entry for each of the entry's products.
-	s.exact = s.exact && uint64(s.tallied)*uint64(s.leafTail.PerEntry) <= math.MaxUint32
+	s.exact = s.exact && uint64(s.tallied)*uint64(s.perEntry()) <= math.MaxUint32
 	s.counts = resized(s.counts, len(rowSets)*width)
 	for goal := range goals {
-		line := s.table[goal*s.leafTail.Entries:][:len(rowSets)]
+		line := s.table[goal*s.entries:][:len(rowSets)]
 		for i, count := range line {
 			s.counts[i*width+goal] = count
 		}

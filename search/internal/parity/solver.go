@@ -34,7 +34,7 @@ func NewSolver(k Kernel) *Solver {
 		return &Solver{kernel: new(plainKernel), folded: new(plainFoldedKernel)}
 	}
 	vector := newVectorKernel(k.engines(), usualBudget)
-	return &Solver{kernel: vector, folded: &foldedKernel{workspace: vector.workspace, sweep: k.foldedSweep()}}
+	return &Solver{kernel: vector, folded: newFoldedKernel(vector.workspace, k.foldedSweep())}
 }
 
 // Count is the number of solutions that a chunk stands for.

@@ -59,15 +59,22 @@ func (b budget) levelSize(height int) int {
 
 // newVectorKernel reserves what n=28 needs. Larger buffers move to the heap.
 func newVectorKernel(engines []entry, b budget) *vectorKernel {
-	const busyLevels, spareNodes, whiteBytes = 6, 1 << 18, 16 << 20
+	const whiteBytes = 16 << 20
 	w := &workspace{budget: b}
-	for height := 1; height <= busyLevels; height++ {
-		w.levels[height] = reserve(w, b.levelSize(height)+spareNodes)
-	}
-	w.black, w.white = reserve(w, b.blackBytes/8), reserve(w, whiteBytes/8)
+	w.reserveBuffers()
+	w.white = reserve(w, whiteBytes/8)
 	tallies := reserve(w, b.blackBytes/8/4)
 	w.tallies = asCounts[uint32](&tallies, b.blackBytes/4/4)
 	return &vectorKernel{workspace: w, engines: engines}
+}
+
+// reserveBuffers makes room for the buffers that follow the budget.
+func (w *workspace) reserveBuffers() {
+	const busyLevels, spareNodes = 6, 1 << 18
+	for height := 1; height <= busyLevels; height++ {
+		w.levels[height] = reserve(w, w.budget.levelSize(height)+spareNodes)
+	}
+	w.black = reserve(w, w.budget.blackBytes/8)
 }
 
 func (k *vectorKernel) count(t tile, stop stopper) uint128 {

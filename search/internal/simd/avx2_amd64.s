@@ -66,6 +66,7 @@ source:
 
 block:
 	PREFETCHT0 (R8)(R10*1)
+	PREFETCHT1 16384(R8)
 	VPXOR      (R8), Y1, Y2
 	VPAND      Y2, Y1, Y3
 	VPCMPEQQ   Y3, Y0, Y3
@@ -73,6 +74,7 @@ block:
 	VPAND      Y4, Y1, Y5
 	VPCMPEQQ   Y5, Y0, Y5
 	PREFETCHT0 64(R8)(R10*1)
+	PREFETCHT1 16448(R8)
 	VPXOR      64(R8), Y1, Y6
 	VPAND      Y6, Y1, Y7
 	VPCMPEQQ   Y7, Y0, Y7
@@ -425,18 +427,18 @@ bytes:
 	ADDQ         $0x00000100, CX
 	CMPQ         CX, DX
 	JB           bytes
-	MOVQ         bytes+16(FP), DX
-	SHLQ         $0x08, DX
-	ADDQ         AX, DX
-	LEAQ         2048(AX), BX
+	MOVQ         bytes+16(FP), CX
+	SHLQ         $0x08, CX
+	ADDQ         AX, CX
+	LEAQ         2048(AX), DX
 	VPBROADCASTD swapOnes<>+0(SB), Y0
 	VPBROADCASTD swapTwos<>+0(SB), Y1
 
 bits:
-	VMOVDQU (BX), Y2
-	VMOVDQU 32(BX), Y3
-	VMOVDQU 64(BX), Y4
-	VMOVDQU 96(BX), Y5
+	VMOVDQU (DX), Y2
+	VMOVDQU 32(DX), Y3
+	VMOVDQU 64(DX), Y4
+	VMOVDQU 96(DX), Y5
 	VPSRLW  $0x01, Y2, Y6
 	VPXOR   Y3, Y6, Y6
 	VPAND   Y0, Y6, Y6
@@ -473,9 +475,9 @@ bits:
 	VMOVDQU Y5, 96(AX)
 	VPSRLW  $0x04, Y5, Y5
 	VMOVDQU Y5, 224(AX)
-	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, DX
 	ADDQ    $0x00000100, AX
-	CMPQ    AX, DX
+	CMPQ    AX, CX
 	JB      bits
 	VZEROUPPER
 	RET
@@ -2610,12 +2612,6 @@ column:
 	VZEROUPPER
 	RET
 
-DATA productBits<>+0(SB)/8, $0x0302020102010100
-DATA productBits<>+8(SB)/8, $0x0403030203020201
-DATA productBits<>+16(SB)/8, $0x0302020102010100
-DATA productBits<>+24(SB)/8, $0x0403030203020201
-GLOBL productBits<>(SB), RODATA|NOPTR, $32
-
 // func countProducts(table *uint32, products *uint32, cells *byte, chunks int, entries int, perEntry int, endings []uint64)
 // Requires: AVX, AVX2, MMX+
 TEXT ·countProducts(SB), NOSPLIT, $24-72
@@ -2665,13 +2661,13 @@ prefetch:
 	JEQ        ending2x6
 
 ending2x7:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x7:
 	MOVWLZX      (BX), R9
@@ -2944,13 +2940,13 @@ bundle2x7:
 	RET
 
 ending2x6:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x6:
 	MOVWLZX      (BX), R9
@@ -3191,13 +3187,13 @@ bundle2x6:
 	RET
 
 ending2x5:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x5:
 	MOVWLZX      (BX), R9
@@ -3406,13 +3402,13 @@ bundle2x5:
 	RET
 
 ending2x4:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x4:
 	MOVWLZX      (BX), R9
@@ -3589,13 +3585,13 @@ bundle2x4:
 	RET
 
 ending2x3:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x3:
 	MOVWLZX      (BX), R9
@@ -3740,13 +3736,13 @@ bundle2x3:
 	RET
 
 ending2x2:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x2:
 	MOVWLZX      (BX), R9
@@ -3859,13 +3855,13 @@ bundle2x2:
 	RET
 
 ending2x1:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle2x1:
 	MOVWLZX      (BX), R9
@@ -3960,13 +3956,13 @@ most:
 	JEQ  ending8x6
 
 ending8x7:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x7:
 	VPXOR Y3, Y3, Y3
@@ -4267,13 +4263,13 @@ entry3of8x7:
 	RET
 
 ending8x6:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x6:
 	VPXOR Y3, Y3, Y3
@@ -4542,13 +4538,13 @@ entry3of8x6:
 	RET
 
 ending8x5:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x5:
 	VPXOR Y3, Y3, Y3
@@ -4785,13 +4781,13 @@ entry3of8x5:
 	RET
 
 ending8x4:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x4:
 	VPXOR Y3, Y3, Y3
@@ -4996,13 +4992,13 @@ entry3of8x4:
 	RET
 
 ending8x3:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x3:
 	VPXOR Y3, Y3, Y3
@@ -5175,13 +5171,13 @@ entry3of8x3:
 	RET
 
 ending8x2:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x2:
 	VPXOR Y3, Y3, Y3
@@ -5322,13 +5318,13 @@ entry3of8x2:
 	RET
 
 ending8x1:
-	MOVL  (DI), BX
-	IMULQ 16(SP), BX
-	ADDQ  (SP), BX
-	MOVL  4(DI), SI
-	IMULQ DX, SI
-	ADDQ  AX, SI
-	LEAQ  (SI)(DX*1), R8
+	MOVWLZX (DI), BX
+	IMULQ   16(SP), BX
+	ADDQ    (SP), BX
+	MOVL    4(DI), SI
+	IMULQ   DX, SI
+	ADDQ    AX, SI
+	LEAQ    (SI)(DX*1), R8
 
 bundle8x1:
 	VPXOR Y3, Y3, Y3
@@ -5438,6 +5434,4679 @@ entry3of8x1:
 
 DATA twoOnes<>+0(SB)/4, $0x00010001
 GLOBL twoOnes<>(SB), RODATA|NOPTR, $4
+
+DATA productBits<>+0(SB)/8, $0x0302020102010100
+DATA productBits<>+8(SB)/8, $0x0403030203020201
+DATA productBits<>+16(SB)/8, $0x0302020102010100
+DATA productBits<>+24(SB)/8, $0x0403030203020201
+GLOBL productBits<>(SB), RODATA|NOPTR, $32
+
+DATA pairBytes<>+0(SB)/8, $0x0b030a0209010800
+DATA pairBytes<>+8(SB)/8, $0x0f070e060d050c04
+DATA pairBytes<>+16(SB)/8, $0x0b030a0209010800
+DATA pairBytes<>+24(SB)/8, $0x0f070e060d050c04
+GLOBL pairBytes<>(SB), RODATA|NOPTR, $32
+
+// func turnSlices(work *byte, chunk *uint64, bytes int)
+// Requires: AVX, AVX2
+TEXT ·turnSlices(SB), NOSPLIT, $0-24
+	MOVQ         work+0(FP), AX
+	MOVQ         chunk+8(FP), CX
+	VMOVDQU      pairBytes<>+0(SB), Y0
+	VMOVDQU      (CX), Y1
+	VMOVDQU      32(CX), Y2
+	VMOVDQU      256(CX), Y3
+	VMOVDQU      288(CX), Y4
+	VMOVDQU      512(CX), Y5
+	VMOVDQU      544(CX), Y6
+	VMOVDQU      768(CX), Y7
+	VMOVDQU      800(CX), Y8
+	VPSHUFB      Y0, Y1, Y1
+	VPSHUFB      Y0, Y2, Y2
+	VPSHUFB      Y0, Y3, Y3
+	VPSHUFB      Y0, Y4, Y4
+	VPSHUFB      Y0, Y5, Y5
+	VPSHUFB      Y0, Y6, Y6
+	VPSHUFB      Y0, Y7, Y7
+	VPSHUFB      Y0, Y8, Y8
+	VPUNPCKLWD   Y2, Y1, Y9
+	VPUNPCKHWD   Y2, Y1, Y2
+	VPUNPCKLWD   Y4, Y3, Y1
+	VPUNPCKHWD   Y4, Y3, Y4
+	VPUNPCKLWD   Y6, Y5, Y3
+	VPUNPCKHWD   Y6, Y5, Y6
+	VPUNPCKLWD   Y8, Y7, Y5
+	VPUNPCKHWD   Y8, Y7, Y8
+	VPUNPCKLDQ   Y1, Y9, Y7
+	VPUNPCKHDQ   Y1, Y9, Y1
+	VPUNPCKLDQ   Y4, Y2, Y9
+	VPUNPCKHDQ   Y4, Y2, Y4
+	VPUNPCKLDQ   Y5, Y3, Y2
+	VPUNPCKHDQ   Y5, Y3, Y5
+	VPUNPCKLDQ   Y8, Y6, Y3
+	VPUNPCKHDQ   Y8, Y6, Y8
+	VPUNPCKLQDQ  Y2, Y7, Y4
+	VMOVDQU      Y4, 2048(AX)
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VMOVDQU      Y2, 2176(AX)
+	VPUNPCKLQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2560(AX)
+	VPUNPCKHQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2688(AX)
+	VPUNPCKLQDQ  Y5, Y1, Y2
+	VMOVDQU      Y2, 2304(AX)
+	VPUNPCKHQDQ  Y5, Y1, Y1
+	VMOVDQU      Y1, 2432(AX)
+	VMOVDQU      64(CX), Y1
+	VMOVDQU      96(CX), Y2
+	VMOVDQU      320(CX), Y3
+	VMOVDQU      352(CX), Y4
+	VMOVDQU      576(CX), Y5
+	VMOVDQU      608(CX), Y6
+	VMOVDQU      832(CX), Y7
+	VMOVDQU      864(CX), Y8
+	VPSHUFB      Y0, Y1, Y1
+	VPSHUFB      Y0, Y2, Y2
+	VPSHUFB      Y0, Y3, Y3
+	VPSHUFB      Y0, Y4, Y4
+	VPSHUFB      Y0, Y5, Y5
+	VPSHUFB      Y0, Y6, Y6
+	VPSHUFB      Y0, Y7, Y7
+	VPSHUFB      Y0, Y8, Y8
+	VPUNPCKLWD   Y2, Y1, Y9
+	VPUNPCKHWD   Y2, Y1, Y2
+	VPUNPCKLWD   Y4, Y3, Y1
+	VPUNPCKHWD   Y4, Y3, Y4
+	VPUNPCKLWD   Y6, Y5, Y3
+	VPUNPCKHWD   Y6, Y5, Y6
+	VPUNPCKLWD   Y8, Y7, Y5
+	VPUNPCKHWD   Y8, Y7, Y8
+	VPUNPCKLDQ   Y1, Y9, Y7
+	VPUNPCKHDQ   Y1, Y9, Y1
+	VPUNPCKLDQ   Y4, Y2, Y9
+	VPUNPCKHDQ   Y4, Y2, Y4
+	VPUNPCKLDQ   Y5, Y3, Y2
+	VPUNPCKHDQ   Y5, Y3, Y5
+	VPUNPCKLDQ   Y8, Y6, Y3
+	VPUNPCKHDQ   Y8, Y6, Y8
+	VPUNPCKLQDQ  Y2, Y7, Y4
+	VMOVDQU      Y4, 2080(AX)
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VMOVDQU      Y2, 2208(AX)
+	VPUNPCKLQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2592(AX)
+	VPUNPCKHQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2720(AX)
+	VPUNPCKLQDQ  Y5, Y1, Y2
+	VMOVDQU      Y2, 2336(AX)
+	VPUNPCKHQDQ  Y5, Y1, Y1
+	VMOVDQU      Y1, 2464(AX)
+	VMOVDQU      128(CX), Y1
+	VMOVDQU      160(CX), Y2
+	VMOVDQU      384(CX), Y3
+	VMOVDQU      416(CX), Y4
+	VMOVDQU      640(CX), Y5
+	VMOVDQU      672(CX), Y6
+	VMOVDQU      896(CX), Y7
+	VMOVDQU      928(CX), Y8
+	VPSHUFB      Y0, Y1, Y1
+	VPSHUFB      Y0, Y2, Y2
+	VPSHUFB      Y0, Y3, Y3
+	VPSHUFB      Y0, Y4, Y4
+	VPSHUFB      Y0, Y5, Y5
+	VPSHUFB      Y0, Y6, Y6
+	VPSHUFB      Y0, Y7, Y7
+	VPSHUFB      Y0, Y8, Y8
+	VPUNPCKLWD   Y2, Y1, Y9
+	VPUNPCKHWD   Y2, Y1, Y2
+	VPUNPCKLWD   Y4, Y3, Y1
+	VPUNPCKHWD   Y4, Y3, Y4
+	VPUNPCKLWD   Y6, Y5, Y3
+	VPUNPCKHWD   Y6, Y5, Y6
+	VPUNPCKLWD   Y8, Y7, Y5
+	VPUNPCKHWD   Y8, Y7, Y8
+	VPUNPCKLDQ   Y1, Y9, Y7
+	VPUNPCKHDQ   Y1, Y9, Y1
+	VPUNPCKLDQ   Y4, Y2, Y9
+	VPUNPCKHDQ   Y4, Y2, Y4
+	VPUNPCKLDQ   Y5, Y3, Y2
+	VPUNPCKHDQ   Y5, Y3, Y5
+	VPUNPCKLDQ   Y8, Y6, Y3
+	VPUNPCKHDQ   Y8, Y6, Y8
+	VPUNPCKLQDQ  Y2, Y7, Y4
+	VMOVDQU      Y4, 2112(AX)
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VMOVDQU      Y2, 2240(AX)
+	VPUNPCKLQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2624(AX)
+	VPUNPCKHQDQ  Y3, Y9, Y2
+	VMOVDQU      Y2, 2752(AX)
+	VPUNPCKLQDQ  Y5, Y1, Y2
+	VMOVDQU      Y2, 2368(AX)
+	VPUNPCKHQDQ  Y5, Y1, Y1
+	VMOVDQU      Y1, 2496(AX)
+	VMOVDQU      192(CX), Y1
+	VMOVDQU      224(CX), Y2
+	VMOVDQU      448(CX), Y3
+	VMOVDQU      480(CX), Y4
+	VMOVDQU      704(CX), Y5
+	VMOVDQU      736(CX), Y6
+	VMOVDQU      960(CX), Y7
+	VMOVDQU      992(CX), Y8
+	VPSHUFB      Y0, Y1, Y1
+	VPSHUFB      Y0, Y2, Y2
+	VPSHUFB      Y0, Y3, Y3
+	VPSHUFB      Y0, Y4, Y4
+	VPSHUFB      Y0, Y5, Y5
+	VPSHUFB      Y0, Y6, Y6
+	VPSHUFB      Y0, Y7, Y7
+	VPSHUFB      Y0, Y8, Y8
+	VPUNPCKLWD   Y2, Y1, Y0
+	VPUNPCKHWD   Y2, Y1, Y2
+	VPUNPCKLWD   Y4, Y3, Y1
+	VPUNPCKHWD   Y4, Y3, Y4
+	VPUNPCKLWD   Y6, Y5, Y3
+	VPUNPCKHWD   Y6, Y5, Y6
+	VPUNPCKLWD   Y8, Y7, Y5
+	VPUNPCKHWD   Y8, Y7, Y8
+	VPUNPCKLDQ   Y1, Y0, Y7
+	VPUNPCKHDQ   Y1, Y0, Y1
+	VPUNPCKLDQ   Y4, Y2, Y0
+	VPUNPCKHDQ   Y4, Y2, Y4
+	VPUNPCKLDQ   Y5, Y3, Y2
+	VPUNPCKHDQ   Y5, Y3, Y5
+	VPUNPCKLDQ   Y8, Y6, Y3
+	VPUNPCKHDQ   Y8, Y6, Y8
+	VPUNPCKLQDQ  Y2, Y7, Y4
+	VMOVDQU      Y4, 2144(AX)
+	VPUNPCKHQDQ  Y2, Y7, Y2
+	VMOVDQU      Y2, 2272(AX)
+	VPUNPCKLQDQ  Y3, Y0, Y2
+	VMOVDQU      Y2, 2656(AX)
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      Y0, 2784(AX)
+	VPUNPCKLQDQ  Y5, Y1, Y0
+	VMOVDQU      Y0, 2400(AX)
+	VPUNPCKHQDQ  Y5, Y1, Y0
+	VMOVDQU      Y0, 2528(AX)
+	MOVQ         bytes+16(FP), CX
+	SHLQ         $0x08, CX
+	ADDQ         AX, CX
+	LEAQ         2048(AX), DX
+	VPBROADCASTD sliceOnes<>+0(SB), Y0
+	VPBROADCASTD sliceTwos<>+0(SB), Y1
+
+bits:
+	VMOVDQU (DX), Y2
+	VMOVDQU 32(DX), Y3
+	VMOVDQU 64(DX), Y4
+	VMOVDQU 96(DX), Y5
+	VPSRLW  $0x01, Y2, Y6
+	VPXOR   Y3, Y6, Y6
+	VPAND   Y0, Y6, Y6
+	VPXOR   Y6, Y3, Y3
+	VPSLLW  $0x01, Y6, Y6
+	VPXOR   Y6, Y2, Y2
+	VPSRLW  $0x01, Y4, Y6
+	VPXOR   Y5, Y6, Y6
+	VPAND   Y0, Y6, Y6
+	VPXOR   Y6, Y5, Y5
+	VPSLLW  $0x01, Y6, Y6
+	VPXOR   Y6, Y4, Y4
+	VPSRLW  $0x02, Y2, Y6
+	VPXOR   Y4, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPXOR   Y6, Y4, Y4
+	VPSLLW  $0x02, Y6, Y6
+	VPXOR   Y6, Y2, Y2
+	VPSRLW  $0x02, Y3, Y6
+	VPXOR   Y5, Y6, Y6
+	VPAND   Y1, Y6, Y6
+	VPXOR   Y6, Y5, Y5
+	VPSLLW  $0x02, Y6, Y6
+	VPXOR   Y6, Y3, Y3
+	VMOVDQU Y2, (AX)
+	VPSRLW  $0x04, Y2, Y2
+	VMOVDQU Y2, 128(AX)
+	VMOVDQU Y3, 32(AX)
+	VPSRLW  $0x04, Y3, Y3
+	VMOVDQU Y3, 160(AX)
+	VMOVDQU Y4, 64(AX)
+	VPSRLW  $0x04, Y4, Y4
+	VMOVDQU Y4, 192(AX)
+	VMOVDQU Y5, 96(AX)
+	VPSRLW  $0x04, Y5, Y5
+	VMOVDQU Y5, 224(AX)
+	ADDQ    $0x00000080, DX
+	ADDQ    $0x00000100, AX
+	CMPQ    AX, CX
+	JB      bits
+	VZEROUPPER
+	RET
+
+DATA sliceOnes<>+0(SB)/4, $0x55555555
+GLOBL sliceOnes<>(SB), RODATA|NOPTR, $4
+
+DATA sliceTwos<>+0(SB)/4, $0x33333333
+GLOBL sliceTwos<>(SB), RODATA|NOPTR, $4
+
+// func spreadCells(columns *byte, cells *byte, rows *[2][4]uint32, cols uint32)
+// Requires: AVX, AVX2, BMI
+TEXT ·spreadCells(SB), NOSPLIT, $0-28
+	MOVQ columns+0(FP), AX
+	MOVQ cells+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVL cols+24(FP), BX
+	MOVL (DX), SI
+	ADDQ CX, SI
+	MOVL 4(DX), DI
+	ADDQ CX, DI
+	MOVL 8(DX), R8
+	ADDQ CX, R8
+	MOVL 12(DX), R9
+	ADDQ CX, R9
+	MOVL 16(DX), R10
+	ADDQ CX, R10
+	MOVL 20(DX), R11
+	ADDQ CX, R11
+	MOVL 24(DX), R12
+	ADDQ CX, R12
+	MOVL 28(DX), DX
+	ADDQ CX, DX
+
+column:
+	TZCNTL      BX, CX
+	IMUL3L      $0x00000840, CX, R13
+	IMUL3L      $0x000000e0, CX, CX
+	ADDQ        AX, R13
+	VMOVDQU     (SI)(CX*1), Y0
+	VMOVDQU     (DI)(CX*1), Y1
+	VMOVDQU     (R8)(CX*1), Y2
+	VMOVDQU     (R9)(CX*1), Y3
+	VPUNPCKLDQ  Y1, Y0, Y4
+	VPUNPCKHDQ  Y1, Y0, Y1
+	VPUNPCKLDQ  Y3, Y2, Y0
+	VPUNPCKHDQ  Y3, Y2, Y3
+	VPUNPCKLQDQ Y0, Y4, Y2
+	VPUNPCKHQDQ Y0, Y4, Y0
+	VPUNPCKLQDQ Y3, Y1, Y4
+	VPUNPCKHQDQ Y3, Y1, Y3
+	VMOVDQU     Y2, (R13)
+	VMOVDQU     Y4, 256(R13)
+	VMOVDQU     Y0, 128(R13)
+	VMOVDQU     Y3, 384(R13)
+	VMOVDQU     (R10)(CX*1), Y0
+	VMOVDQU     (R11)(CX*1), Y1
+	VMOVDQU     (R12)(CX*1), Y2
+	VMOVDQU     (DX)(CX*1), Y3
+	VPUNPCKLDQ  Y1, Y0, Y4
+	VPUNPCKHDQ  Y1, Y0, Y1
+	VPUNPCKLDQ  Y3, Y2, Y0
+	VPUNPCKHDQ  Y3, Y2, Y3
+	VPUNPCKLQDQ Y0, Y4, Y2
+	VPUNPCKHQDQ Y0, Y4, Y0
+	VPUNPCKLQDQ Y3, Y1, Y4
+	VPUNPCKHQDQ Y3, Y1, Y3
+	VMOVDQU     Y2, 32(R13)
+	VMOVDQU     Y4, 288(R13)
+	VMOVDQU     Y0, 160(R13)
+	VMOVDQU     Y3, 416(R13)
+	BLSRL       BX, BX
+	JNZ         column
+	VZEROUPPER
+	RET
+
+// func countBundles(table *uint32, columns *byte, bundles []struct{}, slices int, entries int, endings []uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·countBundles(SB), NOSPLIT, $0-80
+	VPBROADCASTD bundleOnes<>+0(SB), Y1
+	VMOVDQU      productBits<>+0(SB), Y0
+	MOVQ         table+0(FP), AX
+	MOVQ         columns+8(FP), CX
+	MOVQ         entries+48(FP), DX
+	MOVQ         bundles_base+16(FP), BX
+	SHLQ         $0x02, DX
+	MOVQ         endings_base+56(FP), SI
+	MOVQ         endings_len+64(FP), DI
+	IMUL3Q       $0x08, DI, DI
+	ADDQ         SI, DI
+	MOVQ         slices+40(FP), R8
+	MOVQ         bundles_len+24(FP), R9
+	CMPQ         R9, $0x01
+	JNE          two
+	CMPQ         R8, $0x08
+	JA           over1x8
+	CMPQ         R8, $0x04
+	JA           over1x4
+	CMPQ         R8, $0x02
+	JA           over1x2
+	CMPQ         R8, $0x01
+	JA           over1x1
+
+ending1x1:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x1
+	VZEROUPPER
+	RET
+
+over1x1:
+ending1x2:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x2
+	VZEROUPPER
+	RET
+
+over1x2:
+	CMPQ R8, $0x03
+	JA   over1x3
+
+ending1x3:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x3
+	VZEROUPPER
+	RET
+
+over1x3:
+ending1x4:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x4
+	VZEROUPPER
+	RET
+
+over1x4:
+	CMPQ R8, $0x06
+	JA   over1x6
+	CMPQ R8, $0x05
+	JA   over1x5
+
+ending1x5:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x5
+	VZEROUPPER
+	RET
+
+over1x5:
+ending1x6:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x6
+	VZEROUPPER
+	RET
+
+over1x6:
+	CMPQ R8, $0x07
+	JA   over1x7
+
+ending1x7:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x7
+	VZEROUPPER
+	RET
+
+over1x7:
+ending1x8:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x8
+	VZEROUPPER
+	RET
+
+over1x8:
+	CMPQ R8, $0x0c
+	JA   over1x12
+	CMPQ R8, $0x0a
+	JA   over1x10
+	CMPQ R8, $0x09
+	JA   over1x9
+
+ending1x9:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x9
+	VZEROUPPER
+	RET
+
+over1x9:
+ending1x10:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x10
+	VZEROUPPER
+	RET
+
+over1x10:
+	CMPQ R8, $0x0b
+	JA   over1x11
+
+ending1x11:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x11
+	VZEROUPPER
+	RET
+
+over1x11:
+ending1x12:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1408(R8), Y4
+	VPAND        1440(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1440(R8), Y4
+	VPAND        1408(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x12
+	VZEROUPPER
+	RET
+
+over1x12:
+	CMPQ R8, $0x0e
+	JA   over1x14
+	CMPQ R8, $0x0d
+	JA   over1x13
+
+ending1x13:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1408(R8), Y4
+	VPAND        1440(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1440(R8), Y4
+	VPAND        1408(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1536(R8), Y4
+	VPAND        1568(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1568(R8), Y4
+	VPAND        1536(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x13
+	VZEROUPPER
+	RET
+
+over1x13:
+ending1x14:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1408(R8), Y4
+	VPAND        1440(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1440(R8), Y4
+	VPAND        1408(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1536(R8), Y4
+	VPAND        1568(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1568(R8), Y4
+	VPAND        1536(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1664(R8), Y4
+	VPAND        1696(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1696(R8), Y4
+	VPAND        1664(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x14
+	VZEROUPPER
+	RET
+
+over1x14:
+	CMPQ R8, $0x0f
+	JA   over1x15
+
+ending1x15:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1408(R8), Y4
+	VPAND        1440(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1440(R8), Y4
+	VPAND        1408(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1536(R8), Y4
+	VPAND        1568(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1568(R8), Y4
+	VPAND        1536(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1664(R8), Y4
+	VPAND        1696(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1696(R8), Y4
+	VPAND        1664(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1792(R8), Y4
+	VPAND        1824(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1824(R8), Y4
+	VPAND        1792(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x15
+	VZEROUPPER
+	RET
+
+over1x15:
+ending1x16:
+	MOVL         388(SI), R8
+	IMULQ        DX, R8
+	PREFETCHT0   (AX)(R8*1)
+	PREFETCHT0   1536(SI)
+	MOVBLZX      2(SI), R8
+	IMUL3L       $0x00000840, R8, R8
+	ADDQ         CX, R8
+	MOVBLZX      3(SI), R9
+	IMUL3L       $0x00000840, R9, R9
+	ADDQ         CX, R9
+	MOVWLZX      (SI), R10
+	SHLL         $0x05, R10
+	VMOVDQU      (R8), Y2
+	VPAND        32(R9), Y2, Y2
+	VPSHUFB      Y2, Y0, Y2
+	VMOVDQU      32(R8), Y3
+	VPAND        (R9), Y3, Y3
+	VPSHUFB      Y3, Y0, Y3
+	VMOVDQU      128(R8), Y4
+	VPAND        160(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      160(R8), Y4
+	VPAND        128(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      256(R8), Y4
+	VPAND        288(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      288(R8), Y4
+	VPAND        256(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      384(R8), Y4
+	VPAND        416(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      416(R8), Y4
+	VPAND        384(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      512(R8), Y4
+	VPAND        544(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      544(R8), Y4
+	VPAND        512(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      640(R8), Y4
+	VPAND        672(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      672(R8), Y4
+	VPAND        640(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      768(R8), Y4
+	VPAND        800(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      800(R8), Y4
+	VPAND        768(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      896(R8), Y4
+	VPAND        928(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      928(R8), Y4
+	VPAND        896(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1024(R8), Y4
+	VPAND        1056(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1056(R8), Y4
+	VPAND        1024(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1152(R8), Y4
+	VPAND        1184(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1184(R8), Y4
+	VPAND        1152(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1280(R8), Y4
+	VPAND        1312(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1312(R8), Y4
+	VPAND        1280(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1408(R8), Y4
+	VPAND        1440(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1440(R8), Y4
+	VPAND        1408(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1536(R8), Y4
+	VPAND        1568(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1568(R8), Y4
+	VPAND        1536(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1664(R8), Y4
+	VPAND        1696(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1696(R8), Y4
+	VPAND        1664(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1792(R8), Y4
+	VPAND        1824(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1824(R8), Y4
+	VPAND        1792(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VMOVDQU      1920(R8), Y4
+	VPAND        1952(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y2, Y2
+	VMOVDQU      1952(R8), Y4
+	VPAND        1920(R9), Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPADDB       Y4, Y3, Y3
+	VPERM2I128   $0x21, Y3, Y2, Y4
+	VPBLENDD     $0xf0, Y3, Y2, Y2
+	VPADDB       Y4, Y2, Y2
+	VPMADDUBSW   (BX)(R10*1), Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPADDW       X2, X3, X3
+	VPMADDWD     X1, X3, X3
+	MOVL         4(SI), R8
+	IMULQ        DX, R8
+	VPADDD       (AX)(R8*1), X3, X3
+	VMOVDQU      X3, (AX)(R8*1)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           ending1x16
+	VZEROUPPER
+	RET
+
+two:
+	CMPQ R8, $0x08
+	JA   over2x8
+	CMPQ R8, $0x04
+	JA   over2x4
+	CMPQ R8, $0x02
+	JA   over2x2
+	CMPQ R8, $0x01
+	JA   over2x1
+
+ending2x1:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x1
+	VZEROUPPER
+	RET
+
+over2x1:
+ending2x2:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x2
+	VZEROUPPER
+	RET
+
+over2x2:
+	CMPQ R8, $0x03
+	JA   over2x3
+
+ending2x3:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x3
+	VZEROUPPER
+	RET
+
+over2x3:
+ending2x4:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x4
+	VZEROUPPER
+	RET
+
+over2x4:
+	CMPQ R8, $0x06
+	JA   over2x6
+	CMPQ R8, $0x05
+	JA   over2x5
+
+ending2x5:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x5
+	VZEROUPPER
+	RET
+
+over2x5:
+ending2x6:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x6
+	VZEROUPPER
+	RET
+
+over2x6:
+	CMPQ R8, $0x07
+	JA   over2x7
+
+ending2x7:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x7
+	VZEROUPPER
+	RET
+
+over2x7:
+ending2x8:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x8
+	VZEROUPPER
+	RET
+
+over2x8:
+	CMPQ R8, $0x0c
+	JA   over2x12
+	CMPQ R8, $0x0a
+	JA   over2x10
+	CMPQ R8, $0x09
+	JA   over2x9
+
+ending2x9:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x9
+	VZEROUPPER
+	RET
+
+over2x9:
+ending2x10:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x10
+	VZEROUPPER
+	RET
+
+over2x10:
+	CMPQ R8, $0x0b
+	JA   over2x11
+
+ending2x11:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x11
+	VZEROUPPER
+	RET
+
+over2x11:
+ending2x12:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1408(R8), Y4
+	VPAND      1440(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1440(R8), Y4
+	VPAND      1408(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1472(R8), Y5
+	VPAND      1504(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1504(R8), Y5
+	VPAND      1472(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x12
+	VZEROUPPER
+	RET
+
+over2x12:
+	CMPQ R8, $0x0e
+	JA   over2x14
+	CMPQ R8, $0x0d
+	JA   over2x13
+
+ending2x13:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1408(R8), Y4
+	VPAND      1440(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1440(R8), Y4
+	VPAND      1408(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1536(R8), Y4
+	VPAND      1568(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1568(R8), Y4
+	VPAND      1536(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1472(R8), Y5
+	VPAND      1504(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1504(R8), Y5
+	VPAND      1472(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1600(R8), Y5
+	VPAND      1632(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1632(R8), Y5
+	VPAND      1600(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x13
+	VZEROUPPER
+	RET
+
+over2x13:
+ending2x14:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1408(R8), Y4
+	VPAND      1440(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1440(R8), Y4
+	VPAND      1408(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1536(R8), Y4
+	VPAND      1568(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1568(R8), Y4
+	VPAND      1536(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1664(R8), Y4
+	VPAND      1696(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1696(R8), Y4
+	VPAND      1664(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1472(R8), Y5
+	VPAND      1504(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1504(R8), Y5
+	VPAND      1472(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1600(R8), Y5
+	VPAND      1632(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1632(R8), Y5
+	VPAND      1600(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1728(R8), Y5
+	VPAND      1760(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1760(R8), Y5
+	VPAND      1728(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x14
+	VZEROUPPER
+	RET
+
+over2x14:
+	CMPQ R8, $0x0f
+	JA   over2x15
+
+ending2x15:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1408(R8), Y4
+	VPAND      1440(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1440(R8), Y4
+	VPAND      1408(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1536(R8), Y4
+	VPAND      1568(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1568(R8), Y4
+	VPAND      1536(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1664(R8), Y4
+	VPAND      1696(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1696(R8), Y4
+	VPAND      1664(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1792(R8), Y4
+	VPAND      1824(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1824(R8), Y4
+	VPAND      1792(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1472(R8), Y5
+	VPAND      1504(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1504(R8), Y5
+	VPAND      1472(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1600(R8), Y5
+	VPAND      1632(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1632(R8), Y5
+	VPAND      1600(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1728(R8), Y5
+	VPAND      1760(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1760(R8), Y5
+	VPAND      1728(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1856(R8), Y5
+	VPAND      1888(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1888(R8), Y5
+	VPAND      1856(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x15
+	VZEROUPPER
+	RET
+
+over2x15:
+ending2x16:
+	MOVL       388(SI), R8
+	IMULQ      DX, R8
+	PREFETCHT0 (AX)(R8*1)
+	PREFETCHT0 16(AX)(R8*1)
+	PREFETCHT0 1536(SI)
+	MOVBLZX    2(SI), R8
+	IMUL3L     $0x00000840, R8, R8
+	ADDQ       CX, R8
+	MOVBLZX    3(SI), R9
+	IMUL3L     $0x00000840, R9, R9
+	ADDQ       CX, R9
+	MOVWLZX    (SI), R10
+	SHLL       $0x05, R10
+	VMOVDQU    (R8), Y2
+	VPAND      32(R9), Y2, Y2
+	VPSHUFB    Y2, Y0, Y2
+	VMOVDQU    32(R8), Y3
+	VPAND      (R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    128(R8), Y4
+	VPAND      160(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    160(R8), Y4
+	VPAND      128(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    256(R8), Y4
+	VPAND      288(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    288(R8), Y4
+	VPAND      256(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    384(R8), Y4
+	VPAND      416(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    416(R8), Y4
+	VPAND      384(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    512(R8), Y4
+	VPAND      544(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    544(R8), Y4
+	VPAND      512(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    640(R8), Y4
+	VPAND      672(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    672(R8), Y4
+	VPAND      640(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    768(R8), Y4
+	VPAND      800(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    800(R8), Y4
+	VPAND      768(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    896(R8), Y4
+	VPAND      928(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    928(R8), Y4
+	VPAND      896(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1024(R8), Y4
+	VPAND      1056(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1056(R8), Y4
+	VPAND      1024(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1152(R8), Y4
+	VPAND      1184(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1184(R8), Y4
+	VPAND      1152(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1280(R8), Y4
+	VPAND      1312(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1312(R8), Y4
+	VPAND      1280(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1408(R8), Y4
+	VPAND      1440(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1440(R8), Y4
+	VPAND      1408(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1536(R8), Y4
+	VPAND      1568(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1568(R8), Y4
+	VPAND      1536(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1664(R8), Y4
+	VPAND      1696(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1696(R8), Y4
+	VPAND      1664(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1792(R8), Y4
+	VPAND      1824(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1824(R8), Y4
+	VPAND      1792(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VMOVDQU    1920(R8), Y4
+	VPAND      1952(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y2, Y2
+	VMOVDQU    1952(R8), Y4
+	VPAND      1920(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VPADDB     Y4, Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDB     Y4, Y2, Y2
+	VPMADDUBSW (BX)(R10*1), Y2, Y2
+	VMOVDQU    64(R8), Y3
+	VPAND      96(R9), Y3, Y3
+	VPSHUFB    Y3, Y0, Y3
+	VMOVDQU    96(R8), Y4
+	VPAND      64(R9), Y4, Y4
+	VPSHUFB    Y4, Y0, Y4
+	VMOVDQU    192(R8), Y5
+	VPAND      224(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    224(R8), Y5
+	VPAND      192(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    320(R8), Y5
+	VPAND      352(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    352(R8), Y5
+	VPAND      320(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    448(R8), Y5
+	VPAND      480(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    480(R8), Y5
+	VPAND      448(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    576(R8), Y5
+	VPAND      608(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    608(R8), Y5
+	VPAND      576(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    704(R8), Y5
+	VPAND      736(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    736(R8), Y5
+	VPAND      704(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    832(R8), Y5
+	VPAND      864(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    864(R8), Y5
+	VPAND      832(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    960(R8), Y5
+	VPAND      992(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    992(R8), Y5
+	VPAND      960(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1088(R8), Y5
+	VPAND      1120(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1120(R8), Y5
+	VPAND      1088(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1216(R8), Y5
+	VPAND      1248(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1248(R8), Y5
+	VPAND      1216(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1344(R8), Y5
+	VPAND      1376(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1376(R8), Y5
+	VPAND      1344(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1472(R8), Y5
+	VPAND      1504(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1504(R8), Y5
+	VPAND      1472(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1600(R8), Y5
+	VPAND      1632(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1632(R8), Y5
+	VPAND      1600(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1728(R8), Y5
+	VPAND      1760(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1760(R8), Y5
+	VPAND      1728(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1856(R8), Y5
+	VPAND      1888(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    1888(R8), Y5
+	VPAND      1856(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VMOVDQU    1984(R8), Y5
+	VPAND      2016(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y3, Y3
+	VMOVDQU    2016(R8), Y5
+	VPAND      1984(R9), Y5, Y5
+	VPSHUFB    Y5, Y0, Y5
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x21, Y4, Y3, Y5
+	VPBLENDD   $0xf0, Y4, Y3, Y3
+	VPADDB     Y5, Y3, Y3
+	VPMADDUBSW 8864(BX)(R10*1), Y3, Y3
+	VPERM2I128 $0x21, Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y3, Y2, Y2
+	VPADDW     Y4, Y2, Y2
+	VPMADDWD   Y1, Y2, Y2
+	MOVL       4(SI), R8
+	IMULQ      DX, R8
+	VPADDD     (AX)(R8*1), Y2, Y2
+	VMOVDQU    Y2, (AX)(R8*1)
+	ADDQ       $0x00000008, SI
+	CMPQ       SI, DI
+	JB         ending2x16
+	VZEROUPPER
+	RET
+
+DATA bundleOnes<>+0(SB)/4, $0x00010001
+GLOBL bundleOnes<>(SB), RODATA|NOPTR, $4
 
 // func crossSum(a *byte, b *byte, weights *byte) (sum uint64, bitsSeen uint16)
 // Requires: AVX, AVX2

@@ -43,7 +43,18 @@ func NewPickedRow(row int, cells *Cells, fallingBit int) PickedRow {
 }
 
 // Ending is a pair of columns that completes a list, and the line of the table that counts it.
-type Ending struct{ Pair, Line uint32 }
+type Ending struct {
+	pair          uint16
+	lower, higher uint8
+	line          uint32
+}
+
+// NewEnding takes the columns in rising order.
+func NewEnding(lower, higher, line int) Ending {
+	return Ending{uint16(pairNumber(lower, higher)), uint8(lower), uint8(higher), uint32(line)}
+}
+
+func pairNumber(lower, higher int) int { return higher*(higher-1)/2 + lower }
 
 // ProductTail is the rows that are left to fill, and where to count them.
 type ProductTail struct {
@@ -62,17 +73,22 @@ type ProductTail struct {
 type ProductTally struct{ *productScratch }
 
 type productScratch struct {
-	slots [256]uint64 // zero between calls
-	work  [2 * 64 * vectorBytes]byte
-	cells [neverFreeOffset + cellBytes]byte // [row][column][chunk]: the slots where a cell is free
-	_     [1 << 15]byte                     // so large a value is aligned to a page
+	slots   [256]uint64 // zero between calls
+	work    [2 * 64 * vectorBytes]byte
+	cells   [neverFreeOffset + cellBytes]byte // [row][column][chunk]: the slots where a cell is free
+	columns [MaxColumns * columnBytes]byte    // [column][slice][bundle][side], for a BundleTail
+	_       [1 << 15]byte                     // so large a value is aligned to a page
+}
+
+func (t *ProductTally) allocate() {
+	if t.productScratch == nil {
+		t.productScratch = new(productScratch)
+	}
 }
 
 // Add counts the nodes for each ending. cols has the columns of all the endings' products.
 func (t *ProductTally) Add(tail *ProductTail, nodes []uint64, cols uint32, endings []Ending) {
-	if t.productScratch == nil {
-		t.productScratch = new(productScratch)
-	}
+	t.allocate()
 	s := tail.Steps
 	for len(nodes) > 0 {
 		chunks := 0

@@ -32,8 +32,8 @@ func countProductsByWords(table *uint32, products *Product, cells *byte, chunks,
 		return unsafe.Slice(&vectorAt(cells, int(offset)*productUnit)[0], chunks*len(vector{}))
 	}
 	for _, ending := range endings {
-		line := unsafe.Slice(table, (int(ending.Line)+1)*entries)[int(ending.Line)*entries:]
-		own := unsafe.Slice(products, (int(ending.Pair)+1)*entries*perEntry)[int(ending.Pair)*entries*perEntry:]
+		line := unsafe.Slice(table, (int(ending.line)+1)*entries)[int(ending.line)*entries:]
+		own := unsafe.Slice(products, (int(ending.pair)+1)*entries*perEntry)[int(ending.pair)*entries*perEntry:]
 		for i, product := range own {
 			if product == NoProduct {
 				continue

@@ -33,7 +33,7 @@ func randomProducts(random *rand.Rand, count int) (rows []PickedRow, products []
 func TestProductsCountTheNodesWithBothCellsFree(t *testing.T) {
 	forEachSteps[uint32](t, func(t *testing.T, s *Steps) {
 		const pairs, lines, before = 3, 4, 1 << 20
-		random, endings := seeded(), []Ending{{Pair: 2, Line: 0}, {Pair: 0, Line: 3}, {Pair: 1, Line: 0}}
+		random, endings := seeded(), []Ending{NewEnding(1, 2, 0), NewEnding(0, 1, 3), NewEnding(0, 2, 0)}
 		var tally ProductTally
 		for chunks := range productChunks + 2 {
 			for _, perEntry := range []int{2, 8} {
@@ -46,8 +46,8 @@ func TestProductsCountTheNodesWithBothCellsFree(t *testing.T) {
 					want := slices.Repeat([]uint32{before}, lines*entries)
 					got := slices.Clone(want)
 					for _, e := range endings {
-						for i, need := range needs[int(e.Pair)*entries*perEntry:][:entries*perEntry] {
-							want[int(e.Line)*entries+i/perEntry] += nodesWith(nodes, need)
+						for i, need := range needs[int(e.pair)*entries*perEntry:][:entries*perEntry] {
+							want[int(e.line)*entries+i/perEntry] += nodesWith(nodes, need)
 						}
 					}
 					tail := ProductTail{Steps: s, Diagonals: 2 * productDiagonals, Rows: rows, Entries: entries, PerEntry: perEntry, Products: products, Table: got}

@@ -34,6 +34,11 @@ type Steps struct {
 	// The AVX512 steps have none of these.
 	pickCells     func(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
 	countProducts func(table *uint32, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
+
+	// Only the AVX2 steps have these.
+	turnSlices   func(work *byte, chunk *uint64, bytes int)
+	spreadCells  func(columns, cells *byte, rows *[2][ProductBundle]uint32, cols uint32)
+	countBundles func(table *uint32, columns *byte, bundles []Bundle, slices, entries int, endings []Ending)
 }
 
 // Block is the number of nodes that Gather reads at a time. A list must be

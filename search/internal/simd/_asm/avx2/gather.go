@@ -68,6 +68,7 @@ func gather() {
 		children[i], fits[i] = YMM(), YMM()
 		if i%2 == 0 {
 			PREFETCHT0(Indexed(node, ahead, 1).Offset(i * vectorBytes))
+			PREFETCHT1(At(node, 16384+i*vectorBytes))
 		}
 		VPXOR(At(node, i*vectorBytes), cell, children[i])
 		VPAND(children[i], cell, fits[i])

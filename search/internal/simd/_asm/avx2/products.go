@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/bits"
+	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -24,6 +25,10 @@ const (
 	pickedRowCells = 24 * 4
 	pickedRowBytes = pickedRowCells + 4
 )
+
+var nibbleBits = sync.OnceValue(func() Mem {
+	return Bytes("productBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
+})
 
 func pickCells() {
 	TEXT("pickCells", NOSPLIT, "func(cells, diagonals *byte, rows []struct{}, cols, slotBits uint32)")
@@ -56,10 +61,9 @@ func pickCells() {
 
 // countProducts has a copy of its loops for each number of chunks, and for each number of an entry's products.
 func countProducts() {
-	nibbleBits := Bytes("productBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
 	TEXT("countProducts", NOSPLIT, "func(table *uint32, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint64)")
 	c := productCounter{bitsOf: YMM(), zero: zeroVector(), ones: everyWord("twoOnes", 0x00010001)}
-	VMOVDQU(nibbleBits, c.bitsOf)
+	VMOVDQU(nibbleBits(), c.bitsOf)
 	c.table, c.products, c.cells = Argument("table"), OnStack(Argument("products")), Argument("cells")
 	c.lineBytes = Argument("entries")
 	SHLQ(U8(2), c.lineBytes)
@@ -111,7 +115,7 @@ func (c productCounter) forEachLength(chunks GPVirtual, perEntry int) {
 	for count := productChunks; count > 0; count-- {
 		Label(label("ending", count))
 		product, entry, lineEnd := GP64(), GP64(), GP64()
-		MOVL(At(c.ending, 0), product.As32())
+		MOVWLZX(At(c.ending, 0), product.As32())
 		IMULQ(c.pairBytes, product)
 		ADDQ(c.products, product)
 		c.findLine(c.ending, entry)

@@ -38,13 +38,43 @@ func turn() {
 	ADDQ(U8(vectorBytes), between)
 	Next("bytes", chunk, end, groupBytes)
 
-	Load(Param("bytes"), end)
+	turnBits(work, "swap")
+}
+
+// turnSlices gives each group two vectors of each slice.
+func turnSlices() {
+	pairs := Bytes("pairBytes", vectorBytes, func(i int) int { return i%2*8 + i%16/2 })
+	TEXT("turnSlices", NOSPLIT, "func(work *byte, chunk *uint64, bytes int)")
+	work, chunk, pairUp := Argument("work"), Argument("chunk"), YMM()
+	VMOVDQU(pairs, pairUp)
+	for group := range groups {
+		first := 2 * group
+		v := load(chunk, first, first+1, first+8, first+9, first+16, first+17, first+24, first+25)
+		for i := range v {
+			VPSHUFB(pairUp, v[i], v[i])
+		}
+		Interleave(v, 1, VPUNPCKLWD, VPUNPCKHWD)
+		Interleave(v, 2, VPUNPCKLDQ, VPUNPCKHDQ)
+		for i, firstByte := range []int{0, 4, 2} {
+			for odd, unpack := range []func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ} {
+				bytes := YMM()
+				unpack(v[i+4], v[i], bytes)
+				VMOVDQU(bytes, At(work, (64+(firstByte+odd)*groups+group)*vectorBytes))
+			}
+		}
+	}
+	turnBits(work, "slice")
+}
+
+// turnBits ends a turn. Its constants' names start with the prefix.
+func turnBits(work GPVirtual, prefix string) {
+	end, between := Argument("bytes"), GP64()
 	SHLQ(U8(8), end)
 	ADDQ(work, end)
 	LEAQ(At(work, 64*vectorBytes), between)
-	ones, twos := everyWord("swapOnes", 0x55555555), everyWord("swapTwos", 0x33333333)
+	ones, twos := everyWord(prefix+"Ones", 0x55555555), everyWord(prefix+"Twos", 0x33333333)
 	Label("bits")
-	v = load(between, 0, 1, 2, 3)
+	v := load(between, 0, 1, 2, 3)
 	swapBits(v, 1, ones)
 	swapBits(v, 2, twos)
 	for i := range v { // freeCells clears the high half of each byte

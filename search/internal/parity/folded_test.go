@@ -19,7 +19,7 @@ func everyFoldedWay() map[string]kernel {
 			continue
 		}
 		for _, b := range []budget{usualBudget, cramped} {
-			ways[fmt.Sprintf("%s with %+v", k.Name, b)] = &foldedKernel{workspace: newVectorKernel(nil, b).workspace, sweep: k.foldedSweep(), budgetSteps: 1}
+			ways[fmt.Sprintf("%s with %+v", k.Name, b)] = &foldedKernel{workspace: newVectorKernel(nil, b).workspace, sweep: k.foldedSweep(), wideSteps: 1}
 		}
 	}
 	return ways
@@ -200,7 +200,7 @@ func TestALeafThatCouldOverflowIsCountedPlainly(t *testing.T) {
 			t.Skip("this kernel has no productSweep")
 		}
 		// The sweep miscounts, so only the plain kernel can give the right answer.
-		kernel := &foldedKernel{workspace: newVectorKernel(nil, cramped).workspace, sweep: miscounts{overfull{sweep}}, budgetSteps: 1}
+		kernel := &foldedKernel{workspace: newVectorKernel(nil, cramped).workspace, sweep: miscounts{overfull{sweep}}, wideSteps: 1}
 		for _, n := range []int{30, 31} {
 			if got := kernel.count(knownFoldedTile(n), nil); got.low != knownFoldedTiles[n] {
 				t.Errorf("n=%d: counts %v, want %d", n, got.big(), knownFoldedTiles[n])

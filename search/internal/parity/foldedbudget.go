@@ -3,16 +3,16 @@ package parity
 // From this even size on, a tile has so many Co that it needs a larger budget.
 const smallestWideBoard = 38
 
-// A wide board's levels grow by a step for each gigabyte of memory that a core has, up to this many.
+// A wide board's levels grow by a step for each gigabyte in a thread's share of memory, up to this many.
 // They then hold nearly all those of n=40 whole.
 const mostBudgetSteps = 12
 
 // budgetSteps is 1 for any sweep but productSweep, which alone is known to gain by more.
-func budgetSteps(sweep unitSweep, bytesPerCore uint64) int {
+func budgetSteps(sweep unitSweep, share uint64) int {
 	if _, gains := sweep.(*productSweep); !gains {
 		return 1
 	}
-	return min(max(int(bytesPerCore>>30), 1), mostBudgetSteps)
+	return min(max(int(share>>30), 1), mostBudgetSteps)
 }
 
 // forEvenBoard enlarges a budget. A colour with most of the queens has its longest lists far above
@@ -23,4 +23,15 @@ func (b budget) forEvenBoard(n, steps int) budget {
 		b.levelNodes, b.blackBytes = 3*steps*b.levelNodes, 2*min(steps, 2)*b.blackBytes
 	}
 	return b
+}
+
+// enlargeBudget is for an even board. The first wide one settles how much memory the kernel takes.
+func (k *foldedKernel) enlargeBudget(n int) {
+	first := n >= smallestWideBoard && k.wideSteps == 0
+	if first {
+		k.wideSteps = budgetSteps(k.sweep, memoryShare(int(liveKernels.Load())))
+	}
+	if k.budget = k.budget.forEvenBoard(n, k.wideSteps); first {
+		k.reserveBuffers()
+	}
 }

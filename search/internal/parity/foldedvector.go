@@ -3,6 +3,7 @@ package parity
 import (
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/nqueens/nqueens/search/internal/simd/blocks"
 )
@@ -14,12 +15,16 @@ type foldedKernel struct {
 	shallow shallowSweep
 	plain   plainFoldedKernel
 
-	budgetSteps int
-	widened     bool // whether the workspace has a wide board's buffers
+	wideSteps int // of a wide board's budget; 0 until its buffers are reserved
 }
 
+// liveKernels is how many may come to share this process's memory.
+var liveKernels atomic.Int32
+
 func newFoldedKernel(w *workspace, sweep unitSweep) *foldedKernel {
-	return &foldedKernel{workspace: w, sweep: sweep, budgetSteps: budgetSteps(sweep, memoryPerCore())}
+	liveKernels.Add(1)
+	runtime.AddCleanup(w, func(live *atomic.Int32) { live.Add(-1) }, &liveKernels)
+	return &foldedKernel{workspace: w, sweep: sweep}
 }
 
 func (k *foldedKernel) count(t tile, stop stopper) uint128 {
@@ -30,11 +35,7 @@ func (k *foldedKernel) count(t tile, stop stopper) uint128 {
 	}
 	if t.board.n%2 == 0 {
 		defer func(usual budget) { k.budget = usual }(k.budget)
-		k.budget = k.budget.forEvenBoard(t.board.n, k.budgetSteps)
-		if t.board.n >= smallestWideBoard && !k.widened {
-			k.reserveBuffers()
-			k.widened = true
-		}
+		k.enlargeBudget(t.board.n)
 	}
 	k.stop = stop
 	if total, exact := inParts(t, k.keepsBlack, k.countWhole); exact {

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 )
 
@@ -24,16 +25,27 @@ func reserve(w *workspace, words int) []uint64 {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(aligned)), words)[:0]
 }
 
-// memoryPerCore shares out the bytes of the machine, or of the control group if those are fewer.
+// memoryShare divides the machine's bytes, and the control group's, among their cores or, if there are
+// more of them, the given threads. Cores that this process may not use count too: others will.
 // It is 0 under a limit on address space, which leaves no room for buffers that may go unused.
-func memoryPerCore() uint64 {
+func memoryShare(threads int) uint64 {
 	var space unix.Rlimit
-	bytes, err := memlimit.FromSystem()
-	if err != nil || unix.Getrlimit(unix.RLIMIT_AS, &space) != nil || space.Cur != unix.RLIM_INFINITY {
+	if unix.Getrlimit(unix.RLIMIT_AS, &space) != nil || space.Cur != unix.RLIM_INFINITY {
 		return 0
 	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		bytes = min(bytes, limit)
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0
 	}
-	return bytes / uint64(runtime.NumCPU())
+	machine, statErr := proc.Stat()
+	bytes, err := memlimit.FromSystem()
+	if statErr != nil || err != nil {
+		return 0
+	}
+	threads = max(threads, runtime.NumCPU())
+	share := bytes / uint64(max(threads, len(machine.CPU)))
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		share = min(share, limit/uint64(threads))
+	}
+	return share
 }

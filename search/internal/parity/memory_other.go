@@ -5,5 +5,5 @@ package parity
 // reserve leaves buffers to grow on the heap.
 func reserve(*workspace, int) []uint64 { return nil }
 
-// memoryPerCore claims none, since large buffers that grow on the heap take several times their size.
-func memoryPerCore() uint64 { return 0 }
+// memoryShare claims none, since large buffers that grow on the heap take several times their size.
+func memoryShare(int) uint64 { return 0 }

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math/big"
 	"testing"
 )
@@ -68,10 +70,22 @@ func largestQuickBoard(kernel Kernel, method Method, kind Kind) int {
 }
 
 func TestPublishedIsOnlyForKnownEmptyBoards(t *testing.T) {
-	for _, problem := range []Problem{{N: 28}, {N: 0}, {N: 8, Queens: cells(0, 0)}, {N: 8, Blocked: cells(0, 0)}} {
+	for _, problem := range []Problem{{N: 28}, {N: 41, Kind: HalfTurn}, {N: 0}, {N: 8, Queens: cells(0, 0)}, {N: 8, Blocked: cells(0, 0)}} {
 		if value, found := Published(problem); found {
 			t.Errorf("%s has the published value %v", problem, value)
 		}
+	}
+}
+
+func TestHalfTurnTermsAreThoseOfTheOEISFile(t *testing.T) {
+	const want = "fe8c5a56244dd5da8e52afd83dbcefff28a749e7bb782b82dd3e624208dc8355"
+	var file []byte
+	for n := 1; n <= 40; n++ {
+		value, _ := Published(Problem{N: n, Kind: HalfTurn})
+		file = fmt.Appendf(file, "%d %v\n", n, value)
+	}
+	if got := fmt.Sprintf("%x", sha256.Sum256(file)); got != want {
+		t.Errorf("the terms have the SHA-256 %s, and the b-file of A032522 has %s", got, want)
 	}
 }
 

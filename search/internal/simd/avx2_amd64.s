@@ -431,8 +431,8 @@ bytes:
 	SHLQ         $0x08, CX
 	ADDQ         AX, CX
 	LEAQ         2048(AX), DX
-	VPBROADCASTD swapOnes<>+0(SB), Y0
-	VPBROADCASTD swapTwos<>+0(SB), Y1
+	VPBROADCASTD word55555555<>+0(SB), Y0
+	VPBROADCASTD word33333333<>+0(SB), Y1
 
 bits:
 	VMOVDQU (DX), Y2
@@ -482,11 +482,11 @@ bits:
 	VZEROUPPER
 	RET
 
-DATA swapOnes<>+0(SB)/4, $0x55555555
-GLOBL swapOnes<>(SB), RODATA|NOPTR, $4
+DATA word55555555<>+0(SB)/4, $0x55555555
+GLOBL word55555555<>(SB), RODATA|NOPTR, $4
 
-DATA swapTwos<>+0(SB)/4, $0x33333333
-GLOBL swapTwos<>(SB), RODATA|NOPTR, $4
+DATA word33333333<>+0(SB)/4, $0x33333333
+GLOBL word33333333<>(SB), RODATA|NOPTR, $4
 
 // func freeCells(cells *byte, diagonals *byte, rows []struct{}, cols uint64)
 // Requires: AVX, AVX2, BMI
@@ -642,65 +642,47 @@ done:
 	VZEROUPPER
 	RET
 
-DATA count16Bits<>+0(SB)/1, $0x00
-DATA count16Bits<>+1(SB)/1, $0x01
-DATA count16Bits<>+2(SB)/1, $0x01
-DATA count16Bits<>+3(SB)/1, $0x02
-DATA count16Bits<>+4(SB)/1, $0x01
-DATA count16Bits<>+5(SB)/1, $0x02
-DATA count16Bits<>+6(SB)/1, $0x02
-DATA count16Bits<>+7(SB)/1, $0x03
-DATA count16Bits<>+8(SB)/1, $0x01
-DATA count16Bits<>+9(SB)/1, $0x02
-DATA count16Bits<>+10(SB)/1, $0x02
-DATA count16Bits<>+11(SB)/1, $0x03
-DATA count16Bits<>+12(SB)/1, $0x02
-DATA count16Bits<>+13(SB)/1, $0x03
-DATA count16Bits<>+14(SB)/1, $0x03
-DATA count16Bits<>+15(SB)/1, $0x04
-GLOBL count16Bits<>(SB), RODATA|NOPTR, $16
-
 // func count16(table *uint16, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·count16(SB), NOSPLIT, $40-80
-	VPXOR          Y1, Y1, Y1
-	VBROADCASTI128 count16Bits<>+0(SB), Y0
-	MOVQ           lineBytes+8(FP), AX
-	MOVQ           AX, (SP)
-	MOVQ           cells+16(FP), AX
-	MOVQ           AX, 8(SP)
-	MOVQ           rowPairs_base+32(FP), AX
-	MOVQ           rowPairs_len+40(FP), CX
-	IMUL3Q         $0x08, CX, CX
-	ADDQ           AX, CX
-	SUBQ           CX, AX
-	MOVQ           AX, 16(SP)
-	MOVQ           table+0(FP), DX
-	NEGQ           AX
-	LEAQ           (DX)(AX*8), DX
-	MOVQ           DX, 24(SP)
-	MOVQ           colPairs_base+56(FP), AX
-	MOVQ           colPairs_len+64(FP), DX
-	IMUL3Q         $0x08, DX, DX
-	ADDQ           AX, DX
-	MOVQ           colPairs_cap+72(FP), BX
-	LEAQ           -8(AX)(BX*8), BX
-	MOVQ           BX, 32(SP)
-	MOVQ           chunks+24(FP), BX
-	CMPQ           BX, $0x01
-	JEQ            columns1
-	CMPQ           BX, $0x02
-	JEQ            columns2
-	CMPQ           BX, $0x03
-	JEQ            columns3
-	CMPQ           BX, $0x04
-	JEQ            columns4
-	CMPQ           BX, $0x05
-	JEQ            columns5
-	CMPQ           BX, $0x06
-	JEQ            columns6
-	CMPQ           BX, $0x07
-	JEQ            columns7
+	VPXOR   Y1, Y1, Y1
+	VMOVDQU nibbleBits<>+0(SB), Y0
+	MOVQ    lineBytes+8(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    cells+16(FP), AX
+	MOVQ    AX, 8(SP)
+	MOVQ    rowPairs_base+32(FP), AX
+	MOVQ    rowPairs_len+40(FP), CX
+	IMUL3Q  $0x08, CX, CX
+	ADDQ    AX, CX
+	SUBQ    CX, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    table+0(FP), DX
+	NEGQ    AX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    DX, 24(SP)
+	MOVQ    colPairs_base+56(FP), AX
+	MOVQ    colPairs_len+64(FP), DX
+	IMUL3Q  $0x08, DX, DX
+	ADDQ    AX, DX
+	MOVQ    colPairs_cap+72(FP), BX
+	LEAQ    -8(AX)(BX*8), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    chunks+24(FP), BX
+	CMPQ    BX, $0x01
+	JEQ     columns1
+	CMPQ    BX, $0x02
+	JEQ     columns2
+	CMPQ    BX, $0x03
+	JEQ     columns3
+	CMPQ    BX, $0x04
+	JEQ     columns4
+	CMPQ    BX, $0x05
+	JEQ     columns5
+	CMPQ    BX, $0x06
+	JEQ     columns6
+	CMPQ    BX, $0x07
+	JEQ     columns7
 
 columns8:
 	MOVWLZX (AX), BX
@@ -1294,67 +1276,55 @@ attacking1:
 	VZEROUPPER
 	RET
 
-DATA count32Bits<>+0(SB)/1, $0x00
-DATA count32Bits<>+1(SB)/1, $0x01
-DATA count32Bits<>+2(SB)/1, $0x01
-DATA count32Bits<>+3(SB)/1, $0x02
-DATA count32Bits<>+4(SB)/1, $0x01
-DATA count32Bits<>+5(SB)/1, $0x02
-DATA count32Bits<>+6(SB)/1, $0x02
-DATA count32Bits<>+7(SB)/1, $0x03
-DATA count32Bits<>+8(SB)/1, $0x01
-DATA count32Bits<>+9(SB)/1, $0x02
-DATA count32Bits<>+10(SB)/1, $0x02
-DATA count32Bits<>+11(SB)/1, $0x03
-DATA count32Bits<>+12(SB)/1, $0x02
-DATA count32Bits<>+13(SB)/1, $0x03
-DATA count32Bits<>+14(SB)/1, $0x03
-DATA count32Bits<>+15(SB)/1, $0x04
-GLOBL count32Bits<>(SB), RODATA|NOPTR, $16
+DATA nibbleBits<>+0(SB)/8, $0x0302020102010100
+DATA nibbleBits<>+8(SB)/8, $0x0403030203020201
+DATA nibbleBits<>+16(SB)/8, $0x0302020102010100
+DATA nibbleBits<>+24(SB)/8, $0x0403030203020201
+GLOBL nibbleBits<>(SB), RODATA|NOPTR, $32
 
 // func count32(table *uint32, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·count32(SB), NOSPLIT, $40-80
-	VPBROADCASTD   byteOnes<>+0(SB), Y1
-	VPBROADCASTD   wordOnes<>+0(SB), Y2
-	VPBROADCASTD   full32<>+0(SB), Y3
-	VBROADCASTI128 count32Bits<>+0(SB), Y0
-	MOVQ           lineBytes+8(FP), AX
-	MOVQ           AX, (SP)
-	MOVQ           cells+16(FP), AX
-	MOVQ           AX, 8(SP)
-	MOVQ           rowPairs_base+32(FP), AX
-	MOVQ           rowPairs_len+40(FP), CX
-	IMUL3Q         $0x08, CX, CX
-	ADDQ           AX, CX
-	SUBQ           CX, AX
-	MOVQ           AX, 16(SP)
-	MOVQ           table+0(FP), DX
-	NEGQ           AX
-	LEAQ           (DX)(AX*4), DX
-	MOVQ           DX, 24(SP)
-	MOVQ           colPairs_base+56(FP), AX
-	MOVQ           colPairs_len+64(FP), DX
-	IMUL3Q         $0x08, DX, DX
-	ADDQ           AX, DX
-	MOVQ           colPairs_cap+72(FP), BX
-	LEAQ           -8(AX)(BX*8), BX
-	MOVQ           BX, 32(SP)
-	MOVQ           chunks+24(FP), BX
-	CMPQ           BX, $0x01
-	JEQ            columns1
-	CMPQ           BX, $0x02
-	JEQ            columns2
-	CMPQ           BX, $0x03
-	JEQ            columns3
-	CMPQ           BX, $0x04
-	JEQ            columns4
-	CMPQ           BX, $0x05
-	JEQ            columns5
-	CMPQ           BX, $0x06
-	JEQ            columns6
-	CMPQ           BX, $0x07
-	JEQ            columns7
+	VPBROADCASTD word01010101<>+0(SB), Y1
+	VPBROADCASTD word00010001<>+0(SB), Y2
+	VPBROADCASTD word80000000<>+0(SB), Y3
+	VMOVDQU      nibbleBits<>+0(SB), Y0
+	MOVQ         lineBytes+8(FP), AX
+	MOVQ         AX, (SP)
+	MOVQ         cells+16(FP), AX
+	MOVQ         AX, 8(SP)
+	MOVQ         rowPairs_base+32(FP), AX
+	MOVQ         rowPairs_len+40(FP), CX
+	IMUL3Q       $0x08, CX, CX
+	ADDQ         AX, CX
+	SUBQ         CX, AX
+	MOVQ         AX, 16(SP)
+	MOVQ         table+0(FP), DX
+	NEGQ         AX
+	LEAQ         (DX)(AX*4), DX
+	MOVQ         DX, 24(SP)
+	MOVQ         colPairs_base+56(FP), AX
+	MOVQ         colPairs_len+64(FP), DX
+	IMUL3Q       $0x08, DX, DX
+	ADDQ         AX, DX
+	MOVQ         colPairs_cap+72(FP), BX
+	LEAQ         -8(AX)(BX*8), BX
+	MOVQ         BX, 32(SP)
+	MOVQ         chunks+24(FP), BX
+	CMPQ         BX, $0x01
+	JEQ          columns1
+	CMPQ         BX, $0x02
+	JEQ          columns2
+	CMPQ         BX, $0x03
+	JEQ          columns3
+	CMPQ         BX, $0x04
+	JEQ          columns4
+	CMPQ         BX, $0x05
+	JEQ          columns5
+	CMPQ         BX, $0x06
+	JEQ          columns6
+	CMPQ         BX, $0x07
+	JEQ          columns7
 
 columns8:
 	MOVWLZX (AX), BX
@@ -1940,74 +1910,56 @@ attacking1:
 	VZEROUPPER
 	RET
 
-DATA byteOnes<>+0(SB)/4, $0x01010101
-GLOBL byteOnes<>(SB), RODATA|NOPTR, $4
+DATA word01010101<>+0(SB)/4, $0x01010101
+GLOBL word01010101<>(SB), RODATA|NOPTR, $4
 
-DATA wordOnes<>+0(SB)/4, $0x00010001
-GLOBL wordOnes<>(SB), RODATA|NOPTR, $4
+DATA word00010001<>+0(SB)/4, $0x00010001
+GLOBL word00010001<>(SB), RODATA|NOPTR, $4
 
-DATA full32<>+0(SB)/4, $0x80000000
-GLOBL full32<>(SB), RODATA|NOPTR, $4
-
-DATA count64Bits<>+0(SB)/1, $0x00
-DATA count64Bits<>+1(SB)/1, $0x01
-DATA count64Bits<>+2(SB)/1, $0x01
-DATA count64Bits<>+3(SB)/1, $0x02
-DATA count64Bits<>+4(SB)/1, $0x01
-DATA count64Bits<>+5(SB)/1, $0x02
-DATA count64Bits<>+6(SB)/1, $0x02
-DATA count64Bits<>+7(SB)/1, $0x03
-DATA count64Bits<>+8(SB)/1, $0x01
-DATA count64Bits<>+9(SB)/1, $0x02
-DATA count64Bits<>+10(SB)/1, $0x02
-DATA count64Bits<>+11(SB)/1, $0x03
-DATA count64Bits<>+12(SB)/1, $0x02
-DATA count64Bits<>+13(SB)/1, $0x03
-DATA count64Bits<>+14(SB)/1, $0x03
-DATA count64Bits<>+15(SB)/1, $0x04
-GLOBL count64Bits<>(SB), RODATA|NOPTR, $16
+DATA word80000000<>+0(SB)/4, $0x80000000
+GLOBL word80000000<>(SB), RODATA|NOPTR, $4
 
 // func count64(table *uint64, lineBytes int, cells *byte, chunks int, rowPairs []struct{}, colPairs []struct{})
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·count64(SB), NOSPLIT, $40-80
-	VPXOR          Y1, Y1, Y1
-	VBROADCASTI128 count64Bits<>+0(SB), Y0
-	MOVQ           lineBytes+8(FP), AX
-	MOVQ           AX, (SP)
-	MOVQ           cells+16(FP), AX
-	MOVQ           AX, 8(SP)
-	MOVQ           rowPairs_base+32(FP), AX
-	MOVQ           rowPairs_len+40(FP), CX
-	IMUL3Q         $0x08, CX, CX
-	ADDQ           AX, CX
-	SUBQ           CX, AX
-	MOVQ           AX, 16(SP)
-	MOVQ           table+0(FP), DX
-	NEGQ           AX
-	LEAQ           (DX)(AX*4), DX
-	MOVQ           DX, 24(SP)
-	MOVQ           colPairs_base+56(FP), AX
-	MOVQ           colPairs_len+64(FP), DX
-	IMUL3Q         $0x08, DX, DX
-	ADDQ           AX, DX
-	MOVQ           colPairs_cap+72(FP), BX
-	LEAQ           -8(AX)(BX*8), BX
-	MOVQ           BX, 32(SP)
-	MOVQ           chunks+24(FP), BX
-	CMPQ           BX, $0x01
-	JEQ            columns1
-	CMPQ           BX, $0x02
-	JEQ            columns2
-	CMPQ           BX, $0x03
-	JEQ            columns3
-	CMPQ           BX, $0x04
-	JEQ            columns4
-	CMPQ           BX, $0x05
-	JEQ            columns5
-	CMPQ           BX, $0x06
-	JEQ            columns6
-	CMPQ           BX, $0x07
-	JEQ            columns7
+	VPXOR   Y1, Y1, Y1
+	VMOVDQU nibbleBits<>+0(SB), Y0
+	MOVQ    lineBytes+8(FP), AX
+	MOVQ    AX, (SP)
+	MOVQ    cells+16(FP), AX
+	MOVQ    AX, 8(SP)
+	MOVQ    rowPairs_base+32(FP), AX
+	MOVQ    rowPairs_len+40(FP), CX
+	IMUL3Q  $0x08, CX, CX
+	ADDQ    AX, CX
+	SUBQ    CX, AX
+	MOVQ    AX, 16(SP)
+	MOVQ    table+0(FP), DX
+	NEGQ    AX
+	LEAQ    (DX)(AX*4), DX
+	MOVQ    DX, 24(SP)
+	MOVQ    colPairs_base+56(FP), AX
+	MOVQ    colPairs_len+64(FP), DX
+	IMUL3Q  $0x08, DX, DX
+	ADDQ    AX, DX
+	MOVQ    colPairs_cap+72(FP), BX
+	LEAQ    -8(AX)(BX*8), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    chunks+24(FP), BX
+	CMPQ    BX, $0x01
+	JEQ     columns1
+	CMPQ    BX, $0x02
+	JEQ     columns2
+	CMPQ    BX, $0x03
+	JEQ     columns3
+	CMPQ    BX, $0x04
+	JEQ     columns4
+	CMPQ    BX, $0x05
+	JEQ     columns5
+	CMPQ    BX, $0x06
+	JEQ     columns6
+	CMPQ    BX, $0x07
+	JEQ     columns7
 
 columns8:
 	MOVWLZX (AX), BX
@@ -2616,1359 +2568,60 @@ column:
 // Requires: AVX, AVX2, MMX+
 TEXT ·countProducts(SB), NOSPLIT, $24-72
 	VPXOR        Y1, Y1, Y1
-	VPBROADCASTD twoOnes<>+0(SB), Y2
-	VMOVDQU      productBits<>+0(SB), Y0
+	VPBROADCASTD word00010001<>+0(SB), Y2
+	VMOVDQU      nibbleBits<>+0(SB), Y0
 	MOVQ         table+0(FP), AX
 	MOVQ         products+8(FP), CX
 	MOVQ         CX, (SP)
 	MOVQ         cells+16(FP), CX
 	MOVQ         entries+32(FP), DX
 	SHLQ         $0x02, DX
-	MOVQ         perEntry+40(FP), BX
-	MOVQ         BX, SI
-	IMULQ        DX, SI
-	MOVQ         endings_base+48(FP), DI
-	MOVQ         endings_len+56(FP), R8
-	IMUL3Q       $0x08, R8, R8
-	ADDQ         DI, R8
-	MOVQ         R8, 8(SP)
-	MOVQ         SI, 16(SP)
-	MOVQ         DI, SI
+	IMUL3Q       $0x08, DX, BX
+	MOVQ         endings_base+48(FP), SI
+	MOVQ         endings_len+56(FP), DI
+	IMUL3Q       $0x08, DI, DI
+	ADDQ         SI, DI
+	MOVQ         DI, 8(SP)
+	MOVQ         BX, 16(SP)
+	MOVQ         SI, BX
 
 prefetch:
-	MOVL       4(SI), R8
-	IMULQ      DX, R8
-	ADDQ       AX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 -1(R8)(DX*1)
-	ADDQ       $0x00000008, SI
-	CMPQ       SI, 8(SP)
+	MOVL       4(BX), DI
+	IMULQ      DX, DI
+	ADDQ       AX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 -1(DI)(DX*1)
+	ADDQ       $0x00000008, BX
+	CMPQ       BX, 8(SP)
 	JB         prefetch
-	MOVQ       chunks+24(FP), SI
+	MOVQ       chunks+24(FP), BX
+	CMPQ       BX, $0x01
+	JEQ        ending1
 	CMPQ       BX, $0x02
-	JNE        most
-	CMPQ       SI, $0x01
-	JEQ        ending2x1
-	CMPQ       SI, $0x02
-	JEQ        ending2x2
-	CMPQ       SI, $0x03
-	JEQ        ending2x3
-	CMPQ       SI, $0x04
-	JEQ        ending2x4
-	CMPQ       SI, $0x05
-	JEQ        ending2x5
-	CMPQ       SI, $0x06
-	JEQ        ending2x6
+	JEQ        ending2
+	CMPQ       BX, $0x03
+	JEQ        ending3
+	CMPQ       BX, $0x04
+	JEQ        ending4
+	CMPQ       BX, $0x05
+	JEQ        ending5
+	CMPQ       BX, $0x06
+	JEQ        ending6
 
-ending2x7:
-	MOVWLZX (DI), BX
+ending7:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle2x7:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      160(CX)(R9*8), Y4
-	VPAND        160(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      192(CX)(R9*8), Y4
-	VPAND        192(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      160(CX)(R9*8), Y4
-	VPAND        160(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      192(CX)(R9*8), Y4
-	VPAND        192(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      160(CX)(R9*8), Y5
-	VPAND        160(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      192(CX)(R9*8), Y5
-	VPAND        192(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      160(CX)(R9*8), Y5
-	VPAND        160(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      192(CX)(R9*8), Y5
-	VPAND        192(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      160(CX)(R9*8), Y6
-	VPAND        160(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      192(CX)(R9*8), Y6
-	VPAND        192(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      160(CX)(R9*8), Y6
-	VPAND        160(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      192(CX)(R9*8), Y6
-	VPAND        192(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      160(CX)(R9*8), Y7
-	VPAND        160(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      192(CX)(R9*8), Y7
-	VPAND        192(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      160(CX)(R9*8), Y7
-	VPAND        160(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      192(CX)(R9*8), Y7
-	VPAND        192(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x7
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x7
-	VZEROUPPER
-	RET
-
-ending2x6:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x6:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      160(CX)(R9*8), Y4
-	VPAND        160(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      160(CX)(R9*8), Y4
-	VPAND        160(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      160(CX)(R9*8), Y5
-	VPAND        160(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      160(CX)(R9*8), Y5
-	VPAND        160(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      160(CX)(R9*8), Y6
-	VPAND        160(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      160(CX)(R9*8), Y6
-	VPAND        160(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      160(CX)(R9*8), Y7
-	VPAND        160(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      160(CX)(R9*8), Y7
-	VPAND        160(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x6
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x6
-	VZEROUPPER
-	RET
-
-ending2x5:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x5:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      128(CX)(R9*8), Y4
-	VPAND        128(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      128(CX)(R9*8), Y5
-	VPAND        128(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      128(CX)(R9*8), Y6
-	VPAND        128(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      128(CX)(R9*8), Y7
-	VPAND        128(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x5
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x5
-	VZEROUPPER
-	RET
-
-ending2x4:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x4:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      96(CX)(R9*8), Y4
-	VPAND        96(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      96(CX)(R9*8), Y5
-	VPAND        96(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      96(CX)(R9*8), Y6
-	VPAND        96(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      96(CX)(R9*8), Y7
-	VPAND        96(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x4
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x4
-	VZEROUPPER
-	RET
-
-ending2x3:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x3:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      64(CX)(R9*8), Y4
-	VPAND        64(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      64(CX)(R9*8), Y5
-	VPAND        64(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      64(CX)(R9*8), Y6
-	VPAND        64(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      64(CX)(R9*8), Y7
-	VPAND        64(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x3
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x3
-	VZEROUPPER
-	RET
-
-ending2x2:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x2:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	VMOVDQU      32(CX)(R9*8), Y4
-	VPAND        32(R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	VMOVDQU      32(CX)(R9*8), Y5
-	VPAND        32(R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	VMOVDQU      32(CX)(R9*8), Y6
-	VPAND        32(R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	VMOVDQU      32(CX)(R9*8), Y7
-	VPAND        32(R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x2
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x2
-	VZEROUPPER
-	RET
-
-ending2x1:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle2x1:
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y3
-	VPAND        (R10), Y3, Y3
-	VPSHUFB      Y3, Y0, Y3
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	VPADDB       Y4, Y3, Y3
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y3, Y3
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y4
-	VPAND        (R10), Y4, Y4
-	VPSHUFB      Y4, Y0, Y4
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	VPADDB       Y5, Y4, Y4
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y4, Y4
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y5
-	VPAND        (R10), Y5, Y5
-	VPSHUFB      Y5, Y0, Y5
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	VPADDB       Y6, Y5, Y5
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y5, Y5
-	MOVWLZX      (BX), R9
-	MOVWLZX      2(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y6
-	VPAND        (R10), Y6, Y6
-	VPSHUFB      Y6, Y0, Y6
-	MOVWLZX      4(BX), R9
-	MOVWLZX      6(BX), R10
-	LEAQ         (CX)(R10*8), R10
-	VMOVDQU      (CX)(R9*8), Y7
-	VPAND        (R10), Y7, Y7
-	VPSHUFB      Y7, Y0, Y7
-	VPADDB       Y7, Y6, Y6
-	ADDQ         $0x08, BX
-	VPSADBW      Y1, Y6, Y6
-	VPACKUSDW    Y4, Y3, Y3
-	VPACKUSDW    Y6, Y5, Y5
-	VPACKUSDW    Y5, Y3, Y3
-	VPMADDWD     Y2, Y3, Y3
-	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
-	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle2x1
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending2x1
-	VZEROUPPER
-	RET
-
-most:
-	CMPQ SI, $0x01
-	JEQ  ending8x1
-	CMPQ SI, $0x02
-	JEQ  ending8x2
-	CMPQ SI, $0x03
-	JEQ  ending8x3
-	CMPQ SI, $0x04
-	JEQ  ending8x4
-	CMPQ SI, $0x05
-	JEQ  ending8x5
-	CMPQ SI, $0x06
-	JEQ  ending8x6
-
-ending8x7:
-	MOVWLZX (DI), BX
-	IMULQ   16(SP), BX
-	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
-
-bundle8x7:
+bundle7:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x7:
+entry0of7:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4033,12 +2686,12 @@ entry0of8x7:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x7
+	JB      entry0of7
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x7:
+entry1of7:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4103,12 +2756,12 @@ entry1of8x7:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x7
+	JB      entry1of7
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x7:
+entry2of7:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4173,12 +2826,12 @@ entry2of8x7:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x7
+	JB      entry2of7
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x7:
+entry3of7:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -4243,39 +2896,39 @@ entry3of8x7:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x7
+	JB           entry3of7
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x7
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x7
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle7
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending7
 	VZEROUPPER
 	RET
 
-ending8x6:
-	MOVWLZX (DI), BX
+ending6:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x6:
+bundle6:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x6:
+entry0of6:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4332,12 +2985,12 @@ entry0of8x6:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x6
+	JB      entry0of6
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x6:
+entry1of6:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4394,12 +3047,12 @@ entry1of8x6:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x6
+	JB      entry1of6
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x6:
+entry2of6:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4456,12 +3109,12 @@ entry2of8x6:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x6
+	JB      entry2of6
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x6:
+entry3of6:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -4518,39 +3171,39 @@ entry3of8x6:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x6
+	JB           entry3of6
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x6
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x6
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle6
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending6
 	VZEROUPPER
 	RET
 
-ending8x5:
-	MOVWLZX (DI), BX
+ending5:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x5:
+bundle5:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x5:
+entry0of5:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4599,12 +3252,12 @@ entry0of8x5:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x5
+	JB      entry0of5
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x5:
+entry1of5:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4653,12 +3306,12 @@ entry1of8x5:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x5
+	JB      entry1of5
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x5:
+entry2of5:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4707,12 +3360,12 @@ entry2of8x5:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x5
+	JB      entry2of5
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x5:
+entry3of5:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -4761,39 +3414,39 @@ entry3of8x5:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x5
+	JB           entry3of5
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x5
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x5
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle5
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending5
 	VZEROUPPER
 	RET
 
-ending8x4:
-	MOVWLZX (DI), BX
+ending4:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x4:
+bundle4:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x4:
+entry0of4:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4834,12 +3487,12 @@ entry0of8x4:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x4
+	JB      entry0of4
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x4:
+entry1of4:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4880,12 +3533,12 @@ entry1of8x4:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x4
+	JB      entry1of4
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x4:
+entry2of4:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -4926,12 +3579,12 @@ entry2of8x4:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x4
+	JB      entry2of4
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x4:
+entry3of4:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -4972,39 +3625,39 @@ entry3of8x4:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x4
+	JB           entry3of4
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x4
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x4
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle4
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending4
 	VZEROUPPER
 	RET
 
-ending8x3:
-	MOVWLZX (DI), BX
+ending3:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x3:
+bundle3:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x3:
+entry0of3:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5037,12 +3690,12 @@ entry0of8x3:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x3
+	JB      entry0of3
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x3:
+entry1of3:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5075,12 +3728,12 @@ entry1of8x3:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x3
+	JB      entry1of3
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x3:
+entry2of3:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5113,12 +3766,12 @@ entry2of8x3:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x3
+	JB      entry2of3
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x3:
+entry3of3:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -5151,39 +3804,39 @@ entry3of8x3:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x3
+	JB           entry3of3
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x3
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x3
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle3
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending3
 	VZEROUPPER
 	RET
 
-ending8x2:
-	MOVWLZX (DI), BX
+ending2:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x2:
+bundle2:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x2:
+entry0of2:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5208,12 +3861,12 @@ entry0of8x2:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x2
+	JB      entry0of2
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x2:
+entry1of2:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5238,12 +3891,12 @@ entry1of8x2:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x2
+	JB      entry1of2
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x2:
+entry2of2:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5268,12 +3921,12 @@ entry2of8x2:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x2
+	JB      entry2of2
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x2:
+entry3of2:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -5298,39 +3951,39 @@ entry3of8x2:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x2
+	JB           entry3of2
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x2
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x2
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle2
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending2
 	VZEROUPPER
 	RET
 
-ending8x1:
-	MOVWLZX (DI), BX
+ending1:
+	MOVWLZX (SI), BX
 	IMULQ   16(SP), BX
 	ADDQ    (SP), BX
-	MOVL    4(DI), SI
-	IMULQ   DX, SI
-	ADDQ    AX, SI
-	LEAQ    (SI)(DX*1), R8
+	MOVL    4(SI), DI
+	IMULQ   DX, DI
+	ADDQ    AX, DI
+	LEAQ    (DI)(DX*1), R8
 
-bundle8x1:
+bundle1:
 	VPXOR Y3, Y3, Y3
 	LEAQ  32(BX), R9
 
-entry0of8x1:
+entry0of1:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5347,12 +4000,12 @@ entry0of8x1:
 	VPADDB  Y4, Y3, Y3
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry0of8x1
+	JB      entry0of1
 	VPSADBW Y1, Y3, Y3
 	VPXOR   Y4, Y4, Y4
 	LEAQ    32(BX), R9
 
-entry1of8x1:
+entry1of1:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5369,12 +4022,12 @@ entry1of8x1:
 	VPADDB  Y5, Y4, Y4
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry1of8x1
+	JB      entry1of1
 	VPSADBW Y1, Y4, Y4
 	VPXOR   Y5, Y5, Y5
 	LEAQ    32(BX), R9
 
-entry2of8x1:
+entry2of1:
 	MOVWLZX (BX), R10
 	MOVWLZX 2(BX), R11
 	LEAQ    (CX)(R11*8), R11
@@ -5391,12 +4044,12 @@ entry2of8x1:
 	VPADDB  Y6, Y5, Y5
 	ADDQ    $0x00000008, BX
 	CMPQ    BX, R9
-	JB      entry2of8x1
+	JB      entry2of1
 	VPSADBW Y1, Y5, Y5
 	VPXOR   Y6, Y6, Y6
 	LEAQ    32(BX), R9
 
-entry3of8x1:
+entry3of1:
 	MOVWLZX      (BX), R10
 	MOVWLZX      2(BX), R11
 	LEAQ         (CX)(R11*8), R11
@@ -5413,33 +4066,24 @@ entry3of8x1:
 	VPADDB       Y7, Y6, Y6
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, R9
-	JB           entry3of8x1
+	JB           entry3of1
 	VPSADBW      Y1, Y6, Y6
 	VPACKUSDW    Y4, Y3, Y3
 	VPACKUSDW    Y6, Y5, Y5
 	VPACKUSDW    Y5, Y3, Y3
 	VPMADDWD     Y2, Y3, Y3
 	VEXTRACTI128 $0x01, Y3, X4
-	VPADDD       (SI), X4, X4
+	VPADDD       (DI), X4, X4
 	VPADDD       X3, X4, X4
-	VMOVDQU      X4, (SI)
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, R8
-	JB           bundle8x1
-	ADDQ         $0x00000008, DI
-	CMPQ         DI, 8(SP)
-	JB           ending8x1
+	VMOVDQU      X4, (DI)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, R8
+	JB           bundle1
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, 8(SP)
+	JB           ending1
 	VZEROUPPER
 	RET
-
-DATA twoOnes<>+0(SB)/4, $0x00010001
-GLOBL twoOnes<>(SB), RODATA|NOPTR, $4
-
-DATA productBits<>+0(SB)/8, $0x0302020102010100
-DATA productBits<>+8(SB)/8, $0x0403030203020201
-DATA productBits<>+16(SB)/8, $0x0302020102010100
-DATA productBits<>+24(SB)/8, $0x0403030203020201
-GLOBL productBits<>(SB), RODATA|NOPTR, $32
 
 DATA pairBytes<>+0(SB)/8, $0x0b030a0209010800
 DATA pairBytes<>+8(SB)/8, $0x0f070e060d050c04
@@ -5633,8 +4277,8 @@ TEXT ·turnSlices(SB), NOSPLIT, $0-24
 	SHLQ         $0x08, CX
 	ADDQ         AX, CX
 	LEAQ         2048(AX), DX
-	VPBROADCASTD sliceOnes<>+0(SB), Y0
-	VPBROADCASTD sliceTwos<>+0(SB), Y1
+	VPBROADCASTD word55555555<>+0(SB), Y0
+	VPBROADCASTD word33333333<>+0(SB), Y1
 
 bits:
 	VMOVDQU (DX), Y2
@@ -5683,12 +4327,6 @@ bits:
 	JB      bits
 	VZEROUPPER
 	RET
-
-DATA sliceOnes<>+0(SB)/4, $0x55555555
-GLOBL sliceOnes<>(SB), RODATA|NOPTR, $4
-
-DATA sliceTwos<>+0(SB)/4, $0x33333333
-GLOBL sliceTwos<>(SB), RODATA|NOPTR, $4
 
 // func spreadCells(columns *byte, cells *byte, rows *[2][4]uint32, cols uint32)
 // Requires: AVX, AVX2, BMI
@@ -5759,8 +4397,8 @@ column:
 // func countBundles(table *uint32, columns *byte, bundles []struct{}, slices int, entries int, endings []uint64)
 // Requires: AVX, AVX2, MMX+
 TEXT ·countBundles(SB), NOSPLIT, $0-80
-	VPBROADCASTD bundleOnes<>+0(SB), Y1
-	VMOVDQU      productBits<>+0(SB), Y0
+	VPBROADCASTD word00010001<>+0(SB), Y1
+	VMOVDQU      nibbleBits<>+0(SB), Y0
 	MOVQ         table+0(FP), AX
 	MOVQ         columns+8(FP), CX
 	MOVQ         entries+48(FP), DX
@@ -10104,9 +8742,6 @@ ending2x16:
 	JB         ending2x16
 	VZEROUPPER
 	RET
-
-DATA bundleOnes<>+0(SB)/4, $0x00010001
-GLOBL bundleOnes<>(SB), RODATA|NOPTR, $4
 
 // func crossSum(a *byte, b *byte, weights *byte) (sum uint64, bitsSeen uint16)
 // Requires: AVX, AVX2

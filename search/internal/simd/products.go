@@ -62,7 +62,7 @@ type ProductTail struct {
 	Diagonals int // of a node
 	Rows      []PickedRow
 	// Entries is how many a line of the table has, a multiple of ProductBundle. PerEntry is how
-	// many products each adds up: 2 or 8.
+	// many products each adds up: 8 or, if the steps have no bundles, 2.
 	Entries, PerEntry int
 	Products          []Product // [pair of columns][entry][product]
 	Table             []uint32  // [line][entry]; the caller must see that none overflows
@@ -90,6 +90,9 @@ func (t *ProductTally) allocate() {
 func (t *ProductTally) Add(tail *ProductTail, nodes []uint64, cols uint32, endings []Ending) {
 	t.allocate()
 	s := tail.Steps
+	if s.HasBundles() && tail.PerEntry != 8 {
+		panic("these steps count entries of 2 products only in bundles")
+	}
 	for len(nodes) > 0 {
 		chunks := 0
 		for ; chunks < productChunks && len(nodes) > 0; chunks++ {

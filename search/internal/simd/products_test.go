@@ -35,8 +35,12 @@ func TestProductsCountTheNodesWithBothCellsFree(t *testing.T) {
 		const pairs, lines, before = 3, 4, 1 << 20
 		random, endings := seeded(), []Ending{NewEnding(1, 2, 0), NewEnding(0, 1, 3), NewEnding(0, 2, 0)}
 		var tally ProductTally
+		sizes := []int{8, 2}
+		if s.HasBundles() {
+			sizes = sizes[:1]
+		}
 		for chunks := range productChunks + 2 {
-			for _, perEntry := range []int{2, 8} {
+			for _, perEntry := range sizes {
 				for _, draw := range []density{allFree, mostlyFree} {
 					nodes, entries := make([]uint64, (chunks+1)*s.chunkSlots-random.IntN(2)*random.IntN(s.chunkSlots)), ProductBundle*(1+random.IntN(3))
 					for i := range nodes {

@@ -58,7 +58,7 @@ func spreadCells() {
 // countBundles has a copy of its loop for each number of slices, and for one bundle or two.
 func countBundles() {
 	TEXT("countBundles", NOSPLIT, "func(table *uint32, columns *byte, bundles []struct{}, slices, entries int, endings []uint64)")
-	c := bundleCounter{bitsOf: YMM(), ones: everyWord("bundleOnes", 0x00010001)}
+	c := bundleCounter{bitsOf: YMM(), ones: everyWord(0x00010001)}
 	VMOVDQU(nibbleBits(), c.bitsOf)
 	c.table, c.columns, c.lineBytes = Argument("table"), Argument("columns"), Argument("entries")
 	c.peaceful = Load(Param("bundles").Base(), GP64())

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -34,13 +33,9 @@ type counter struct {
 // count writes the step for counts of one width, with a loop for each number of chunks.
 func count(width, entryBytes int, prepare func() adder) {
 	name := fmt.Sprintf("count%d", width)
-	nibbleBits := GLOBL(name+"Bits", RODATA|NOPTR)
-	for nibble := range 16 {
-		DATA(nibble, U8(bits.OnesCount(uint(nibble))))
-	}
 	TEXT(name, NOSPLIT, fmt.Sprintf("func(table *uint%d, lineBytes int, cells *byte, chunks int, rowPairs, colPairs []struct{})", width))
 	c := counter{bitsOf: YMM(), entryScale: uint8(entryBytes / pairBytes), add: prepare()}
-	VBROADCASTI128(nibbleBits, c.bitsOf)
+	VMOVDQU(nibbleBits(), c.bitsOf)
 	c.lineBytes, c.cells = OnStack(Argument("lineBytes")), OnStack(Argument("cells"))
 
 	rowPair, rowPairsEnd := SliceArgument("rowPairs", pairBytes)
@@ -134,7 +129,7 @@ func add16() adder {
 }
 
 func add32() adder {
-	bytes, words, full := everyWord("byteOnes", 0x01010101), everyWord("wordOnes", 0x00010001), everyWord("full32", full32)
+	bytes, words, full := everyWord(0x01010101), everyWord(0x00010001), everyWord(full32)
 	return func(entry Mem, counts VecVirtual) {
 		VPMADDUBSW(bytes, counts, counts)
 		VPMADDWD(words, counts, counts)

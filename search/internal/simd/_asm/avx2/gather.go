@@ -8,7 +8,11 @@ import (
 	. "github.com/nqueens/nqueens/search/internal/simd/_asm/emit"
 )
 
-const block = 16 // nodes, as in ../../simd.go
+const (
+	block = 16 // nodes, as in ../../simd.go
+	// farAhead is how many bytes ahead a level is fetched into the second-level cache.
+	farAhead = 16384
+)
 
 // packTable has, for each set of four nodes, the permutation that moves them to the
 // front. A set has two bits for each node, and its permutation starts at 8 times that
@@ -68,7 +72,7 @@ func gather() {
 		children[i], fits[i] = YMM(), YMM()
 		if i%2 == 0 {
 			PREFETCHT0(Indexed(node, ahead, 1).Offset(i * vectorBytes))
-			PREFETCHT1(At(node, 16384+i*vectorBytes))
+			PREFETCHT1(At(node, farAhead+i*vectorBytes))
 		}
 		VPXOR(At(node, i*vectorBytes), cell, children[i])
 		VPAND(children[i], cell, fits[i])

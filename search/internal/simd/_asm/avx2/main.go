@@ -2,6 +2,10 @@
 package main
 
 import (
+	"fmt"
+	"math/bits"
+	"sync"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -45,9 +49,20 @@ func zeroVector() VecVirtual {
 	return zero
 }
 
+// words has the constants that everyWord has declared.
+var words = map[uint32]Mem{}
+
 // everyWord gives a vector with the same value in all of its 32-bit words.
-func everyWord(name string, value uint32) VecVirtual {
+func everyWord(value uint32) VecVirtual {
+	if _, declared := words[value]; !declared {
+		words[value] = ConstData(fmt.Sprintf("word%08X", value), U32(value))
+	}
 	vector := YMM()
-	VPBROADCASTD(ConstData(name, U32(value)), vector)
+	VPBROADCASTD(words[value], vector)
 	return vector
 }
+
+// nibbleBits is a vector with the number of bits in each nibble, for VPSHUFB.
+var nibbleBits = sync.OnceValue(func() Mem {
+	return Bytes("nibbleBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
+})

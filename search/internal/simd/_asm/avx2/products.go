@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/bits"
-	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -16,8 +14,8 @@ import (
 const (
 	productChunks  = 7
 	productBundle  = 4
-	fewestProducts = 2
-	mostProducts   = 8
+	perEntry       = 8 // products; entries of 2 are counted in bundles
+	productsAtOnce = 2
 	cellBytes      = productChunks * vectorBytes
 	productUnit    = 8
 	productBytes   = 4
@@ -25,10 +23,6 @@ const (
 	pickedRowCells = 24 * 4
 	pickedRowBytes = pickedRowCells + 4
 )
-
-var nibbleBits = sync.OnceValue(func() Mem {
-	return Bytes("productBits", vectorBytes, func(i int) int { return bits.OnesCount(uint(i % 16)) })
-})
 
 func pickCells() {
 	TEXT("pickCells", NOSPLIT, "func(cells, diagonals *byte, rows []struct{}, cols, slotBits uint32)")
@@ -59,27 +53,20 @@ func pickCells() {
 	RET()
 }
 
-// countProducts has a copy of its loops for each number of chunks, and for each number of an entry's products.
+// countProducts has a copy of its loops for each number of chunks.
 func countProducts() {
 	TEXT("countProducts", NOSPLIT, "func(table *uint32, products *uint32, cells *byte, chunks, entries, perEntry int, endings []uint64)")
-	c := productCounter{bitsOf: YMM(), zero: zeroVector(), ones: everyWord("twoOnes", 0x00010001)}
+	c := productCounter{bitsOf: YMM(), zero: zeroVector(), ones: everyWord(0x00010001)}
 	VMOVDQU(nibbleBits(), c.bitsOf)
 	c.table, c.products, c.cells = Argument("table"), OnStack(Argument("products")), Argument("cells")
 	c.lineBytes = Argument("entries")
 	SHLQ(U8(2), c.lineBytes)
-	perEntry, pairBytes := Argument("perEntry"), GP64()
-	MOVQ(perEntry, pairBytes)
-	IMULQ(c.lineBytes, pairBytes) // a product is as large as an entry
+	pairBytes := GP64()
+	IMUL3Q(U8(perEntry), c.lineBytes, pairBytes) // a product is as large as an entry
 	ending, end := SliceArgument("endings", endingBytes)
 	c.ending, c.last, c.pairBytes = ending, OnStack(end), OnStack(pairBytes)
 	c.prefetchLines()
-
-	chunks := Argument("chunks")
-	CMPQ(perEntry, U8(fewestProducts))
-	JNE(LabelRef("most"))
-	c.forEachLength(chunks, fewestProducts)
-	Label("most")
-	c.forEachLength(chunks, mostProducts)
+	c.forEachLength(Argument("chunks"))
 }
 
 // productCounter is what the loops of countProducts share.
@@ -106,8 +93,8 @@ func (c productCounter) findLine(ending, line GPVirtual) {
 	ADDQ(c.table, line)
 }
 
-func (c productCounter) forEachLength(chunks GPVirtual, perEntry int) {
-	label := func(name string, count int) string { return fmt.Sprintf("%s%dx%d", name, perEntry, count) }
+func (c productCounter) forEachLength(chunks GPVirtual) {
+	label := func(name string, count int) string { return fmt.Sprintf("%s%d", name, count) }
 	for count := 1; count < productChunks; count++ {
 		CMPQ(chunks, U8(count))
 		JEQ(LabelRef(label("ending", count)))
@@ -124,7 +111,7 @@ func (c productCounter) forEachLength(chunks GPVirtual, perEntry int) {
 		Label(label("bundle", count))
 		var sums [productBundle]VecVirtual
 		for i := range sums {
-			sums[i] = c.sumEntry(product, count, perEntry, label(fmt.Sprintf("entry%dof", i), count))
+			sums[i] = c.sumEntry(product, count, label(fmt.Sprintf("entry%dof", i), count))
 		}
 		c.addBundle(sums, entry)
 		Next(label("bundle", count), entry, lineEnd, 4*productBundle)
@@ -135,15 +122,11 @@ func (c productCounter) forEachLength(chunks GPVirtual, perEntry int) {
 }
 
 // sumEntry counts an entry's products in four quadwords, and steps past them.
-func (c productCounter) sumEntry(product GPVirtual, chunks, perEntry int, loop string) VecVirtual {
-	var sum VecVirtual
-	end := GP64()
-	if perEntry > fewestProducts {
-		sum = zeroVector()
-		LEAQ(At(product, perEntry*productBytes), end)
-		Label(loop)
-	}
-	for i := range fewestProducts {
+func (c productCounter) sumEntry(product GPVirtual, chunks int, loop string) VecVirtual {
+	sum, end := zeroVector(), GP64()
+	LEAQ(At(product, perEntry*productBytes), end)
+	Label(loop)
+	for i := range productsAtOnce {
 		first, second := GP64(), GP64()
 		MOVWLZX(At(product, i*productBytes), first.As32())
 		MOVWLZX(At(product, i*productBytes+2), second.As32())
@@ -153,18 +136,10 @@ func (c productCounter) sumEntry(product GPVirtual, chunks, perEntry int, loop s
 			VMOVDQU(Indexed(c.cells, first, productUnit).Offset(chunk*vectorBytes), both)
 			VPAND(At(second, chunk*vectorBytes), both, both)
 			VPSHUFB(both, c.bitsOf, both)
-			if sum == nil {
-				sum = both
-			} else {
-				VPADDB(both, sum, sum)
-			}
+			VPADDB(both, sum, sum)
 		}
 	}
-	if perEntry > fewestProducts {
-		Next(loop, product, end, fewestProducts*productBytes)
-	} else {
-		ADDQ(U8(fewestProducts*productBytes), product)
-	}
+	Next(loop, product, end, productsAtOnce*productBytes)
 	VPSADBW(c.zero, sum, sum)
 	return sum
 }

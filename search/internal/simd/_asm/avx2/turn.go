@@ -38,7 +38,7 @@ func turn() {
 	ADDQ(U8(vectorBytes), between)
 	Next("bytes", chunk, end, groupBytes)
 
-	turnBits(work, "swap")
+	turnBits(work)
 }
 
 // turnSlices gives each group two vectors of each slice.
@@ -63,16 +63,16 @@ func turnSlices() {
 			}
 		}
 	}
-	turnBits(work, "slice")
+	turnBits(work)
 }
 
-// turnBits ends a turn. Its constants' names start with the prefix.
-func turnBits(work GPVirtual, prefix string) {
+// turnBits ends a turn.
+func turnBits(work GPVirtual) {
 	end, between := Argument("bytes"), GP64()
 	SHLQ(U8(8), end)
 	ADDQ(work, end)
 	LEAQ(At(work, 64*vectorBytes), between)
-	ones, twos := everyWord(prefix+"Ones", 0x55555555), everyWord(prefix+"Twos", 0x33333333)
+	ones, twos := everyWord(0x55555555), everyWord(0x33333333)
 	Label("bits")
 	v := load(between, 0, 1, 2, 3)
 	swapBits(v, 1, ones)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"flag"
 	"math/big"
 	"runtime"
@@ -33,10 +34,19 @@ func BenchmarkWholeTasks(b *testing.B) {
 }
 
 var (
-	boardSize = flag.Int("size", 28, "for BenchmarkKernels, the board's size")
+	boardSize = flag.Int("size", 28, "for BenchmarkKernels and BenchmarkCard, the board's size")
 	kindName  = flag.String("kind", string(All), "for BenchmarkKernels, the kind of solutions")
-	taskCount = flag.Int64("tasks", 0, "for BenchmarkKernels, about how many tasks the plan has")
+	taskCount = flag.Int64("tasks", 0, "for BenchmarkKernels and BenchmarkCard, about how many tasks the plan has")
 )
+
+// solveTimed adds the task's CPU time to cpu.
+func solveTimed(ctx context.Context, solver *Solver, plan *Plan, task int64, cpu *time.Duration) (*big.Int, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	start := cputime.Thread()
+	defer func() { *cpu += cputime.Thread() - start }()
+	return solver.Solve(ctx, plan, task)
+}
 
 // BenchmarkKernels solves a plan's first tasks with the two fastest kernels at once. It fails
 // if they differ, and reports the ratio of their CPU times. On one core, as under taskset, both
@@ -54,11 +64,7 @@ func BenchmarkKernels(b *testing.B) {
 		var both errgroup.Group
 		for i, solver := range solvers {
 			both.Go(func() (err error) {
-				runtime.LockOSThread()
-				defer runtime.UnlockOSThread()
-				start := cputime.Thread()
-				subtotals[i], err = solver.Solve(b.Context(), plan, task)
-				cpu[i] += cputime.Thread() - start
+				subtotals[i], err = solveTimed(b.Context(), solver, plan, task, &cpu[i])
 				return err
 			})
 		}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 	"runtime"
@@ -70,7 +71,7 @@ func (p *Plan) solve(ctx context.Context, solvers []*Solver, progress func(Progr
 		group.Go(func() error {
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
-			start := cputime.Thread()
+			start, onCards := cputime.Thread(), solver.CardTime()
 			for task := taken.Add(1) - 1; task < p.Tasks(); task = taken.Add(1) - 1 {
 				subtotal, err := solver.Solve(ctx, p, task)
 				if err != nil {
@@ -83,7 +84,7 @@ func (p *Plan) solve(ctx context.Context, solvers []*Solver, progress func(Progr
 				progress(sofar)
 				sumLock.Unlock()
 			}
-			cpu.Add(int64(cputime.Thread() - start))
+			cpu.Add(int64(cmp.Or(solver.CardTime()-onCards, cputime.Thread()-start)))
 			return nil
 		})
 	}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/nqueens/nqueens/search/internal/parity"
 )
 
 // With fewer samples that hold a solution, their scatter cannot be judged.
@@ -20,7 +22,7 @@ type Estimate struct {
 	Count     *big.Int
 	Low, High *big.Int // the 95% interval; 0 and a sure bound if samples met too few solutions
 	Exact     bool     // the whole plan was solved
-	// CPUSeconds is for the whole plan, on this machine and the solvers' kernel.
+	// CPUSeconds is for the whole plan, on this machine and the solvers' kernel. For the CUDA kernel it is the time of one card.
 	CPUSeconds float64
 	// The numbers of random pieces behind Count and CPUSeconds; 0 if Exact.
 	CountSamples, TimeSamples int
@@ -41,8 +43,12 @@ func (p *Plan) Estimate(ctx context.Context, limit time.Duration, solvers ...*So
 		return Estimate{}, err
 	}
 	after := func(share float64) time.Time { return start.Add(time.Duration(share * float64(limit))) }
+	atOnce := min(int64(len(solvers)), p.Tasks())
+	if _, wholeBoard := p.parts[0].split.(*parity.Split); wholeBoard && solvers[0].cards != nil {
+		atOnce = min(atOnce, int64(solvers[0].cards.Count()))
+	}
 	fits := func(cpuSeconds float64, end time.Time) bool {
-		return cpuSeconds < time.Until(end).Seconds()*float64(min(int64(len(solvers)), p.Tasks()))
+		return cpuSeconds < time.Until(end).Seconds()*float64(atOnce)
 	}
 	// The model spares small plans the sampling. Others are sampled briefly first, which
 	// says whether they fit, and leaves an estimate if a busy machine makes them overrun.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/board"
+
+	"github.com/nqueens/nqueens/internal/tests/must"
 )
 
 // sampleCounts estimates from a fixed number of samples of each part, so that no clock is involved.
@@ -16,7 +18,7 @@ func sampleCounts(ctx context.Context, plan *Plan, solver *Solver, random *rand.
 	s := newSurvey(plan)
 	for _, series := range s.series {
 		for !series.timed && series.size < samples {
-			s.sample(ctx, series, solver, random)
+			must.Do(s.sample(ctx, series, solver, random))
 		}
 	}
 	return s.estimate()

@@ -6,38 +6,50 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/nqueens/nqueens/internal/tests/must"
 )
+
+// goldenTask is a line of a file in testdata.
+type goldenTask struct {
+	Spec
+	Fingerprint string
+	Tasks, Task int64
+	Count       string // empty where a task is too long for a test
+}
+
+func readGolden(t *testing.T, name string) (tasks []goldenTask) {
+	for line := range bytes.Lines(must.Get(os.ReadFile("testdata/" + name))) {
+		var golden goldenTask
+		if err := json.Unmarshal(line, &golden); err != nil {
+			t.Fatal(err)
+		}
+		tasks = append(tasks, golden)
+	}
+	return tasks
+}
+
+func (g goldenTask) check(t *testing.T, solvers ...*Solver) {
+	plan := newPlan(t, g.Spec)
+	if plan.Fingerprint() != g.Fingerprint || plan.Tasks() != g.Tasks {
+		t.Errorf("%+v now has fingerprint %s and %d tasks", g, plan.Fingerprint(), plan.Tasks())
+	}
+	for _, solver := range solvers {
+		if g.Count == "" || testing.Short() && g.N > 17 {
+			break
+		}
+		if got, err := solver.Solve(t.Context(), plan, g.Task); err != nil || got.String() != g.Count {
+			t.Errorf("%+v on %s now counts %v, %v", g, solver.kernel, got, err)
+		}
+	}
+}
 
 // Stored runs and published exports rest on these. A line that no longer holds
 // calls for a new plan version, never for a new line.
 func TestPlanVersionsKeepTheirMeaning(t *testing.T) {
-	text, err := os.ReadFile("testdata/golden.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
 	solvers := everySolver(t)
-	for line := range bytes.Lines(text) {
-		var golden struct {
-			Spec
-			Fingerprint string
-			Tasks, Task int64
-			Count       string // empty where a task is too long for a test
-		}
-		if err := json.Unmarshal(line, &golden); err != nil {
-			t.Fatal(err)
-		}
-		plan := newPlan(t, golden.Spec)
-		if plan.Fingerprint() != golden.Fingerprint || plan.Tasks() != golden.Tasks {
-			t.Errorf("%s now has fingerprint %s and %d tasks", line, plan.Fingerprint(), plan.Tasks())
-		}
-		for _, solver := range solvers {
-			if golden.Count == "" || testing.Short() && golden.N > 17 {
-				break
-			}
-			if got, err := solver.Solve(t.Context(), plan, golden.Task); err != nil || got.String() != golden.Count {
-				t.Errorf("%s on %s now counts %v, %v", line, solver.kernel, got, err)
-			}
-		}
+	for _, golden := range readGolden(t, "golden.jsonl") {
+		golden.check(t, solvers...)
 	}
 }
 

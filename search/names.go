@@ -64,6 +64,7 @@ const (
 	AVX2   Kernel = "avx2"   // amd64 with AVX2 and BMI2
 	AVX512 Kernel = "avx512" // amd64 with AVX-512, as from Ice Lake and Zen 4 on
 	NEON   Kernel = "neon"   // arm64
+	CUDA   Kernel = "cuda"   // NVIDIA cards, under Linux on amd64; see [Cards]
 	// Plain is a second, slower search for the tasks that have no vector kernel, so that a lone machine
 	// can check them. It solves all others as Go does.
 	Plain Kernel = "plain"

@@ -54,17 +54,20 @@ func TestNamesAreReadAsTyped(t *testing.T) {
 }
 
 func TestAKernelThatCannotRunSaysWhy(t *testing.T) {
-	refused := 0
+	refused, runnable := 0, Kernels()
+	if _, err := Devices(); err == nil {
+		runnable = append(runnable, CUDA)
+	}
 	for _, kernel := range append(AllKernels(), "abacus") {
 		_, err := NewSolver(kernel)
-		if available := slices.Contains(Kernels(), kernel); available != (err == nil) {
+		if available := slices.Contains(runnable, kernel); available != (err == nil) {
 			t.Errorf("%s is available: %t, but gives %v", kernel, available, err)
 		}
 		if err != nil && strings.Contains(err.Error(), "cannot run the "+string(kernel)+" kernel: ") {
 			refused++
 		}
 	}
-	if refused != len(AllKernels())-len(Kernels())+1 || refused < 2 {
+	if refused != len(AllKernels())-len(runnable)+1 || refused < 2 {
 		t.Errorf("%d kernels were refused with a reason", refused)
 	}
 }

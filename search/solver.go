@@ -9,67 +9,7 @@ import (
 
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
-	"github.com/nqueens/nqueens/search/internal/prefix"
-	"github.com/nqueens/nqueens/search/internal/tight"
 )
-
-// Kernels lists the kernels that this processor and build can run, fastest first.
-func Kernels() (available []Kernel) {
-	for _, k := range parity.Kernels {
-		if k.Unavailable() == nil {
-			available = append(available, Kernel(k.Name))
-		}
-	}
-	return available
-}
-
-// AllKernels lists every kernel, whether or not it can run here.
-func AllKernels() (all []Kernel) {
-	for _, k := range parity.Kernels {
-		all = append(all, Kernel(k.Name))
-	}
-	return all
-}
-
-// KernelsFor lists the kernels here that solve a task by different code, fastest first.
-func KernelsFor(plan *Plan, task int64) []Kernel {
-	if plan.plainSlowdown(task) > 0 {
-		return []Kernel{Go, Plain}
-	}
-	return Kernels()
-}
-
-// plainSlowdown is about how much slower Plain is than Go, and 0 for a task that has vector kernels instead.
-func (p *Plan) plainSlowdown(task int64) float64 {
-	if p.check(task) != nil {
-		return 0
-	}
-	switch p.parts[p.PartOf(task)].split.(type) {
-	case *prefix.Split, *tight.Split:
-		return 5
-	case *pairing.Split:
-		return 50
-	}
-	return 0
-}
-
-// RoughSlowdown is about how many times longer a task takes on one kernel than on another.
-func RoughSlowdown(plan *Plan, task int64, on, than Kernel) float64 {
-	cost := func(k Kernel) float64 {
-		switch {
-		case plan.plainSlowdown(task) > 0 && k == Plain:
-			return plan.plainSlowdown(task)
-		case plan.plainSlowdown(task) > 0:
-			return 1
-		case k == AVX512:
-			return 0.5
-		case k == Go || k == Plain:
-			return 25
-		}
-		return 1
-	}
-	return cost(on) / cost(than)
-}
 
 // Solver computes subtotals. It keeps its working memory between tasks, so use
 // one for each goroutine.
@@ -77,29 +17,37 @@ type Solver struct {
 	kernel  Kernel
 	parity  *parity.Solver
 	pairing pairing.Counter
+	cards   *Cards // nil but for the CUDA kernel
 }
 
-// NewSolver makes a solver, or says what the processor lacks for the kernel.
+// NewSolver makes a solver, or says what the machine lacks for the kernel. Those of the CUDA kernel share every card.
 func NewSolver(kernel Kernel) (*Solver, error) {
-	if kernel == Auto || kernel == "" {
-		kernel = Kernels()[0]
-	}
-	reason := errors.New("there is none of that name")
-	name := kernel
-	if kernel == Plain {
-		name = Go
-	}
-	if index := slices.Index(AllKernels(), name); index >= 0 {
-		row := parity.Kernels[index]
-		if reason = row.Unavailable(); reason == nil {
-			solver := &Solver{kernel: kernel, parity: parity.NewSolver(row), pairing: new(pairing.Lists)}
-			if kernel == Plain {
-				solver.pairing = new(pairing.Plain)
-			}
-			return solver, nil
+	switch kernel {
+	case Auto, "":
+		return solverOn(fastestKernel()), nil
+	case CUDA:
+		cards, err := everyCard()
+		if err != nil {
+			return nil, err
 		}
+		return cards.NewSolver(), nil
+	case Plain:
+		solver := solverOn(parity.Kernels[slices.Index(AllKernels(), Go)])
+		solver.kernel, solver.pairing = Plain, new(pairing.Plain)
+		return solver, nil
 	}
-	return nil, fmt.Errorf("this machine cannot run the %s kernel: %w; its fastest is %s", kernel, reason, Kernels()[0])
+	index := slices.Index(AllKernels(), kernel)
+	if index < 0 {
+		return nil, cannotRun(kernel, errors.New("there is none of that name"))
+	}
+	if err := parity.Kernels[index].Unavailable(); err != nil {
+		return nil, cannotRun(kernel, err)
+	}
+	return solverOn(parity.Kernels[index]), nil
+}
+
+func solverOn(row parity.Kernel) *Solver {
+	return &Solver{kernel: Kernel(row.Name), parity: parity.NewSolver(row), pairing: new(pairing.Lists)}
 }
 
 // Solve computes a task's subtotal. It gives up soon after ctx ends.
@@ -132,14 +80,8 @@ type backtracking interface {
 	CountPlainly(ctx context.Context, chunk int64) (*big.Int, error)
 }
 
-// Kernel is the kernel that Solve uses for a task. Only tasks of tiles have
-// vector kernels.
-func (s *Solver) Kernel(plan *Plan, task int64) Kernel {
-	if (plan.plainSlowdown(task) > 0) != (s.kernel == Plain) {
-		return Go
-	}
-	return s.kernel
-}
+// Kernel is the kernel that Solve uses for a task.
+func (s *Solver) Kernel(plan *Plan, task int64) Kernel { return s.kernel.For(plan, task) }
 
 // ErrSelfCheck means that the build or the processor gave a wrong answer to a known question.
 var ErrSelfCheck = parity.ErrSelfCheck
@@ -165,6 +107,11 @@ func (s *Solver) CheckFor(ctx context.Context, plan *Plan) error {
 // SelfCheck counts a few small boards and compares with the published values, to
 // catch a broken build or processor before it is given real work.
 func (s *Solver) SelfCheck(ctx context.Context) error {
+	if s.cards != nil {
+		if err := s.cards.shared.SelfCheck(ctx); err != nil {
+			return err
+		}
+	}
 	for _, spec := range []Spec{
 		{Problem: Problem{N: 12, Kind: Distinct}},
 		{Problem: Problem{N: 13}},

@@ -1,11 +1,14 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
@@ -53,27 +56,27 @@ func newSurvey(plan *Plan) *survey {
 // run samples until the deadline, and until every series has a sample. Dropping
 // the pieces then under way would favour quick ones, so they have until cutOff.
 func (s *survey) run(ctx context.Context, solvers []*Solver, deadline, cutOff time.Time) error {
-	limited, cancel := context.WithDeadline(ctx, cutOff)
+	group, sampling := errgroup.WithContext(ctx)
+	limited, cancel := context.WithDeadline(sampling, cutOff)
 	defer cancel()
-	var group sync.WaitGroup
 	for _, solver := range solvers {
-		group.Go(func() {
+		group.Go(func() (err error) {
 			random := rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
-			for ctx.Err() == nil {
+			for err == nil && sampling.Err() == nil {
 				next, first := s.next(time.Now().After(deadline))
 				switch {
 				case next == nil:
-					return
+					return nil
 				case first:
-					s.sample(ctx, next, solver, random)
+					err = s.sample(sampling, next, solver, random)
 				default:
-					s.sample(limited, next, solver, random)
+					err = s.sample(limited, next, solver, random)
 				}
 			}
+			return err
 		})
 	}
-	group.Wait()
-	return ctx.Err()
+	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // next begins a sample of the series that is furthest behind its share.
@@ -103,14 +106,24 @@ func (s *series) served() float64 {
 	return s.spent.Seconds() * float64(s.begun) / float64(s.size) / s.share
 }
 
-func (s *survey) sample(ctx context.Context, into *series, solver *Solver, random *rand.Rand) {
+// sample drops a piece during which ctx has ended.
+func (s *survey) sample(ctx context.Context, into *series, solver *Solver, random *rand.Rand) (err error) {
 	start := time.Now()
-	value := into.draw(ctx, solver, random)
+	var value float64
+	if split, wholeBoard := into.split.(*parity.Split); wholeBoard && into.timed && solver.cards != nil {
+		value, err = solver.parity.SampleCardSeconds(ctx, split, random)
+	} else {
+		value = into.draw(ctx, solver, random)
+	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	into.spent += time.Since(start)
-	if ctx.Err() == nil {
+	select {
+	case <-ctx.Done():
+		return nil
+	default:
 		into.add(value)
+		return err
 	}
 }
 

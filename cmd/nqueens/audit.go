@@ -111,24 +111,22 @@ func checkReportFile(name string, exports []string) error {
 }
 
 func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, config work.Config) (kernel search.Kernel, err error) {
-	solvers := make([]*search.Solver, min(config.Threads, len(tasks)))
-	for i := range solvers {
-		if solvers[i], err = search.NewSolver(config.Kernel); err != nil {
-			return "", err
-		}
+	solvers, err := newSolvers(config, min(config.Threads, len(tasks)))
+	if err != nil {
+		return "", err
 	}
 	if err := solvers[0].SelfCheck(cmd.Context()); err != nil {
 		return "", err
 	}
 	notes := cmd.ErrOrStderr()
-	announceRecounts(notes, coordinator.Cost{Tasks: int64(len(tasks)), CPUSeconds: ledger.Cost(tasks, solvers[0])}, len(solvers))
+	announceRecounts(notes, coordinator.Cost{Tasks: int64(len(tasks)), CPUSeconds: ledger.Cost(tasks, solvers[0])}, config, ledger.Plan)
 	bar := newRecountBar(notes, int64(len(tasks)))
 	err = ledger.Recount(cmd.Context(), tasks, solvers, bar.advance)
 	if bar.clear(); cmd.Context().Err() != nil {
 		printFindings(notes, ledger.Findings)
 		err = interruptedError{fmt.Sprintf("%d of %s were recounted", len(ledger.Recounted()), report.Quantity(int64(len(tasks)), "task"))}
 	}
-	return mainKernel(ledger.Plan, solvers[0]), err
+	return mainKernel(ledger.Plan, config.Kernel), err
 }
 
 func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, reportFile string, asJSON bool) (err error) {

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,9 +45,11 @@ everything, and the same command later goes on with the same runs.`,
 			if _, err := certificate.load(); err != nil {
 				return err
 			}
-			worker := []string{"worker", "--kernel", compute.kernel, "--host", compute.host}
-			if cmd.Flags().Changed("threads") {
-				worker = append(worker, "--threads", strconv.Itoa(compute.threads))
+			worker := []string{"worker"}
+			for _, name := range []string{"threads", "kernel", "devices", "host"} {
+				if flag := cmd.Flag(name); flag.Changed {
+					worker = append(worker, "--"+name+"="+flag.Value.String())
+				}
 			}
 			cluster, err := localserver.StartCluster(cmd.Context(), expandHome(dir))
 			if err != nil {

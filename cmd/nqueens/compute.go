@@ -25,8 +25,8 @@ var cores = runtime.GOMAXPROCS(0)
 
 // computeFlags say how this process solves tasks.
 type computeFlags struct {
-	threads      int
-	kernel, host string
+	threads               int
+	kernel, devices, host string
 }
 
 func (f *computeFlags) register(cmd *cobra.Command) {
@@ -39,7 +39,8 @@ func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.threads, "threads", cores, "solve `T` tasks at once")
 	flags.StringVar(&f.kernel, "kernel", string(search.Auto), "the `KERNEL`: auto, or one of "+kernelList(search.AllKernels()))
-	completeWith(cmd, "kernel", append([]search.Kernel{search.Auto}, search.Kernels()...))
+	flags.StringVar(&f.devices, "devices", "all", "use the cuda kernel on the cards in this `LIST`, such as 0,2")
+	completeWith(cmd, "kernel", append([]search.Kernel{search.Auto, search.CUDA}, search.Kernels()...))
 }
 
 // config checks the flags. Its errors are usage errors.
@@ -55,18 +56,34 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (work.Config, e
 	if config.Kernel, err = search.ParseKernel(f.kernel); err != nil {
 		return config, usageError{err}
 	}
-	// A solver takes memory, so one is made here only for its error.
-	if config.Kernel != search.Auto && !slices.Contains(search.Kernels(), config.Kernel) {
+	switch {
+	case config.Kernel == search.CUDA || cmd.Flags().Changed("devices"):
+		if err := f.openCards(cmd, &config); err != nil {
+			return config, err
+		}
+	case config.Kernel != search.Auto && !slices.Contains(search.Kernels(), config.Kernel):
+		// A solver takes memory, so one is made here only for its error.
 		if _, err := search.NewSolver(config.Kernel); err != nil {
 			return config, usageError{err}
 		}
 	}
-	if config.Threads, err = fitThreads(cmd, f.threads, config.Kernel, load); err != nil {
+	if config.Threads, err = fitThreads(cmd, config.Threads, config.Kernel, load); err != nil {
 		return config, err
 	}
 	// With every processor given to a solver, each step of a commit would wait for one to be pre-empted.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), config.Threads+2))
 	return config, nil
+}
+
+// newSolvers makes one for each of so many threads.
+func newSolvers(config work.Config, threads int) (solvers []*search.Solver, err error) {
+	solvers = make([]*search.Solver, threads)
+	for i := range solvers {
+		if solvers[i], err = config.SearchSolver(config.Kernel); err != nil {
+			return nil, err
+		}
+	}
+	return solvers, nil
 }
 
 // withPlan makes the body of a command that works here on the problem that its command line gives.

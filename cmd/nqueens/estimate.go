@@ -51,45 +51,48 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
   nqueens estimate 26 --queens a1 --json`,
 		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) (err error) {
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) error {
 			if inRange := seconds > 0 && seconds <= longestEstimateSeconds; !inRange {
 				return usageErrorf("--seconds must be above 0 and at most %d, not %v", longestEstimateSeconds, seconds)
 			}
-			if !cmd.Flags().Changed("cores") {
-				onCores = int64(min(config.Threads, runtime.NumCPU()))
+			threads := min(config.Threads, runtime.NumCPU())
+			on := computersFor(config, plan, computers{int64(threads), "core"})
+			if on.unit == cardUnit { // most threads only wait for one
+				threads = config.Threads
 			}
-			if onCores < 1 {
-				return usageErrorf("--cores must be at least 1, not %d", onCores)
+			if cmd.Flags().Changed("cores") {
+				on.count = onCores
 			}
-			solvers := make([]*search.Solver, min(config.Threads, runtime.NumCPU()))
-			for i := range solvers {
-				if solvers[i], err = search.NewSolver(config.Kernel); err != nil {
-					return err
-				}
+			if on.count < 1 {
+				return usageErrorf("--cores must be at least 1, not %d", on.count)
+			}
+			solvers, err := newSolvers(config, threads)
+			if err != nil {
+				return err
 			}
 			estimate, err := plan.Estimate(cmd.Context(), time.Duration(seconds*float64(time.Second)), solvers...)
 			if err != nil {
 				return err
 			}
-			result := newEstimateReport(plan, solvers[0], estimate, onCores)
+			result := newEstimateReport(plan, config.Kernel, estimate, on.count)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), result)
 			}
-			return result.print(cmd.OutOrStdout(), estimate)
+			return result.print(cmd.OutOrStdout(), estimate, on)
 		}),
 	}
 	problem.register(cmd)
 	compute.registerSolving(cmd)
 	cmd.Flags().Float64Var(&seconds, "seconds", 10, "sample for about `S` seconds")
-	cmd.Flags().Int64Var(&onCores, "cores", 0, "give the wall time on `C` cores (default as many as sample)")
+	cmd.Flags().Int64Var(&onCores, "cores", 0, "give the wall time on `C` cores, or cards with the cuda kernel (default as many as sample)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the estimate as JSON")
 	return cmd
 }
 
-func newEstimateReport(plan *search.Plan, solver *search.Solver, e search.Estimate, onCores int64) estimateReport {
+func newEstimateReport(plan *search.Plan, kernel search.Kernel, e search.Estimate, onCores int64) estimateReport {
 	spec := plan.Spec()
 	r := estimateReport{
-		Problem: spec.String(), Spec: spec, Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Kernel: mainKernel(plan, solver),
+		Problem: spec.String(), Spec: spec, Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Kernel: mainKernel(plan, kernel),
 		Projection: report.Projection{Count: e.Count.String(), Low: e.Low.String(), High: e.High.String()},
 		Exact:      e.Exact, CountSamples: e.CountSamples, TimeSamples: e.TimeSamples,
 		CPUSeconds: report.Round(e.CPUSeconds), Cores: onCores, WallSeconds: report.Round(e.CPUSeconds / float64(min(onCores, plan.Tasks()))),
@@ -100,16 +103,7 @@ func newEstimateReport(plan *search.Plan, solver *search.Solver, e search.Estima
 	return r
 }
 
-// mainKernel is the one that solves the plan's first part, which is its largest.
-func mainKernel(plan *search.Plan, solver *search.Solver) search.Kernel {
-	var task int64
-	for plan.PartOf(task) != 0 {
-		task++
-	}
-	return solver.Kernel(plan, task)
-}
-
-func (r estimateReport) print(out io.Writer, e search.Estimate) error {
+func (r estimateReport) print(out io.Writer, e search.Estimate, on computers) error {
 	table := newTable(out)
 	question := report.Run{Problem: r.Problem, Spec: r.Spec}.Question()
 	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, report.Quantity(r.Tasks, "task"))
@@ -127,11 +121,11 @@ func (r estimateReport) print(out io.Writer, e search.Estimate) error {
 		fmt.Fprintf(table, "published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
 	}
 	if r.Exact {
-		fmt.Fprintf(table, "CPU time\t%s\n", report.FormatSeconds(r.CPUSeconds))
+		fmt.Fprintf(table, "%s\t%s\n", on.time(), report.FormatSeconds(r.CPUSeconds))
 	} else {
-		fmt.Fprintf(table, "CPU time\tabout %s, from %s\n", report.FormatSeconds(r.CPUSeconds), report.Quantity(int64(r.TimeSamples), "sample"))
+		fmt.Fprintf(table, "%s\tabout %s, from %s\n", on.time(), report.FormatSeconds(r.CPUSeconds), report.Quantity(int64(r.TimeSamples), "sample"))
 	}
-	fmt.Fprintf(table, "wall time\tabout %s on %s", report.FormatSeconds(r.WallSeconds), report.Quantity(r.Cores, "core"))
+	fmt.Fprintf(table, "wall time\tabout %s on %s", report.FormatSeconds(r.WallSeconds), report.Quantity(r.Cores, on.unit))
 	if r.Cores > r.Tasks {
 		fmt.Fprintf(table, ", of which the plan can use %d; see --tasks", r.Tasks)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/search"
 )
 
 // computeRun counts a local run in this process, showing progress. It returns the run if it is done.
@@ -40,7 +41,13 @@ func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.
 	if run, err = coordinator.Resume(ctx, db, run.RunKey, model.Local); err != nil {
 		return before, err
 	}
-	if left := report.GuessSecondsLeft(run, plan, int64(config.Threads)); left > 0 {
+	guess := func(run model.Run) float64 {
+		if mainKernel(plan, config.Kernel) == search.CUDA { // the plan's cost is a processor's
+			return 0
+		}
+		return report.GuessSecondsLeft(run, plan, int64(config.Threads))
+	}
+	if left := guess(run); left > 0 {
 		fmt.Fprintf(stderr, "Run %d will take roughly %s on %s. Ctrl-C is safe: the same command goes on from there.\n",
 			run.ID, report.FormatSeconds(left), report.Quantity(int64(config.Threads), "thread"))
 	}
@@ -49,7 +56,7 @@ func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.
 		drawing.Lock()
 		defer drawing.Unlock()
 		summary := report.Summarize(run)
-		summary.SecondsLeft = cmp.Or(summary.SecondsLeft, report.GuessSecondsLeft(run.Run, plan, int64(config.Threads)))
+		summary.SecondsLeft = cmp.Or(summary.SecondsLeft, guess(run.Run))
 		bar.show(summary)
 	})
 	bar.clear()

@@ -12,6 +12,8 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/search"
 )
 
 const (
@@ -113,11 +115,12 @@ func (b *progressBar) clear() {
 }
 
 // announceRecounts says what some recounts will cost, before they start.
-func announceRecounts(out io.Writer, cost coordinator.Cost, threads int) {
+func announceRecounts(out io.Writer, cost coordinator.Cost, config work.Config, plan *search.Plan) {
 	took := "; how long they took before is not recorded"
-	if threads := min(int64(threads), cost.Tasks); cost.CPUSeconds > 0 {
-		took = fmt.Sprintf(", which takes about %s of CPU time (%s on %s)",
-			report.FormatSeconds(cost.CPUSeconds), report.FormatSeconds(cost.CPUSeconds/float64(threads)), report.Quantity(threads, "thread"))
+	on := computersFor(config, plan, computers{int64(config.Threads), "thread"})
+	if used := min(on.count, cost.Tasks); cost.CPUSeconds > 0 {
+		took = fmt.Sprintf(", which takes about %s of %s (%s on %s)",
+			report.FormatSeconds(cost.CPUSeconds), on.time(), report.FormatSeconds(cost.CPUSeconds/float64(used)), report.Quantity(used, on.unit))
 	}
 	fmt.Fprintf(out, "Recounting %s%s.\n", report.Quantity(cost.Tasks, "task"), took)
 }

@@ -98,7 +98,11 @@ func verifyRun(cmd *cobra.Command, db *database.DB, run model.Run, sample int64,
 	if status, err := report.RunStatus(ctx, db, run.RunKey); err == nil {
 		noteDamage(notes, status)
 	}
-	announceRecounts(notes, v.Cost, w.Threads)
+	plan, err := db.Plan(run)
+	if err != nil {
+		return verifyReport{}, err
+	}
+	announceRecounts(notes, v.Cost, w.Config, plan)
 	bar := newRecountBar(notes, v.Tasks)
 	err = local.Verify(ctx, db, w, v, func() { bar.advance(v.Recounted) })
 	bar.clear()

@@ -18,6 +18,7 @@ type versionReport struct {
 	Build       string          `json:"build"`
 	Kernel      search.Kernel   `json:"kernel"`
 	Kernels     []search.Kernel `json:"kernels"`
+	Devices     []search.Device `json:"devices"`
 	PlanVersion int             `json:"plan_version"`
 	Go          string          `json:"go"`
 	Platform    string          `json:"platform"`
@@ -32,9 +33,13 @@ func newVersionCommand() *cobra.Command {
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			build, kernels := buildinfo.Read(), search.Kernels()
+			devices, noDevices := search.Devices()
+			if noDevices == nil {
+				kernels = append(kernels, search.CUDA)
+			}
 			report := versionReport{
 				Release: build.Release, Commit: build.Commit, Build: build.String(),
-				Kernel: kernels[0], Kernels: kernels, PlanVersion: search.PlanVersion,
+				Kernel: kernels[0], Kernels: kernels, Devices: devices, PlanVersion: search.PlanVersion,
 				Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 			}
 			if asJSON {
@@ -44,13 +49,24 @@ func newVersionCommand() *cobra.Command {
 			if build.Modified {
 				commit += " (modified)"
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nqueens %s\ncommit        %s\nkernel        %s\ncan run       %s\nplan version  %d\nbuilt with    %s for %s\n",
-				report.Release, commit, report.Kernel, kernelList(kernels), report.PlanVersion, report.Go, report.Platform)
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "nqueens %s\ncommit        %s\nkernel        %s\ncan run       %s\n%splan version  %d\nbuilt with    %s for %s\n",
+				report.Release, commit, report.Kernel, kernelList(kernels), deviceLines(devices, noDevices), report.PlanVersion, report.Go, report.Platform)
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
+}
+
+func deviceLines(devices []search.Device, whyNone error) string {
+	if whyNone != nil {
+		return fmt.Sprintf("cards         none: %v\n", whyNone)
+	}
+	var lines strings.Builder
+	for _, d := range devices {
+		fmt.Fprintf(&lines, "card %-9d%s, %d MB\n", d.Number, d.Name, d.MemoryBytes>>20)
+	}
+	return lines.String()
 }
 
 func kernelList(kernels []search.Kernel) string {

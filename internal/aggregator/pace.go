@@ -143,16 +143,3 @@ func (p *pace) taskSeconds(wholeRun float64) float64 {
 	}
 	return wholeRun
 }
-
-// forecast sets the time of a task and the time left of a run of so many tasks.
-func (t *Tally) forecast(progress *model.Progress, tasks int64, now time.Time) {
-	progress.TaskSeconds, progress.SecondsLeft = t.taskSeconds(), 0
-	rate, underWay := t.Pace.rate(now)
-	if rate == 0 || t.Pace.Last.Before(progress.ResumedAt) || progress.TasksDone >= tasks {
-		return
-	}
-	each := t.Pace.taskSeconds(progress.TaskSeconds)
-	work := max(each*float64(tasks-progress.TasksDone)-underWay, each/2)
-	// At the end, threads wait about half a task for the last of them.
-	progress.TaskSeconds, progress.SecondsLeft = each, work/rate+max(t.Pace.wallSeconds()*t.Pace.Tasks/t.Pace.Seconds-1/rate, 0)*each/2
-}

@@ -77,7 +77,7 @@ func (s simulation) misses(plan *search.Plan, random *rand.Rand) (missed, readin
 			}
 		}
 		for ; len(answers) > 0 && answers[0].RecordedAt.Before(now); answers = answers[1:] {
-			tally.Pace.note(answers[0], progress.ResumedAt)
+			tally.notePace(answers[0], progress.ResumedAt)
 			finished[answers[0].Task] = &answers[0]
 			progress.TasksDone++
 			if answers[0].RecordedAt.After(starts[len(starts)-1]) {

@@ -43,7 +43,7 @@ func (t *Tally) Note(plan *search.Plan, ruling model.Ruling, resumedAt time.Time
 		t.count(plan, ruling.Answer, +1)
 	}
 	if ruling.Was == "" && ruling.Origin == model.FromJob {
-		if idle := t.Pace.note(ruling.Answer, resumedAt); idle.to.Sub(idle.from) > firstSampleGap {
+		if idle := t.notePace(ruling.Answer, resumedAt); idle.to.Sub(idle.from) > firstSampleGap {
 			t.idle = idle
 		}
 	}

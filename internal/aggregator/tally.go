@@ -20,7 +20,9 @@ type Tally struct {
 	Behind  bool        `json:"behind"` // the stretch could be longer already
 	Parts   []partTally `json:"parts"`
 	Pace    pace        `json:"pace"`
-	History struct {
+	// CardPace is kept apart from the processors', whose tasks take hundreds of times as long.
+	CardPace pace `json:"card_pace,omitzero"`
+	History  struct {
 		Samples int           `json:"samples"`
 		Last    time.Time     `json:"last"`
 		Gap     time.Duration `json:"gap"`

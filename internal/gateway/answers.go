@@ -87,7 +87,7 @@ func (who guest) readAnswer(run model.Run, t ticket, given wire.Answer) (model.A
 	answer := model.Answer{
 		Task: t.Task, Round: t.Round, Origin: model.FromJob, Subtotal: subtotal, Checksum: checksum, CPU: rules.CreditedCPU(given.CPUSeconds, t.age()),
 		Host: who.Name, Kernel: model.GatewayKernel, Wall: max(t.age(), 0),
-		Build: fmt.Sprintf("%s (%s on %s)", cmp.Or(given.Build, "unknown"), cmp.Or(given.Kernel, "unknown"), cmp.Or(given.Machine, "unknown")),
+		Build: model.BorrowedBuild(given.Build, given.Kernel, given.Machine),
 	}
 	// Checked here, since an answer that the database refused would spoil the commit that it shares.
 	return answer, cmp.Or(checkLabels(given.Labels), run.Check(answer))

@@ -101,7 +101,7 @@ func (g *Gateway) lend(ctx context.Context, run model.Run, job model.Job, a *ask
 	}
 	loan := model.Loan{
 		Token: a.guest.Token, Process: a.process, Allowance: rules.Allowance(a.guest.Token),
-		Period: rules.LoanPeriod(run.TaskSeconds(plan), leastLoan*g.Heartbeat),
+		Period: rules.LoanPeriod(run.ProcessorSeconds(plan), leastLoan*g.Heartbeat),
 	}
 	lent, err := g.db.Lend(ctx, run, rules.Lent(job, loan.Token), loan)
 	if err != nil {

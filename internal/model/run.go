@@ -124,8 +124,18 @@ func (r Run) TaskSeconds(plan *search.Plan) float64 {
 	if tasks >= enoughToTrust && seconds > 0 {
 		return max(seconds, shortest)
 	}
-	return max(plan.RoughCPUSeconds()/float64(plan.Tasks()), shortest)
+	return max(nominalSeconds(plan), shortest)
 }
+
+// ProcessorSeconds is TaskSeconds for a worker that may have no card. A card's answers say nothing of how long that takes.
+func (r Run) ProcessorSeconds(plan *search.Plan) float64 {
+	if r.Progress.Direct.OnCards {
+		return max(r.TaskSeconds(plan), nominalSeconds(plan))
+	}
+	return r.TaskSeconds(plan)
+}
+
+func nominalSeconds(plan *search.Plan) float64 { return plan.RoughCPUSeconds() / float64(plan.Tasks()) }
 
 // Progress is the aggregator's summary of a run's answers.
 type Progress struct {
@@ -152,11 +162,14 @@ type Effort struct {
 	// LongestSeconds is the most CPU time of one, and RecentSeconds the mean time by the clock of the last few.
 	LongestSeconds float64 `json:"longest_seconds,omitempty"`
 	RecentSeconds  float64 `json:"recent_seconds,omitempty"`
+	// OnCards means that some came from a GPU.
+	OnCards bool `json:"on_cards,omitempty"`
 }
 
 func (e *Effort) add(a Answer) {
 	const remembered = 32
 	e.Answers++
+	e.OnCards = e.OnCards || a.OnCard()
 	e.CPUSeconds += a.CPU.Seconds()
 	e.LongestSeconds = max(e.LongestSeconds, a.CPU.Seconds())
 	e.RecentSeconds += (max(a.Wall, a.CPU).Seconds() - e.RecentSeconds) / float64(min(e.Answers, remembered))

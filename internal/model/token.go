@@ -1,6 +1,9 @@
 package model
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nqueens/nqueens/search"
@@ -12,6 +15,17 @@ const GatewayKernel search.Kernel = "gateway"
 
 // Borrowed reports whether the answer came from a token.
 func (a Answer) Borrowed() bool { return a.Kernel == GatewayKernel }
+
+// BorrowedBuild is the build on a token's answer, which keeps all that the token says of itself.
+func BorrowedBuild(build, kernel, machine string) string {
+	const unknown = "unknown"
+	return fmt.Sprintf("%s (%s on %s)", cmp.Or(build, unknown), cmp.Or(kernel, unknown), cmp.Or(machine, unknown))
+}
+
+// OnCard reports whether the answer came from a GPU, or its token says so.
+func (a Answer) OnCard() bool {
+	return a.Kernel == search.CUDA || a.Borrowed() && strings.Contains(a.Build, " ("+string(search.CUDA)+" on ")
+}
 
 // Token is the identity of some borrowed machines.
 type Token struct {

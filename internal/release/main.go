@@ -18,14 +18,14 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+const allTargets = "linux/amd64,linux/amd64/cuda,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 
 func main() {
 	out := flag.String("out", "dist", "directory for the archives")
 	targets := flag.String("targets", allTargets, "systems to build for")
 	flag.Parse()
 	if flag.NArg() != 1 || !semver.IsValid(flag.Arg(0)) {
-		fmt.Fprintln(os.Stderr, "usage: go run ./internal/release [-out DIR] [-targets OS/ARCH,...] v1.2.0")
+		fmt.Fprintln(os.Stderr, "usage: go run ./internal/release [-out DIR] [-targets OS/ARCH[/TAG],...] v1.2.0")
 		os.Exit(2)
 	}
 	if err := run(flag.Arg(0), *out, strings.Split(*targets, ",")); err != nil {
@@ -112,9 +112,11 @@ func sharedFiles() ([]file, error) {
 }
 
 func (r release) build(target string) (name string, archive []byte, err error) {
-	system, arch, _ := strings.Cut(strings.TrimSpace(target), "/")
+	target = strings.TrimSpace(target)
+	system, rest, _ := strings.Cut(target, "/")
+	arch, tag, _ := strings.Cut(rest, "/")
 	if system == "" || arch == "" {
-		return "", nil, errors.New("a target is OS/ARCH, such as linux/amd64")
+		return "", nil, errors.New("a target is OS/ARCH, such as linux/amd64, or adds a build tag, as in linux/amd64/cuda")
 	}
 	program, extension, pack := "nqueens", ".tar.gz", packTar
 	if system == "windows" {
@@ -127,7 +129,7 @@ func (r release) build(target string) (name string, archive []byte, err error) {
 	defer os.RemoveAll(scratch)
 	const stamp = "-X github.com/nqueens/nqueens/internal/buildinfo."
 	_, err = output([]string{"GOOS=" + system, "GOARCH=" + arch, "GOAMD64=v1", "GOARM64=v8.0"},
-		"go", "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(scratch, program),
+		"go", "build", "-trimpath", "-buildvcs=false", "-tags", tag, "-o", filepath.Join(scratch, program),
 		"-ldflags", fmt.Sprintf("-s -w %srelease=%s %scommit=%s", stamp, r.version, stamp, r.commit), "./cmd/nqueens")
 	if err != nil {
 		return "", nil, err
@@ -136,7 +138,7 @@ func (r release) build(target string) (name string, archive []byte, err error) {
 	if err != nil {
 		return "", nil, err
 	}
-	folder := fmt.Sprintf("nqueens-%s-%s-%s", r.version, system, arch)
+	folder := fmt.Sprintf("nqueens-%s-%s", r.version, strings.ReplaceAll(target, "/", "-"))
 	archive, err = pack(folder, r.date, append([]file{{program, 0o755, binary}}, r.shared...))
 	return folder + extension, archive, err
 }

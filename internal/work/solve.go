@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -36,10 +37,7 @@ func (w *Worker) KernelFor(job Assignment) search.Kernel {
 	if len(job.Tried) == 0 {
 		return w.kernel
 	}
-	kernels, usual := search.KernelsFor(job.Plan, job.Task), w.kernel
-	if !slices.Contains(kernels, usual) {
-		usual = search.Go // under which name any other solves this task
-	}
+	kernels, usual := search.KernelsFor(job.Plan, job.Task), w.kernel.For(job.Plan, job.Task)
 	kernels = slices.Insert(slices.DeleteFunc(kernels, func(k search.Kernel) bool { return k == usual }), 0, usual)
 	if chosen := rules.Kernel(kernels, w.Host, job.Tried, job.DoubtKernels); chosen != usual {
 		return chosen
@@ -66,11 +64,12 @@ func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer mo
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	start, began := cputime.Thread(), time.Now()
+	start, onCards, began := cputime.Thread(), cardTime(solver), time.Now()
 	subtotal, err := solver.Solve(ctx, job.Plan, job.Task)
 	answer = model.Answer{
 		Task: job.Task, Round: job.Round, Origin: model.FromJob, Subtotal: subtotal,
-		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build, CPU: cputime.Thread() - start, Wall: time.Since(began),
+		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build,
+		CPU: cmp.Or(cardTime(solver)-onCards, cputime.Thread()-start), Wall: time.Since(began),
 	}
 	switch {
 	case err != nil:
@@ -80,4 +79,12 @@ func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer mo
 		answer.Checksum = model.Checksum(job.Plan.Fingerprint(), job.Task, subtotal)
 	}
 	return answer, err
+}
+
+// cardTime is optional, since Solver has been released without it.
+func cardTime(solver Solver) time.Duration {
+	if timed, ok := solver.(interface{ CardTime() time.Duration }); ok {
+		return timed.CardTime()
+	}
+	return 0
 }

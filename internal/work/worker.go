@@ -31,16 +31,25 @@ type Config struct {
 	Host      string        // stored with each subtotal; by default the machine's name
 	Threads   int           // by default one for each core
 	Kernel    search.Kernel // by default the fastest
+	Cards     *search.Cards // for the CUDA kernel; by default all
 	Heartbeat time.Duration
 	// For and IdleLimit, if not 0, have the worker drain after working that long, or going that long without a job.
 	For, IdleLimit time.Duration
 	Log            *slog.Logger
-	// NewSolver makes each thread's solvers; by default search.NewSolver does.
+	// NewSolver makes each thread's solvers; by default SearchSolver does.
 	NewSolver func(search.Kernel) (Solver, error)
 	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
 	OnTask func(cpu time.Duration, err error)
 	// OnOutage is called, from any goroutine, when a Source starts to wait for a server.
 	OnOutage func(error)
+}
+
+// SearchSolver makes a solver of a kernel, on the configured cards if it needs any.
+func (c Config) SearchSolver(kernel search.Kernel) (*search.Solver, error) {
+	if kernel == search.CUDA && c.Cards != nil {
+		return c.Cards.NewSolver(), nil
+	}
+	return search.NewSolver(kernel)
 }
 
 // Worker is a set of threads. It works for one Source at a time.
@@ -65,7 +74,7 @@ func New(ctx context.Context, config Config) (*Worker, error) {
 	config.Kernel = cmp.Or(config.Kernel, search.Auto)
 	config.Log = logging.Throttled(config.Log)
 	if config.NewSolver == nil {
-		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return search.NewSolver(kernel) }
+		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return config.SearchSolver(kernel) }
 	}
 	w := &Worker{Config: config, kernel: config.Kernel, build: machine.Build, threads: make([]thread, config.Threads)}
 	if w.kernel == search.Auto {

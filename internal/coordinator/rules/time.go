@@ -37,7 +37,7 @@ func MendTimes(run model.Run, now time.Time) model.Run {
 
 // usualSeconds is the time by the clock to expect of a task.
 func usualSeconds(run model.Run, plan *search.Plan) float64 {
-	return max(run.TaskSeconds(plan), run.Progress.Direct.RecentSeconds)
+	return max(run.ProcessorSeconds(plan), run.Progress.Direct.RecentSeconds)
 }
 
 // ClaimPeriod is how long a direct worker may have a job before it counts as stuck.

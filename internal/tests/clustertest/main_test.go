@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -19,15 +20,20 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "nqueens")
-	if said, err := exec.Command("go", "build", "-o", binary, "../../../cmd/nqueens").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("go build: %v\n%s", err, said))
-	}
+	binary = build(filepath.Join(dir, "nqueens"))
 	// Some tests mostly wait, so the number of cores is the wrong limit; takeTurn sets the real one.
 	if err := flag.Set("test.parallel", "64"); err != nil {
 		panic(err)
 	}
 	m.Run()
+}
+
+func build(program string, flags ...string) string {
+	args := slices.Concat([]string{"build", "-o", program}, flags, []string{"../../../cmd/nqueens"})
+	if said, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("go build: %v\n%s", err, said))
+	}
+	return program
 }
 
 var turns = make(chan struct{}, 3)

@@ -20,13 +20,14 @@ const (
 
 // owners says which packages alone may import a library.
 var owners = map[string][]string{
-	"github.com/hibiken/asynq":  {"internal/queue"},
-	"github.com/redis/go-redis": {"internal/queue", "internal/localserver"},
-	"github.com/jackc/pgx":      {"internal/database", "internal/localserver", "internal/tests"},
-	"github.com/pressly/goose":  {"internal/database", "migrations"},
-	"modernc.org/sqlite":        {"internal/database"},
-	"database/sql":              {"internal/database", "migrations", "internal/tests"},
-	"testing":                   {"internal/tests"},
+	"github.com/hibiken/asynq":     {"internal/queue"},
+	"github.com/redis/go-redis":    {"internal/queue", "internal/localserver"},
+	"github.com/jackc/pgx":         {"internal/database", "internal/localserver", "internal/tests"},
+	"github.com/pressly/goose":     {"internal/database", "migrations"},
+	"github.com/ebitengine/purego": {"search/internal/gpu/driver"},
+	"modernc.org/sqlite":           {"internal/database"},
+	"database/sql":                 {"internal/database", "migrations", "internal/tests"},
+	"testing":                      {"internal/tests"},
 }
 
 // pure packages do no I/O, and offline ones reach neither the database nor the queue.

@@ -44,16 +44,19 @@ func knownTile(n int) tile {
 	return tile{board: b, rule: asymmetric{}, evenCols: some(even, 1)[0], evenRows: some(even, re), oddRows: some(odd, ro), oddCols: some(odd, co)}
 }
 
-// Check has each engine of a vector kernel count a known tile of the split's size, once for
+// Check has each card, or each engine of a vector kernel, count a known tile of the split's size, once for
 // each size. Small boards never reach the code for wide nodes, long lists and large counts.
 func (s *Solver) Check(ctx context.Context, split *Split) error {
 	n := max(split.board.n, smallestKnownTile)
+	if s.cards != nil {
+		return s.cards.check(ctx, n)
+	}
 	k, isVector := s.kernel.(*vectorKernel)
 	if !isVector || s.checked>>n&1 == 1 {
 		return nil
 	}
 	defer runtime.KeepAlive(k.workspace)
-	t, want := knownTile(n), uint128{low: knownTiles[n]}
+	t := knownTile(n)
 	k.stop = ctx.Done()
 	for index, e := range k.engines {
 		if !e.takes(t) {
@@ -63,11 +66,18 @@ func (s *Solver) Check(ctx context.Context, split *Split) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if exact && got != want {
-			return fmt.Errorf("%w: engine %d counts %v for a known piece of n=%d, not %v", ErrSelfCheck, index+1, got.big(), n, want.big())
+		if err := compareKnown(fmt.Sprint("engine ", index+1), n, got); exact && err != nil {
+			return err
 		}
 	}
 	s.checked |= 1 << n
+	return nil
+}
+
+func compareKnown(counter string, n int, got uint128) error {
+	if got != (uint128{low: knownTiles[n]}) {
+		return fmt.Errorf("%w: %s counts %v for a known piece of n=%d, not %d", ErrSelfCheck, counter, got.big(), n, knownTiles[n])
+	}
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/nqueens/nqueens/search/internal/gpu"
 	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
@@ -17,6 +18,8 @@ type Kernel struct {
 	Name  string
 	arch  string // empty for any
 	needs []extension
+	// onCards means that it runs on a GPU, and has no entry points here; see Solver.UseCards.
+	onCards bool
 	// engines gives its entry points, best first; none if the build lacks them.
 	engines func() []entry
 	// foldedSweep is its entry point for half-turn solutions.
@@ -35,6 +38,7 @@ var avx2Needs = []extension{
 
 // Kernels lists every kernel, whether or not it can run here, fastest first. The last runs anywhere.
 var Kernels = []Kernel{
+	{Name: "cuda", onCards: true},
 	{Name: "avx512", arch: "amd64", engines: avx512Engines, foldedSweep: func() unitSweep { return new(blockSweep) }, needs: slices.Concat(avx2Needs, []extension{
 		{"AVX512F", cpu.X86.HasAVX512F}, {"AVX512VL", cpu.X86.HasAVX512VL}, {"AVX512BW", cpu.X86.HasAVX512BW},
 		{"AVX512DQ", cpu.X86.HasAVX512DQ}, {"AVX512VBMI", cpu.X86.HasAVX512VBMI}, {"AVX512VBMI2", cpu.X86.HasAVX512VBMI2},
@@ -65,8 +69,15 @@ func laneEngines(steps []*simd.Steps) []entry {
 	return []entry{{&laneEngine{steps: steps[0]}, suits32Lanes}, {&laneEngine{steps: steps[1]}, nil}, {&laneEngine{steps: steps[2]}, nil}}
 }
 
+// OnProcessor reports whether this machine's processor runs the kernel. It does not look for cards.
+func (k Kernel) OnProcessor() bool { return !k.onCards && k.Unavailable() == nil }
+
 // Unavailable says why the kernel cannot run here, and is nil if it can.
 func (k Kernel) Unavailable() error {
+	if k.onCards {
+		_, err := gpu.Devices()
+		return err
+	}
 	if k.engines == nil {
 		return nil
 	}

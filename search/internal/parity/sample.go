@@ -35,6 +35,21 @@ func (s *Solver) SampleSeconds(ctx context.Context, split *Split, random *rand.R
 	return scale * watch.seconds(func() { s.kernel.count(piece, ctx.Done()) })
 }
 
+// SampleCardSeconds is SampleSeconds for a solver with cards, and is of their time. Its counts are
+// sampled on the processor, since a single unit would leave a card all but idle.
+func (s *Solver) SampleCardSeconds(ctx context.Context, split *Split, random *rand.Rand) (float64, error) {
+	if split.tiles == 0 {
+		return 0, nil
+	}
+	piece, scale := pick(random, split.randomTile, likelyCost)
+	before := s.cardTime
+	err := s.onCard(ctx, func(k *cardKernel) error {
+		_, err := k.count(ctx, piece)
+		return err
+	})
+	return scale * (s.cardTime - before).Seconds(), err
+}
+
 // randomTile also returns the inverse of the tile's chance.
 func (s *Split) randomTile(random *rand.Rand) (tile, float64) {
 	return s.tile(random.Int64N(s.tiles)), float64(s.tiles)

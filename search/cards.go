@@ -1,0 +1,75 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nqueens/nqueens/search/internal/gpu"
+	"github.com/nqueens/nqueens/search/internal/parity"
+)
+
+// Device is an NVIDIA card.
+type Device struct {
+	Number      int    `json:"number"`
+	Name        string `json:"name"`
+	MemoryBytes uint64 `json:"memory_bytes"`
+}
+
+// Devices lists this machine's cards, or says why the CUDA kernel cannot run here.
+func Devices() ([]Device, error) {
+	found, err := gpu.Devices()
+	devices := make([]Device, len(found))
+	for i, d := range found {
+		devices[i] = Device{i, d.Name, d.Bytes}
+	}
+	return devices, err
+}
+
+// Cards is the devices that some solvers of the CUDA kernel share. A task waits until a card has room for it.
+type Cards struct {
+	shared *parity.Cards
+	count  int
+}
+
+// OpenCards takes the devices with the given numbers, or all if there are none. They stay
+// open, and keep their memory, until the process ends.
+func OpenCards(numbers ...int) (*Cards, error) {
+	devices, err := Devices()
+	if err != nil {
+		return nil, cannotRun(CUDA, err)
+	}
+	if numbers = slices.Compact(slices.Sorted(slices.Values(numbers))); len(numbers) == 0 {
+		for _, d := range devices {
+			numbers = append(numbers, d.Number)
+		}
+	}
+	cards := make([]*gpu.Card, len(numbers))
+	for i, number := range numbers {
+		if cards[i], err = gpu.Open(number); err != nil {
+			return nil, fmt.Errorf("cannot use a card for the %s kernel: %w", CUDA, err)
+		}
+	}
+	return &Cards{parity.NewCards(cards), len(cards)}, nil
+}
+
+var everyCard = sync.OnceValues(func() (*Cards, error) { return OpenCards() })
+
+// Count is the number of cards.
+func (c *Cards) Count() int { return c.count }
+
+// Room is how many tasks the cards work on at once. It takes as many solvers to keep them busy.
+func (c *Cards) Room() int { return c.count * gpu.Streams }
+
+// NewSolver makes a solver of the CUDA kernel.
+func (c *Cards) NewSolver() *Solver {
+	solver := solverOn(fastestKernel())
+	solver.kernel, solver.cards = CUDA, c
+	solver.parity.UseCards(c.shared)
+	return solver
+}
+
+// CardTime is how much of a card's time the solver has used so far. Tasks that are on one card
+// together divide its time. For a task that was solved on a card, this stands in for CPU time.
+func (s *Solver) CardTime() time.Duration { return s.parity.CardTime() }

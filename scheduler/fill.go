@@ -35,7 +35,7 @@ func (s *Scheduler) fill(ctx context.Context, runs []model.Run, processes []mode
 		}
 		backlog := backlogs[run.ID]
 		demands[i] = demand{
-			run: run.ID, priority: run.Priority, taskSeconds: run.TaskSeconds(plan),
+			run: run.ID, priority: run.Priority, taskSeconds: run.TaskSecondsAmong(plan, processes),
 			queued: backlog.Queued, lost: backlog.Lost, available: backlog.Ready + run.Unsent(),
 			threads: threadsFor(run, processes),
 		}

@@ -15,6 +15,8 @@ type Device struct {
 	Number      int    `json:"number"`
 	Name        string `json:"name"`
 	MemoryBytes uint64 `json:"memory_bytes"`
+	// Unsuited says why the CUDA kernel cannot run on it, and is empty if it can.
+	Unsuited string `json:"unsuited,omitempty"`
 }
 
 // Devices lists this machine's cards, or says why the CUDA kernel cannot run here.
@@ -22,7 +24,10 @@ func Devices() ([]Device, error) {
 	found, err := gpu.Devices()
 	devices := make([]Device, len(found))
 	for i, d := range found {
-		devices[i] = Device{i, d.Name, d.Bytes}
+		devices[i] = Device{Number: i, Name: d.Name, MemoryBytes: d.Bytes}
+		if reason := gpu.Unsuited(d); reason != nil {
+			devices[i].Unsuited = reason.Error()
+		}
 	}
 	return devices, err
 }

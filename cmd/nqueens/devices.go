@@ -13,7 +13,7 @@ import (
 
 // openCards sets a configuration to use the cards that the flags ask for.
 func (f *computeFlags) openCards(cmd *cobra.Command, config *work.Config) error {
-	if config.Kernel != search.CUDA && cmd.Flags().Changed("kernel") {
+	if config.Kernel != search.CUDA && config.Kernel != search.Auto {
 		return usageErrorf("--devices is for --kernel %s, not %s", search.CUDA, config.Kernel)
 	}
 	numbers, err := parseDevices(f.devices)

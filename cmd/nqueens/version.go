@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,7 @@ func newVersionCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			build, kernels := buildinfo.Read(), search.Kernels()
 			devices, noDevices := search.Devices()
-			if noDevices == nil {
+			if slices.ContainsFunc(devices, func(d search.Device) bool { return d.Unsuited == "" }) {
 				kernels = append(kernels, search.CUDA)
 			}
 			report := versionReport{
@@ -64,7 +65,11 @@ func deviceLines(devices []search.Device, whyNone error) string {
 	}
 	var lines strings.Builder
 	for _, d := range devices {
-		fmt.Fprintf(&lines, "card %-9d%s, %d MB\n", d.Number, d.Name, d.MemoryBytes>>20)
+		fmt.Fprintf(&lines, "card %-9d%s, %d MB", d.Number, d.Name, d.MemoryBytes>>20)
+		if d.Unsuited != "" {
+			lines.WriteString("; unusable: " + d.Unsuited)
+		}
+		lines.WriteString("\n")
 	}
 	return lines.String()
 }

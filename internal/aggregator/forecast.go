@@ -6,11 +6,16 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 )
 
+// mostOnACard is at least as many tasks as a card works on at once.
+const mostOnACard = 4
+
 // notePace gives an answer to the pace of its kind. It returns the gap in which neither kind worked.
 func (t *Tally) notePace(answer model.Answer, resumedAt time.Time) gap {
 	own, other := &t.Pace, &t.CardPace
 	if answer.OnCard() {
 		own, other = other, own
+		// The rest of its time by the clock was a wait for its turn.
+		answer.Wall = min(answer.Wall, mostOnACard*answer.CPU)
 	}
 	idle := own.note(answer, resumedAt)
 	if idle.from = later(idle.from, other.Last); idle.from.After(idle.to) {

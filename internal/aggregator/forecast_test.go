@@ -24,12 +24,17 @@ type crew struct {
 func playMixed(crews []crew, tasks int, random *rand.Rand) (answers []model.Answer) {
 	var free []float64
 	var crewOf []crew
+	begun := map[int]bool{}
 	for _, c := range crews {
 		free, crewOf = append(free, slices.Repeat([]float64{c.from}, c.threads)...), append(crewOf, slices.Repeat([]crew{c}, c.threads)...)
 	}
 	for task := range tasks {
 		thread := slices.Index(free, slices.Min(free))
 		c, size := crewOf[thread], math.Exp(0.3*random.NormFloat64())
+		if !begun[thread] && c.like.OnCard() { // a card's threads come first, and the first tasks wait only for those before them
+			c.wall = float64(thread+1) * c.cpu
+		}
+		begun[thread] = true
 		free[thread] += size * c.wall
 		answer := c.like
 		answer.Task, answer.Subtotal, answer.RecordedAt = int64(task), new(big.Int), at(free[thread])
@@ -55,6 +60,7 @@ func TestTheTimeLeftIsWithin15PercentOnCardsAndProcessors(t *testing.T) {
 		settled float64
 	}{
 		"a card":                       {[]crew{gpu(card, 0, never)}, 20},
+		"a card with 192 threads":      {[]crew{{card, 192, 0.12, 192 * 0.12, 0, never}}, 30},
 		"a card and two cores":         {[]crew{gpu(card, 0, never), cores(2, 0, never)}, 20},
 		"a card and 256 cores":         {[]crew{gpu(card, 0, never), cores(256, 0, never)}, 300},
 		"a borrowed card and 64 cores": {[]crew{gpu(token, 0, never), cores(64, 0, never)}, 300},

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -42,7 +43,8 @@ func (l *Ledger) drawnOf(tasks []int64) iter.Seq2[int64, []entry] {
 // Cost is about how much CPU time recounting some tasks would take on a solver. It is 0 if their lines do not say.
 func (l *Ledger) Cost(tasks []int64, solver *search.Solver) (seconds float64) {
 	for task, entries := range l.drawnOf(tasks) {
-		was := search.Kernel(l.origins[entries[0].origin].Kernel)
+		origin := l.origins[entries[0].origin]
+		was := model.Answer{Kernel: search.Kernel(origin.Kernel), Build: origin.Build}.TimedKernel()
 		seconds += float64(entries[0].cpuSeconds) * search.RoughSlowdown(l.Plan, task, solver.Kernel(l.Plan, task), was)
 	}
 	return seconds

@@ -19,7 +19,7 @@ func PlanVerification(ctx context.Context, db *database.DB, w *work.Worker, run 
 	}
 	return coordinator.PlanVerification(ctx, db, run.RunKey, w.Host, sample, func(claims []model.Answer) float64 {
 		first, kernel := claims[0], w.KernelFor(source.FirstRecount(w.Config, plan, claims))
-		return first.CPU.Seconds() * search.RoughSlowdown(plan, first.Task, kernel, first.Kernel)
+		return first.CPU.Seconds() * search.RoughSlowdown(plan, first.Task, kernel, first.TimedKernel())
 	})
 }
 

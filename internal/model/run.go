@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"slices"
 	"time"
 
 	"github.com/nqueens/nqueens/search"
@@ -115,7 +116,10 @@ func (r Run) Unsent() int64 { return r.Tasks() - r.Shard.Below(min(r.NextTask, r
 func (r *Run) Rewind(task int64) { r.NextTask = min(r.NextTask, task) }
 
 // TaskSeconds is the CPU time to expect of one task, for scheduling. It never rests on what a token has claimed.
-func (r Run) TaskSeconds(plan *search.Plan) float64 {
+func (r Run) TaskSeconds(plan *search.Plan) float64 { return r.TaskSecondsAmong(plan, nil) }
+
+// TaskSecondsAmong is TaskSeconds, but until that is measured it guesses a card's time if one of the processes brings a card.
+func (r Run) TaskSecondsAmong(plan *search.Plan, processes []Process) float64 {
 	const enoughToTrust, shortest = 8, 1e-4
 	tasks, seconds := r.Progress.TasksDone, r.Progress.TaskSeconds
 	if direct := r.Progress.Direct; r.Progress.Borrowed {
@@ -124,7 +128,11 @@ func (r Run) TaskSeconds(plan *search.Plan) float64 {
 	if tasks >= enoughToTrust && seconds > 0 {
 		return max(seconds, shortest)
 	}
-	return max(nominalSeconds(plan), shortest)
+	seconds = nominalSeconds(plan)
+	if slices.ContainsFunc(processes, func(p Process) bool { return p.Token == "" && r.CountedOnCardBy(p) }) {
+		seconds *= search.RoughSlowdown(plan, 0, search.CUDA, search.AVX2)
+	}
+	return max(seconds, shortest)
 }
 
 // ProcessorSeconds is TaskSeconds for a worker that may have no card. A card's answers say nothing of how long that takes.
@@ -199,3 +207,6 @@ func (r Run) CountedBy(p Process) bool {
 	}
 	return p.Live && p.Role == RoleWorker && !p.Distrusted && !p.Idle && !p.Draining && p.Finding == "" && p.PlanVersion >= r.Spec.Version
 }
+
+// CountedOnCardBy is CountedBy for a process that has a card.
+func (r Run) CountedOnCardBy(p Process) bool { return p.Kernel == search.CUDA && r.CountedBy(p) }

@@ -27,6 +27,14 @@ func (a Answer) OnCard() bool {
 	return a.Kernel == search.CUDA || a.Borrowed() && strings.Contains(a.Build, " ("+string(search.CUDA)+" on ")
 }
 
+// TimedKernel is the kernel by which to judge the answer's CPU time.
+func (a Answer) TimedKernel() search.Kernel {
+	if a.OnCard() {
+		return search.CUDA
+	}
+	return a.Kernel
+}
+
 // Token is the identity of some borrowed machines.
 type Token struct {
 	Name      string // the host on its answers

@@ -67,7 +67,9 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 		// Without the plan, which a newer build may have made, there is no telling how long a task takes.
 		if plan, err := s.db.Plan(run); err == nil {
 			s.explainSilence(&r, run, plan)
-			r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run)))
+			if !slices.ContainsFunc(s.processes, run.CountedOnCardBy) {
+				r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run)))
+			}
 		}
 	}
 	if r.Stalled != "" {

@@ -123,3 +123,13 @@ func TestAWorkerStopsThoughItsCardHangs(t *testing.T) {
 		t.Errorf("it holds %v, and stored %v", held, stored)
 	}
 }
+
+func TestACardThatHangsEndsItsCommand(t *testing.T) {
+	t.Parallel()
+	c, driver := newCluster(t), cudatest.Build(t)
+	driver.Break(1, cudatest.Hang)
+	said, err := c.onCards(driver, cudatest.Machine{Cards: 2}, "count 10 --kernel cuda").CombinedOutput()
+	if err == nil || !strings.Contains(string(said), "card 1 (Stand-in 1) has not answered") {
+		t.Errorf("%v: %s", err, said)
+	}
+}

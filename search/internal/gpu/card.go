@@ -1,10 +1,12 @@
 package gpu
 
 import (
+	"context"
 	_ "embed" // for the program
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/nqueens/nqueens/search/internal/gpu/driver"
 )
@@ -30,6 +32,14 @@ var Devices = sync.OnceValues(func() ([]driver.Device, error) {
 	return devices, err
 })
 
+// Unsuited says why a device cannot run the program, and is nil if it can.
+func Unsuited(d driver.Device) error {
+	if d.Major < oldestMajor {
+		return fmt.Errorf("it has compute capability %d.%d, and %d.0 is needed", d.Major, d.Minor, oldestMajor)
+	}
+	return nil
+}
+
 // Card is an open device. Any number of goroutines may use it.
 type Card struct {
 	name                     string
@@ -37,6 +47,9 @@ type Card struct {
 	extend, finish, multiply driver.Function
 	idle                     chan *workspace
 	clock                    clock
+	// hung ends once the driver has failed to return.
+	hung     context.Context
+	noteHang context.CancelFunc
 }
 
 // workspace is what one tile at a time may use.
@@ -46,6 +59,7 @@ type workspace struct {
 	desk       desk
 	arena      driver.Address
 	arenaNodes uint64
+	launches   atomic.Uint64 // that have ended
 }
 
 var open struct {
@@ -69,8 +83,9 @@ func Open(index int) (*Card, error) {
 	}
 	device := devices[index]
 	card := &Card{name: fmt.Sprintf("card %d (%s)", index, device.Name), idle: make(chan *workspace, Streams)}
-	if device.Major < oldestMajor {
-		return nil, fmt.Errorf("%s has compute capability %d.%d, and %d.0 is needed", card.name, device.Major, device.Minor, oldestMajor)
+	card.hung, card.noteHang = context.WithCancel(context.Background())
+	if err := Unsuited(device); err != nil {
+		return nil, fmt.Errorf("%s: %w", card.name, err)
 	}
 	if err := device.Open(program, card.prepare); err != nil {
 		return nil, fmt.Errorf("%s: %w", card.name, err)
@@ -84,14 +99,14 @@ func Open(index int) (*Card, error) {
 
 func (c *Card) String() string { return c.name }
 
-func (c *Card) prepare(context *driver.Context) (err error) {
-	c.context = context
+func (c *Card) prepare(opened *driver.Context) (err error) {
+	c.context = opened
 	for name, function := range map[string]*driver.Function{"extend": &c.extend, "finish": &c.finish, "multiply": &c.multiply} {
-		if *function, err = context.Function(name); err != nil {
+		if *function, err = opened.Function(name); err != nil {
 			return err
 		}
 	}
-	free, err := context.FreeBytes()
+	free, err := opened.FreeBytes()
 	if err != nil {
 		return err
 	}

@@ -3,50 +3,10 @@ package gpu
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"time"
 
 	"github.com/nqueens/nqueens/search/internal/gpu/driver"
 )
-
-// Count gives a tile's weighted solutions, and its share of the card's time. It returns as soon
-// as ctx ends, even if the driver never does; the tile must not be changed afterwards.
-func (c *Card) Count(ctx context.Context, t *Tile) (Count, time.Duration, error) {
-	var w *workspace
-	select {
-	case w = <-c.idle:
-	case <-ctx.Done():
-		return Count{}, 0, ctx.Err()
-	}
-	var count Count
-	var spent time.Duration
-	done := make(chan error, 1)
-	go func() {
-		began := c.clock.add(+1, time.Now)
-		err := c.context.Do(func() (err error) {
-			defer func() { // no caller could recover on this goroutine
-				if cause := recover(); cause != nil {
-					err = errors.Join(fmt.Errorf("the search panicked: %v", cause), w.stream.Wait())
-				}
-			}()
-			count, err = w.count(ctx, t)
-			return err
-		})
-		spent = c.clock.add(-1, time.Now) - began
-		c.idle <- w
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		if err != nil {
-			return Count{}, spent, fmt.Errorf("%s: %w", c, err)
-		}
-		return count, spent, nil
-	case <-ctx.Done():
-		return Count{}, 0, ctx.Err()
-	}
-}
 
 // The arena begins with the root, which is the one node with no queen and its span. Then come
 // the two tables, and then the levels.

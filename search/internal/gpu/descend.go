@@ -115,6 +115,7 @@ func (s *search) launch(ctx context.Context, function driver.Function, argument 
 		sent.download(s.stream)
 	}
 	err := s.stream.Wait()
+	s.launches.Add(1)
 	copy(jobs, sent.values)
 	return err
 }

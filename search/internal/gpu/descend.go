@@ -12,7 +12,7 @@ import (
 const mostJobs = 4096
 
 // A warp makes several lists in turn once there are enough warps to fill a card many times.
-const enoughWarps, mostListsForAWarp = 1 << 16, 4
+const enoughWarps, mostListsForAWarp = 1 << 14, 16
 
 // group is the nodes of one seed row set and one waypoint: a list for each set of columns.
 type group struct {

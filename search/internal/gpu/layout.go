@@ -31,14 +31,25 @@ type job struct {
 
 type tail struct {
 	rowCount, rowSetCount uint32
+	perRow, perRowSet     uint32
 	rows                  [mostTailRows]Row
 	rowSets               [mostRowSets][2]uint8
 }
 
+type ending struct {
+	lower, higher, gap, _ uint8
+	goal                  uint32
+}
+
+type lack struct {
+	columns              uint64
+	firstEnding, endings uint32
+}
+
 type step struct {
-	arena, jobs, sets, places             driver.Address
-	lists, columns, tailColumns, tailMask uint32
-	goals, tails, table, added            driver.Address
+	arena, jobs, sets, places           driver.Address
+	lists, lacking                      uint32
+	lacks, endings, tails, table, added driver.Address
 }
 
 type entries struct{ first, stride uint32 }

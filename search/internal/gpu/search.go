@@ -34,32 +34,56 @@ type placedTail struct{ index, firstEntry uint32 }
 func newSearch(w *workspace, c *Colour, table driver.Address) *search {
 	s := &search{workspace: w, colour: c, added: share[uint64](&w.desk, addedLines*lineNodes)}
 	s.addLevels(c.SeedColumns, len(c.SeedColumns)-1)
-	gridPlaces := s.addLevels(c.GridColumns, len(c.Route))
-	last, columns := &s.levels[len(s.levels)-1], c.GridColumns.columns()
-	last.columns, last.tailColumns = uint32(columns), uint32(bits.OnesCount16(columns)-len(c.Route))
-	if len(c.Route) > 0 {
-		last.tailMask = last.columns
-	}
-	last.goals, last.tails, last.table, last.added = gridPlaces, put(&w.desk, s.cutTails()), table, s.added.address
+	s.addLevels(c.GridColumns, len(c.Route))
+	last := &s.levels[len(s.levels)-1].step
+	s.addEndings(last)
+	last.tails, last.table, last.added = put(&w.desk, s.cutTails()), table, s.added.address
 	return s
 }
 
-// addLevels goes so many rows into a lattice, and says where the places of its sets are.
-func (s *search) addLevels(l Lattice, rows int) driver.Address {
+// addLevels goes so many rows into a lattice.
+func (s *search) addLevels(l Lattice, rows int) {
 	columns := l.columns()
 	places := share[uint16](&s.desk, 1<<bits.Len16(columns))
-	for _, sets := range l {
-		for i, set := range sets {
-			places.values[set] = uint16(i + 1)
-		}
-	}
 	for filled, sets := range l[1 : rows+1] {
+		for i, set := range l[filled] {
+			places.values[set] = uint16(i)
+		}
 		s.levels = append(s.levels, level{
 			step{arena: s.arena, sets: put(&s.desk, sets), places: places.address, lists: uint32(len(sets))},
 			uint64(bits.OnesCount16(columns) - filled),
 		})
 	}
-	return places.address
+}
+
+// addEndings lists the ways in which two more columns make a goal of each list of a leaf.
+func (s *search) addEndings(last *step) {
+	l, size := s.colour.GridColumns, len(s.colour.Route)
+	columns, goals := l.columns(), l.goals()
+	goalOf := make([]uint16, 1<<bits.Len16(columns)) // 1 + its place
+	for i, goal := range goals {
+		goalOf[goal] = uint16(i + 1)
+	}
+	last.lacking = uint32(bits.OnesCount16(columns) - size)
+	// A goal is reached by each two of its columns.
+	lacks, endings, used := share[lack](&s.desk, len(l[size])), share[ending](&s.desk, len(goals)*(size+2)*(size+1)/2), uint32(0)
+	for list, set := range l[size] {
+		var lacked [16]uint8
+		lack := lack{firstEnding: used}
+		for higher, rest := uint8(0), columns&^set; rest != 0; higher, rest = higher+1, rest&(rest-1) {
+			lacked[higher] = uint8(bits.TrailingZeros16(rest))
+			lack.columns |= uint64(lacked[higher]) << (4 * higher)
+			for lower, column := range lacked[:higher] {
+				if goal := goalOf[set|rest&-rest|1<<column]; goal > 0 {
+					endings.values[used] = ending{lower: uint8(lower), higher: higher, gap: lacked[higher] - column, goal: uint32(goal - 1)}
+					used++
+				}
+			}
+		}
+		lack.endings = used - lack.firstEnding
+		lacks.values[list] = lack
+	}
+	last.lacks, last.endings = lacks.address, endings.address
 }
 
 // cutTails also lays out a seed row set's part of the table: by tail, then by goal, then by row set.
@@ -96,6 +120,7 @@ func tailOf(rowSets [][2]Row) (t tail) {
 		t.rowSets[t.rowSetCount] = places
 		t.rowSetCount, t.rowCount = t.rowSetCount+1, uint32(copy(t.rows[:], rows))
 	}
+	t.perRow, t.perRowSet = 1<<16/t.rowCount+1, 1<<16/t.rowSetCount+1
 	return t
 }
 

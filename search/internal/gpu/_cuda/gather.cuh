@@ -2,8 +2,8 @@
 #pragma once
 #include "warp.cuh"
 
-// Each lane has so many loads under way at once.
-constexpr u32 loadsAtOnce = 4, nodesAtOnce = loadsAtOnce * warpLanes;
+// Each lane has up to four loads under way at once.
+constexpr u32 nodesAtOnce = 4 * warpLanes;
 
 // Share is a warp's job, and its lists: first, first + stride and so on.
 struct Share {
@@ -25,7 +25,7 @@ struct Share {
   __device__ Span source(const Step &step, u32 set) const {
     Span span = {0, 0};
     if ((set & row.open) >> lane() & 1) {
-      span = reinterpret_cast<const Span *>(step.arena)[from + __ldg(&step.places[set ^ 1 << lane()]) - 1];
+      span = reinterpret_cast<const Span *>(step.arena)[from + __ldg(&step.places[set ^ 1 << lane()])];
     }
     if (partBits > 0) {
       u32 begin = u64(span.length) * part >> partBits, end = u64(span.length) * (part + 1) >> partBits;
@@ -35,32 +35,51 @@ struct Share {
   }
 };
 
-// gather appends to out the nodes of each source that can take its cell, and returns how many out holds.
-// After each nodesAtOnce, drain may take some from the end, and says how many are left.
-template <class Drain> __device__ inline u32 gather(const Node *arena, Span source, Row row, Node *out, Drain drain) {
+// Source is some nodes, and the diagonals of the cell that they are to take.
+struct alignas(16) Source { u32 start; int length; u32 rising, falling; };
+
+// sift appends the nodes that can take the cell. All the loads but the last are whole.
+template <int loads> __device__ inline u32 sift(const Node *in, const Source &source, Node *out, u32 count) {
+  Node nodes[loads];
+#pragma unroll
+  for (int i = 0; i < loads; i++) {
+    nodes[i] = Node{~0u, ~0u};
+    if (i + 1 < loads || int(i * warpLanes + lane()) < source.length) nodes[i] = __ldg(in + i * warpLanes);
+  }
+#pragma unroll
+  for (int i = 0; i < loads; i++) {
+    const bool fits = ((nodes[i].x & source.rising) | (nodes[i].y & source.falling)) == 0;
+    const u32 fitting = vote(fits);
+    if (fits) out[count + __popc(fitting & lanesBelow())] = Node{nodes[i].x + source.rising, nodes[i].y + source.falling};
+    count += __popc(fitting);
+  }
+  return count;
+}
+
+// gather appends the nodes of each lane's span that can take the row's cell in that column, and returns
+// how many out holds. After each nodesAtOnce, drain may take some from the end, and says how many are left.
+// sources is for the warp's own use.
+template <class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Source *sources, Node *out, Drain drain) {
+  const u32 columns = vote(span.length > 0);
+  __syncwarp();
+  if (span.length > 0) {
+    sources[__popc(columns & lanesBelow())] = Source{span.start, int(span.length), 1u << lane() << row.rising, 1u << lane() << row.falling};
+  }
+  __syncwarp();
   u32 count = 0;
-  for (u32 columns = vote(source.length > 0); columns != 0;) {
-    u32 column = 31 - __clz(columns), bit = 1u << column;
-    columns ^= bit;
-    const u32 rising = bit << row.rising, falling = bit << row.falling;
-    const Node *in = arena + (fromLane(source.start, column) + lane());
-    for (int left = fromLane(source.length, column); left > 0; left -= nodesAtOnce, in += nodesAtOnce) {
-      const int leftHere = left - lane();
-      Node nodes[loadsAtOnce];
-#pragma unroll
-      for (int i = 0; i < int(loadsAtOnce); i++) {
-        if (leftHere > i * int(warpLanes)) nodes[i] = __ldg(in + i * warpLanes);
-      }
-#pragma unroll
-      for (int i = 0; i < int(loadsAtOnce); i++) {
-        if (i > 0 && left <= i * int(warpLanes)) break;
-        bool fits = leftHere > i * int(warpLanes) && ((nodes[i].x & rising) | (nodes[i].y & falling)) == 0;
-        u32 fitting = vote(fits);
-        if (fits) out[count + __popc(fitting & lanesBelow())] = Node{nodes[i].x + rising, nodes[i].y + falling};
-        count += __popc(fitting);
+#pragma unroll 1
+  for (int i = __popc(columns) - 1; i >= 0; i--) {
+    Source source = sources[i];
+    do {
+      const Node *in = arena + (source.start + lane());
+      if (source.length > 2 * int(warpLanes)) {
+        count = source.length > 3 * int(warpLanes) ? sift<4>(in, source, out, count) : sift<3>(in, source, out, count);
+      } else {
+        count = source.length > int(warpLanes) ? sift<2>(in, source, out, count) : sift<1>(in, source, out, count);
       }
       count = drain(count);
-    }
+      source.start += nodesAtOnce, source.length -= nodesAtOnce;
+    } while (source.length > 0);
   }
   return count;
 }

@@ -35,21 +35,28 @@ struct alignas(16) Job {
 // Tail is the row sets that a leaf completes, each by two of a few rows.
 struct Tail {
   u32 rowCount, rowSetCount;
+  u32 perRow, perRowSet; // multiplying by one of these, and dropping 16 bits, divides a small number by that count
   Row rows[mostTailRows];
   u8 rowSets[mostRowSets][2];
 };
+
+// Ending is two columns that complete a list's set. Each is given by its place among those that the set lacks.
+struct alignas(8) Ending { u8 lower, higher, gap, unused; u32 goal; };
+
+// Lack is the columns that a leaf's list lacks, four bits to each, and its endings.
+struct alignas(16) Lack { u64 columns; u32 firstEnding, endings; };
 
 // Step is the argument of extend and of finish.
 struct Step {
   Node *arena;
   Job *jobs;
   const u16 *sets;   // the columns of each list to make
-  const u16 *places; // by set: 1 + its place among those of its size, or 0
+  const u16 *places; // by set: its place among those of its size
   u32 lists;
   // The rest is only for finish.
-  u32 columns, tailColumns; // those of any goal, and how many of them a list lacks
-  u32 tailMask;             // 0 if a list's set is of seed columns
-  const u16 *goals;         // like places
+  u32 lacking;       // how many columns each list lacks
+  const Lack *lacks; // by list
+  const Ending *endings;
   const Tail *tails;
   u32 *table;
   u64 *added;

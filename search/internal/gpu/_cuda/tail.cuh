@@ -7,37 +7,16 @@ constexpr u32 sliceNodes = 64;
 constexpr u32 sliceRoom = 256, mostSlices = 7;
 constexpr u32 mostCells = mostTailRows * mostColumns, mostEndings = mostColumns * (mostColumns - 1) / 2;
 
-// Ending is two columns that complete a list's set. It has the place of each among the tail's cells.
-struct alignas(8) Ending { u32 goalAndGap; u16 lower, higher; };
-
 // Bench is a warp's shared memory.
 struct Bench {
+  Source sources[mostColumns];
   Node waiting[sliceNodes + nodesAtOnce];
   uint2 slices[sliceRoom]; // by column, row and slice
-  Ending endings[mostEndings];
   u16 cells[mostCells];    // the rising diagonal, the falling one in the high byte, and closedCell
   Row rows[mostTailRows];
-  u8 columns[mostColumns]; // those that the list lacks
+  uint2 endings[mostEndings];
 };
 constexpr u32 closedCell = 0x8000;
-
-// ColumnPairs lists (0, 1), (0, 2), (1, 2), (0, 3) and so on, the higher in the high four bits.
-struct ColumnPairs {
-  u8 at[mostCells] = {};
-  constexpr ColumnPairs() {
-    for (u32 high = 1, pair = 0; high < mostColumns; high++) {
-      for (u32 low = 0; low < high; low++) at[pair++] = high << 4 | low;
-    }
-  }
-};
-__device__ const ColumnPairs columnPairs;
-
-// SmallDivisor divides numbers below 2^10 by one below 2^6.
-struct SmallDivisor {
-  u32 inverse;
-  __device__ explicit SmallDivisor(u32 by) : inverse(0x10000 / by + 1) {}
-  __device__ u32 into(u32 number) const { return number * inverse >> 16; }
-};
 
 // TailCounter counts a leaf's lists. A lane has one row set throughout, and takes its turn at the
 // endings. So neighbouring lanes add to neighbouring entries.
@@ -45,70 +24,57 @@ struct TailCounter {
   const Step &step;
   Bench &bench;
   const Transposer transpose;
-  const SmallDivisor rows;
-  u32 rowCount, cellCount, depth, rowSets, endingsAtOnce;
+  u32 rowCount, perRow, cellCount, depth, columnBytes, rowSets, endingsAtOnce;
   // This lane's:
-  u32 firstEnding, rowGap, firstEntry;
-  const uint2 *upper, *lower;
+  u32 firstEnding, rowGap, firstEntry, upper, lower;
   u64 added = 0;
   // The current list's:
   u32 endingCount, filled = 0;
+  const uint2 *endings;
 
-  __device__ TailCounter(const Step &step, Bench &bench, const Tail &tail, u32 table) : step(step), bench(bench), rows(tail.rowCount) {
+  __device__ TailCounter(const Step &step, Bench &bench, const Tail &tail, u32 table) : step(step), bench(bench) {
     if (lane() < mostTailRows) bench.rows[lane()] = tail.rows[lane()];
-    rowCount = tail.rowCount, cellCount = tail.rowCount * step.tailColumns, rowSets = tail.rowSetCount;
+    rowCount = tail.rowCount, perRow = tail.perRow, cellCount = rowCount * step.lacking, rowSets = tail.rowSetCount;
     // An odd depth puts neighbouring cells in different banks.
-    for (depth = mostSlices; depth * cellCount > sliceRoom;) depth -= 2;
-    const SmallDivisor byRowSets(rowSets);
-    endingsAtOnce = byRowSets.into(warpLanes), firstEnding = byRowSets.into(lane());
+    depth = cellCount <= sliceRoom / 7 ? 7 : cellCount <= sliceRoom / 5 ? 5 : cellCount <= sliceRoom / 3 ? 3 : 1;
+    columnBytes = rowCount * depth * sizeof(uint2);
+    endingsAtOnce = warpLanes * tail.perRowSet >> 16, firstEnding = lane() * tail.perRowSet >> 16;
     const u32 rowSet = lane() - firstEnding * rowSets, one = tail.rowSets[rowSet][0], other = tail.rowSets[rowSet][1];
     if (firstEnding == endingsAtOnce) firstEnding = mostEndings; // a lane that is left over
-    rowGap = abs(int(tail.rows[one].rising) - int(tail.rows[other].rising));
-    upper = bench.slices + one * depth, lower = bench.slices + other * depth;
+    rowGap = abs(int(tail.rows[one].rising) - int(tail.rows[other].rising)) << 16;
+    upper = one * depth * sizeof(uint2), lower = other * depth * sizeof(uint2);
     firstEntry = table + rowSet;
   }
 
-  // begin lists the cells and the endings of a set of columns.
-  __device__ void begin(u32 set) {
-    const u32 lacking = step.columns & ~set;
-    __syncwarp();
-    if (lacking >> lane() & 1) bench.columns[__popc(lacking & lanesBelow())] = lane();
+  // begin lists the cells and the endings of a list.
+  __device__ void begin(u32 list) {
+    const Lack lack = step.lacks[list];
+    endingCount = lack.endings;
     __syncwarp();
 #pragma unroll 1
     for (u32 first = 0; first < cellCount; first += warpLanes) {
-      const u32 cell = min(first + lane(), cellCount - 1), place = rows.into(cell), column = bench.columns[place];
+      const u32 cell = first + lane(), place = cell * perRow >> 16, column = lack.columns >> place * 4 % 64 & 15;
       const Row row = bench.rows[cell - place * rowCount];
-      bench.cells[first + lane()] = (row.rising + column) | (row.falling + column) << 8 | (row.open >> column & 1 ? 0 : closedCell);
+      bench.cells[cell] = (row.rising + column) | (row.falling + column) << 8 | (row.open >> column & 1 ? 0 : closedCell);
     }
-    endingCount = 0;
-    const u32 pairs = step.tailColumns * (step.tailColumns - 1) / 2, columnSize = rowCount * depth * sizeof(uint2);
+    endings = reinterpret_cast<const uint2 *>(step.endings) + lack.firstEnding;
 #pragma unroll 1
-    for (u32 first = 0; first < pairs; first += warpLanes) {
-      const u32 pair = __ldg(&columnPairs.at[first + lane()]), low = pair % 16, high = pair / 16;
-      const u32 lowColumn = bench.columns[low], highColumn = bench.columns[high];
-      const u32 goal = first + lane() < pairs ? __ldg(&step.goals[set | 1 << lowColumn | 1 << highColumn]) : 0;
-      const u32 wanted = vote(goal > 0);
-      if (goal > 0) {
-        bench.endings[endingCount + __popc(wanted & lanesBelow())] =
-            Ending{(goal - 1) * rowSets << 8 | (highColumn - lowColumn), u16(low * columnSize), u16(high * columnSize)};
-      }
-      endingCount += __popc(wanted);
-    }
+    for (u32 index = lane(); index < endingCount; index += warpLanes) bench.endings[index] = __ldg(&endings[index]);
   }
 
-  // slice takes the last sliceNodes of the waiting nodes, or all if there are fewer, and says how many are left.
-  template <bool whole> __device__ u32 slice(u32 waiting) {
-    const u32 first = whole ? waiting - sliceNodes : 0;
+  // slice takes up to sliceNodes of the waiting nodes.
+  template <bool whole> __device__ void slice(const Node *nodes, u32 count) {
     __syncwarp();
     Node planes[2] = {{~0u, ~0u}, {~0u, ~0u}};
 #pragma unroll
     for (u32 half = 0; half < 2; half++) {
-      if (!whole && waiting <= half * warpLanes) break;
-      if (whole || half * warpLanes + lane() < waiting) planes[half] = bench.waiting[first + half * warpLanes + lane()];
+      if (!whole && count <= half * warpLanes) break;
+      if (whole || half * warpLanes + lane() < count) planes[half] = nodes[half * warpLanes + lane()];
       planes[half] = Node{transpose(planes[half].x), transpose(planes[half].y)};
     }
-#pragma unroll 1
-    for (u32 firstCell = 0; firstCell < cellCount; firstCell += warpLanes) {
+#pragma unroll
+    for (u32 firstCell = 0; firstCell < mostCells; firstCell += warpLanes) {
+      if (firstCell > 0 && firstCell >= cellCount) break;
       const u32 cell = firstCell + lane();
       const int diagonals = short(bench.cells[cell]), falling = diagonals >> 8, closed = diagonals >> 15;
       const uint2 free = {~(fromLane(planes[0].x, diagonals) | fromLane(planes[0].y, falling) | closed),
@@ -117,52 +83,61 @@ struct TailCounter {
     }
     __syncwarp();
     filled++;
-    return first;
   }
 
-  template <u32 slices> __device__ void countSlices() {
-    auto at = [](const uint2 *row, u32 bytes) { return reinterpret_cast<const uint2 *>(reinterpret_cast<const u8 *>(row) + bytes); };
+  // countWords takes so many halves of slices.
+  template <u32 words> __device__ void countWords() {
+    u32 sum = 0;
 #pragma unroll 1
     for (u32 index = firstEnding; index < endingCount; index += endingsAtOnce) {
-      const Ending ending = bench.endings[index];
-      const uint2 *a = at(upper, ending.lower), *b = at(lower, ending.higher), *c = at(upper, ending.higher), *d = at(lower, ending.lower);
+      const uint2 ending = bench.endings[index];
+      // One instruction picks a column's byte out of the ending, and finds its cell in a row.
+      auto at = [&](u32 row, u32 column) {
+        return reinterpret_cast<const uint2 *>(reinterpret_cast<const u8 *>(bench.slices) + __dp2a_lo(columnBytes << 16 * column, ending.x, row));
+      };
+      const uint2 *a = at(upper, 0), *b = at(lower, 1), *c = at(upper, 1), *d = at(lower, 0);
       u32 count = 0;
 #pragma unroll
-      for (u32 i = 0; i < slices; i++) {
-        count += __popc(a[i].x & b[i].x) + __popc(a[i].y & b[i].y) + __popc(c[i].x & d[i].x) + __popc(c[i].y & d[i].y);
+      for (u32 i = 0; i < (words + 1) / 2; i++) {
+        count += __popc(a[i].x & b[i].x) + __popc(c[i].x & d[i].x);
+        if (2 * i + 1 < words) count += __popc(a[i].y & b[i].y) + __popc(c[i].y & d[i].y);
       }
       // With equal gaps, the two queens would attack each other.
-      if (count > 0 && (ending.goalAndGap & 0xFF) != rowGap) {
-        atomicAdd(&step.table[firstEntry + (ending.goalAndGap >> 8)], count);
-        added += count;
+      if (count > 0 && (ending.x & 0xFF0000) != rowGap) {
+        atomicAdd(&step.table[firstEntry + ending.y * rowSets], count);
+        sum += count;
       }
     }
+    added += sum;
   }
 
   // count adds the slices to the table, and empties them.
-  __device__ void count() {
-    switch (filled) {
-    case 1: countSlices<1>(); break;
-    case 2: countSlices<2>(); break;
-    case 3: countSlices<3>(); break;
-    case 4: countSlices<4>(); break;
-    case 5: countSlices<5>(); break;
-    case 6: countSlices<6>(); break;
-    case 7: countSlices<7>(); break;
+  template <u32 least, u32 most> __device__ void count(u32 words) {
+    if constexpr (least == most) {
+      countWords<least>();
+      filled = 0;
+    } else if (constexpr u32 middle = least + (most - least) / 3; words <= middle) {
+      count<least, middle>(words);
+    } else {
+      count<middle + 1, most>(words);
     }
-    filled = 0;
   }
 
   __device__ u32 drain(u32 waiting) {
     while (waiting >= sliceNodes) {
-      waiting = slice<true>(waiting);
-      if (filled == depth) count();
+      waiting -= sliceNodes;
+      slice<true>(bench.waiting + waiting, sliceNodes);
+      if (filled == depth) {
+        depth == 7 ? countWords<14>() : depth == 5 ? countWords<10>() : depth == 3 ? countWords<6>() : countWords<2>();
+        filled = 0;
+      }
     }
     return waiting;
   }
 
-  __device__ void end(u32 waiting) {
-    if (waiting > 0) slice<false>(waiting);
-    count();
+  __device__ void finish(u32 waiting) {
+    const u32 words = 2 * filled + (waiting + warpLanes - 1) / warpLanes;
+    if (waiting > 0) slice<false>(bench.waiting, waiting);
+    if (words > 0) count<1, 2 * mostSlices>(words);
   }
 };

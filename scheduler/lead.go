@@ -77,7 +77,7 @@ func leader(processes []model.Process, self string) string {
 	able := func(p model.Process) int { return rank(p.Trouble == "" || p.Run != 0) }
 	var best model.Process
 	for _, p := range processes {
-		better := cmp.Or(able(p)-able(best), p.PlanVersion-best.PlanVersion, sound(p)-sound(best)) > 0
+		better := cmp.Or(able(p)-able(best), sound(p)-sound(best)) > 0
 		if p.Role == model.RoleScheduler && (p.Live || p.ID == self) && (best.ID == "" || better) {
 			best = p
 		}

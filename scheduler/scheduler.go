@@ -1,7 +1,7 @@
 // Package scheduler keeps a bounded window of jobs on the queue, sends lost
 // ones again, and has the coordinator settle queued runs.
 //
-// Of several live schedulers that are making progress, the oldest with the newest plan version acts,
+// Of several live schedulers that are making progress, the oldest acts,
 // and the others stand by. That only saves effort: every step is safe when two take it at once.
 package scheduler
 
@@ -16,12 +16,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const (
@@ -49,7 +48,7 @@ type Config struct {
 
 // Scheduler is one scheduler process.
 type Scheduler struct {
-	db     *database.DB
+	db     *store.DB
 	queue  *queue.Queue
 	config Config
 	log    *slog.Logger
@@ -71,10 +70,10 @@ type Scheduler struct {
 }
 
 // New makes a scheduler.
-func New(st *store.Store, q *queue.Queue, config Config) *Scheduler {
+func New(db *store.DB, q *queue.Queue, config Config) *Scheduler {
 	config.Heartbeat = cmp.Or(config.Heartbeat, workersHeartbeat)
 	return &Scheduler{
-		db: (*database.DB)(st), queue: q, config: config, log: logging.Throttled(config.Log),
+		db: db, queue: q, config: config, log: logging.Throttled(config.Log),
 		self: model.NewProcess(model.RoleScheduler), contact: contact{grace: graceBeats * config.Heartbeat},
 	}
 }
@@ -107,7 +106,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 			s.setbacks.end(s.setback(err), s.leading)
 			s.note(&s.databaseErr, "the database", err)
 		}
-		work.Sleep(ctx, min(time.Duration(s.crowd)*restPerProcess, longestRest))
+		worker.Sleep(ctx, min(time.Duration(s.crowd)*restPerProcess, longestRest))
 	})
 	beating.Wait()
 

@@ -15,7 +15,6 @@ import (
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
 func TestLostJobsAreSentAgain(t *testing.T) {
@@ -27,7 +26,7 @@ func TestLostJobsAreSentAgain(t *testing.T) {
 	run := must.Get(db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Queued}))
 
 	var lost atomic.Int64
-	s := New((*store.Store)(db), q, Config{Heartbeat: 100 * time.Millisecond, OnLost: func(jobs int64) { lost.Add(jobs) }})
+	s := New(db, q, Config{Heartbeat: 100 * time.Millisecond, OnLost: func(jobs int64) { lost.Add(jobs) }})
 	ctx, stop := context.WithCancel(t.Context())
 	var done sync.WaitGroup
 	done.Go(func() {

@@ -1,125 +1,122 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
-	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-// Backlog counts a run's open jobs.
-type Backlog model.Backlog
+const jobColumns = "run_id, task, round, reason, avoid, tried, attempt, lost, failures, failure, failed_on"
 
-// Reason says why a task is to be counted.
-type Reason string
-
-// The reasons for a job.
-const (
-	First   = Reason(model.First)   // it has no answer
-	Recount = Reason(model.Recount) // its answer is to be checked
-	Dispute = Reason(model.Dispute) // its answers differ
-)
-
-// Job is a count of one task that was asked for and has no answer yet.
-type Job struct {
-	RunID   int64
-	Task    int64
-	Round   int64 // tells this request from the earlier ones for the task
-	Reason  Reason
-	Avoid   []string // hosts that should count it only if there is no other
-	Attempt int64    // how often it has been sent out
-	Lost    bool     // it was sent before, and should go ahead of others
-
-	Failures int64  // errors of the solver, not of the machinery
-	Failure  string // the last of them
-	FailedOn string // and its host
+func jobFields(j *model.Job) []any {
+	return []any{
+		&j.RunID, &j.Task, &j.Round, &j.Reason, asJSON(&j.Avoid), asJSON(&j.Tried), &j.Attempt, &j.Lost, &j.Failures, &j.Failure, &j.FailedOn,
+	}
 }
 
-func outerJob(j model.Job) Job {
-	return Job{j.RunID, j.Task, j.Round, Reason(j.Reason), j.Avoid, j.Attempt, j.Lost, j.Failures, j.Failure, j.FailedOn}
+func (s session) jobsWhere(ctx context.Context, condition string, args ...any) ([]model.Job, error) {
+	return collect(ctx, s, jobFields, "SELECT "+jobColumns+" FROM jobs WHERE "+condition, args...)
 }
 
-func outerJobs(jobs []model.Job, err error) ([]Job, error) { return each(jobs, outerJob), err }
+// Jobs returns the open jobs of the given tasks.
+func (l *Ledger) Jobs(ctx context.Context, tasks []int64) ([]model.Job, error) {
+	return l.jobsWhere(ctx, "run_id = $2 AND task {in list}", asJSON(&tasks), l.Run.ID)
+}
 
-func (j Job) inner() model.Job {
-	return model.Job{RunID: j.RunID, Task: j.Task, Round: j.Round, Reason: model.Reason(j.Reason), Avoid: j.Avoid, Attempt: j.Attempt}
+// JobsBetween lists the tasks from first to last that have an open job.
+func (l *Ledger) JobsBetween(ctx context.Context, first, last int64) ([]int64, error) {
+	return collect(ctx, l.session, oneColumn[int64], "SELECT task FROM jobs WHERE run_id = $1 AND task BETWEEN $2 AND $3 ORDER BY task", l.Run.ID, first, last)
+}
+
+// HasJobs reports whether the run has any open job.
+func (l *Ledger) HasJobs(ctx context.Context) (bool, error) {
+	return scalar[bool](ctx, l.session, "SELECT EXISTS (SELECT 1 FROM jobs WHERE run_id = $1)", l.Run.ID)
+}
+
+// TakeWaiting moves up to limit waiting jobs that are due to a state and a process, lost ones first.
+func (l *Ledger) TakeWaiting(ctx context.Context, limit int, state model.JobState, process string) ([]model.Job, error) {
+	jobs, err := collect(ctx, l.session, jobFields, `
+		UPDATE jobs SET state = $3, process = $4, attempt = attempt + 1
+		WHERE run_id = $1 AND state = 'waiting' AND task IN (
+			SELECT task FROM jobs WHERE run_id = $1 AND state = 'waiting' AND {due}
+			ORDER BY lost DESC, task LIMIT $2)
+		RETURNING `+jobColumns, l.Run.ID, limit, state, process)
+	slices.SortFunc(jobs, func(a, b model.Job) int { return cmp.Compare(a.Task, b.Task) })
+	return jobs, err
+}
+
+// OpenJobs stores new jobs. Of those it reads Task, Round, Reason, Avoid, Tried and Attempt.
+func (l *Ledger) OpenJobs(ctx context.Context, jobs []model.Job, state model.JobState, process string) error {
+	var rows table
+	for _, job := range jobs {
+		avoid, avoidErr := asJSON(&job.Avoid).Value()
+		tried, triedErr := asJSON(&job.Tried).Value()
+		if err := cmp.Or(avoidErr, triedErr); err != nil {
+			return err
+		}
+		rows.add(job.Task, job.Round, job.Reason, avoid, job.Attempt, state, process, tried)
+	}
+	return l.insert(ctx, rows, `
+		INSERT INTO jobs (run_id, task, round, reason, avoid, attempt, state, process, tried)
+		SELECT $2, CAST(value->>0 AS bigint), CAST(value->>1 AS bigint), value->>2, value->>3,
+			CAST(value->>4 AS bigint), value->>5, value->>6, value->>7 FROM {rows}`)
+}
+
+// CloseJobs removes the jobs of some tasks.
+func (l *Ledger) CloseJobs(ctx context.Context, tasks []int64) error {
+	if len(tasks) == 0 {
+		return nil
+	}
+	_, err := l.exec(ctx, "DELETE FROM jobs WHERE run_id = $2 AND task {in list}", asJSON(&tasks), l.Run.ID)
+	return err
+}
+
+// TasksWithJobs lists the tasks that have an open job.
+func (l *Ledger) TasksWithJobs(ctx context.Context) ([]int64, error) {
+	return l.JobsBetween(ctx, 0, l.Run.PlanTasks)
+}
+
+// RecallJobs makes all of the run's jobs wait again.
+func (l *Ledger) RecallJobs(ctx context.Context) error {
+	_, err := l.exec(ctx, "UPDATE jobs SET state = 'waiting', process = '' WHERE run_id = $1", l.Run.ID)
+	return err
+}
+
+// ForgetFailures clears the solvers' errors from the run's jobs.
+func (l *Ledger) ForgetFailures(ctx context.Context) error {
+	_, err := l.exec(ctx, `UPDATE jobs SET failures = 0, failure = '', failed_on = '', not_before = 0
+		WHERE run_id = $1 AND failures > 0`, l.Run.ID)
+	return err
 }
 
 // Backlogs returns the backlog of each run that has open jobs, by run ID.
-func (s *Store) Backlogs(ctx context.Context) (map[int64]Backlog, error) {
-	inner, err := s.db().Backlogs(ctx)
-	backlogs := make(map[int64]Backlog, len(inner))
-	for id, backlog := range inner {
-		backlogs[id] = Backlog(backlog)
+func (s *DB) Backlogs(ctx context.Context) (map[int64]model.Backlog, error) {
+	fields := func(b *model.Backlog) []any {
+		return []any{&b.RunID, &b.Ready, &b.Lost, &b.Queued, &b.Running, &b.Failing}
+	}
+	rows, err := collect(ctx, s.session, fields, `
+		SELECT run_id,
+			count(*) FILTER (WHERE state = 'waiting' AND {due}),
+			count(*) FILTER (WHERE state = 'waiting' AND {due} AND lost),
+			count(*) FILTER (WHERE state = 'queued'),
+			count(*) FILTER (WHERE state = 'running' AND process IN (SELECT id FROM processes WHERE {live})),
+			count(*) FILTER (WHERE failures > 0)
+		FROM jobs GROUP BY run_id`)
+	backlogs := make(map[int64]model.Backlog, len(rows))
+	for _, backlog := range rows {
+		backlogs[backlog.RunID] = backlog
 	}
 	return backlogs, err
 }
 
 // QueuedJobs lists the jobs that should be on the queue.
-func (s *Store) QueuedJobs(ctx context.Context) ([]Job, error) {
-	return outerJobs(s.db().QueuedJobs(ctx))
+func (s *DB) QueuedJobs(ctx context.Context) ([]model.Job, error) {
+	return s.jobsWhere(ctx, "state = 'queued'")
 }
 
 // FailingJobs lists up to limit open jobs of a run that a solver failed on, worst first.
-func (s *Store) FailingJobs(ctx context.Context, runID int64, limit int) ([]Job, error) {
-	return outerJobs(s.db().FailingJobs(ctx, runID, limit))
+func (s *DB) FailingJobs(ctx context.Context, runID int64, limit int) ([]model.Job, error) {
+	return s.jobsWhere(ctx, "run_id = $1 AND failures > 0 ORDER BY failures DESC, task LIMIT $2", runID, limit)
 }
-
-// ClaimedBy lists the jobs that a process has claimed and not answered.
-func (s *Store) ClaimedBy(ctx context.Context, process string) ([]Job, error) {
-	return outerJobs(s.db().ClaimedBy(ctx, process))
-}
-
-// Dispatch marks up to limit jobs of a running, queued run as being on the queue, and returns them.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) Dispatch(ctx context.Context, runID int64, limit int) ([]Job, error) {
-	return outerJobs(coordinator.Dispatch(ctx, s.db(), model.RunKey{ID: runID}, limit))
-}
-
-// ClaimNext is like Dispatch for a local run: it gives the jobs straight to a process.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) ClaimNext(ctx context.Context, runID int64, process string, limit int) ([]Job, error) {
-	return outerJobs(coordinator.ClaimNext(ctx, s.db(), model.RunKey{ID: runID}, process, limit))
-}
-
-// Claim gives a job from the queue to a worker. It returns false if the job is answered, taken,
-// not wanted now, or better left to another host.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) Claim(ctx context.Context, run Run, task, round int64, worker Process) (Job, bool, error) {
-	job, claimed, err := coordinator.Claim(ctx, s.db(), run.inner(), task, round, worker.inner())
-	return outerJob(job), claimed, err
-}
-
-// Fail notes a solver's error. After five of them the job's run fails.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) Fail(ctx context.Context, job Job, worker Process, cause error) error {
-	return coordinator.Fail(ctx, s.db(), job.inner(), worker.inner(), cause)
-}
-
-// HandBack frees a job that a process has given up, unless it is answered.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) HandBack(ctx context.Context, job Job, process string) error {
-	return s.db().HandBack(ctx, job.inner(), process)
-}
-
-// FreeOrphans frees the jobs of processes whose heartbeat has stopped, and returns their number.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) FreeOrphans(ctx context.Context) (int64, error) { return s.db().FreeOrphans(ctx) }
-
-// FreeUnqueued frees jobs that the queue has lost, unless they have moved on, and returns their number.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) FreeUnqueued(ctx context.Context, jobs []Job) (int64, error) {
-	return s.db().FreeUnqueued(ctx, each(jobs, Job.inner))
-}
-
-// Recall makes every job on the queue wait again.
-//
-// Deprecated: only the program's own scheduler and workers should call this.
-func (s *Store) Recall(ctx context.Context) error { return s.db().Recall(ctx) }

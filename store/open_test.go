@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
@@ -39,7 +40,7 @@ func execSQL(location, statement string) {
 
 func TestADatabaseFromANewerReleaseIsRefused(t *testing.T) {
 	teststore.EachLocation(t, func(t *testing.T, location string) {
-		openStore(t, location).Close()
+		teststore.Open(t, location).Close()
 		execSQL(location, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 		wantOpenError(t, location, "newer release")
 	})
@@ -50,7 +51,7 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 	text, foreign, cut := filepath.Join(dir, "notes.txt"), filepath.Join(dir, "foreign.db"), filepath.Join(dir, "cut.db")
 	must.Do(os.WriteFile(text, bytes.Repeat([]byte("not a database\n"), 100), 0o600))
 	execSQL(foreign, "CREATE TABLE runs (distance real)")
-	openStore(t, cut).Close()
+	teststore.Open(t, cut).Close()
 	must.Do(os.Truncate(cut, 5000))
 	for path, want := range map[string]string{text: "is damaged", cut: "is damaged", foreign: "other program's"} {
 		before := must.Get(os.ReadFile(path))
@@ -69,17 +70,15 @@ func TestBadFilesAreNamedAndLeftAsTheyWere(t *testing.T) {
 }
 
 func TestAFileOfAnyNameKeepsItsRunsAndHasNoWriteAheadLog(t *testing.T) {
-	for _, options := range []store.Options{{}, {NetworkDisk: true}} {
-		path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
-		st := must.Get(store.Open(t.Context(), path, options))
-		newRun(t, st, store.Local)
-		st.Close()
-		if runs := must.Get(openStore(t, path).Runs(t.Context())); len(runs) != 1 {
-			t.Errorf("%d runs after reopening", len(runs))
-		}
-		if _, err := os.Stat(path + "-wal"); err == nil {
-			t.Errorf("created with %+v, it has a write-ahead log", options)
-		}
+	path := filepath.Join(t.TempDir(), "new folder", "50% #1?mode=memory.db")
+	st := must.Get(store.Open(t.Context(), path, store.Options{}))
+	newRun(t, st, model.Local)
+	st.Close()
+	if runs := must.Get(teststore.Open(t, path).Runs(t.Context())); len(runs) != 1 {
+		t.Errorf("%d runs after reopening", len(runs))
+	}
+	if _, err := os.Stat(path + "-wal"); err == nil {
+		t.Error("it has a write-ahead log")
 	}
 }
 
@@ -113,8 +112,8 @@ func TestAnotherProgramsMigrationHistoryIsLeftAlone(t *testing.T) {
 		INSERT INTO goose_db_version VALUES (1, 20240101, true, NULL)`
 	location := testserver.Database(t)
 	execSQL(location, theirs)
-	newRun(t, openStore(t, location), store.Local)
-	if runs := must.Get(openStore(t, location).Runs(t.Context())); len(runs) != 1 {
+	newRun(t, teststore.Open(t, location), model.Local)
+	if runs := must.Get(teststore.Open(t, location).Runs(t.Context())); len(runs) != 1 {
 		t.Errorf("%d runs after reopening", len(runs))
 	}
 	execSQL(location, "DO $$ BEGIN ASSERT (SELECT count(*) FROM goose_db_version) = 1; END $$")
@@ -130,9 +129,9 @@ func TestOptionsOfLibpq(t *testing.T) {
 		"keepalives=1&keepalives_idle=30&keepalives_interval=5&keepalives_count=3&tcp_user_timeout=1000", "keepalives=0", "gssencmode=disable",
 		"gssencmode=prefer&fallback_application_name=x&client_encoding=UTF8&sslcompression=0", "ssl_min_protocol_version=TLSv1.3", "target_session_attrs=read-write",
 	} {
-		openStore(t, location+"&"+options)
+		teststore.Open(t, location+"&"+options)
 	}
-	openStore(t, strings.Replace(location, "127.0.0.1", "db.invalid", 1)+"&hostaddr=127.0.0.1")
+	teststore.Open(t, strings.Replace(location, "127.0.0.1", "db.invalid", 1)+"&hostaddr=127.0.0.1")
 	for _, option := range []string{"gssencmode=require", "keepalives_idle=soon", "hostaddr=db", "sslcrl=list.pem"} {
 		name, _, _ := strings.Cut(option, "=")
 		wantOpenError(t, location+"&"+option, name)

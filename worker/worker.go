@@ -1,138 +1,105 @@
-// Package worker solves tasks and records their subtotals, for other Go programs: for a
-// cluster with Serve, for one local run with Compute, and as a check with Recount.
-//
-// It keeps the names of the first release, and will not grow. The loop is in internal/work,
-// and each of the three methods gives that a Source from internal/source.
+// Package worker is a worker's one loop: take a job, solve it, report the answer. It sees only a Source.
 package worker
 
 import (
+	"cmp"
 	"context"
-	"iter"
+	"fmt"
 	"log/slog"
+	"math/big"
+	"runtime"
+	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/source"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
-	"github.com/nqueens/nqueens/store"
 )
 
-// DefaultHeartbeat is how often a worker says that it is alive. After four
-// silent intervals its tasks go to others.
-const DefaultHeartbeat = work.DefaultHeartbeat
+// DefaultHeartbeat is how often a worker says that it is alive.
+const DefaultHeartbeat = 5 * time.Second
 
 // Solver is what one thread computes with. A *search.Solver is one.
-type Solver work.Solver
+type Solver interface {
+	Solve(ctx context.Context, plan *search.Plan, task int64) (*big.Int, error)
+	Kernel(plan *search.Plan, task int64) search.Kernel
+	SelfCheck(ctx context.Context) error
+}
 
 // Config holds a worker's settings. Each may be left zero.
 type Config struct {
 	Host      string        // stored with each subtotal; by default the machine's name
 	Threads   int           // by default one for each core
 	Kernel    search.Kernel // by default the fastest
+	Cards     *search.Cards // for the CUDA kernel; by default all
 	Heartbeat time.Duration
-	Log       *slog.Logger
-	// NewSolver makes each thread's solvers; by default search.NewSolver does.
+	// For and IdleLimit, if not 0, have the worker drain after working that long, or going that long without a job.
+	For, IdleLimit time.Duration
+	Log            *slog.Logger
+	// NewSolver makes each thread's solvers; by default SearchSolver does.
 	NewSolver func(search.Kernel) (Solver, error)
 	// OnTask is called, from any goroutine, when a solver has finished a task or failed on it.
 	OnTask func(cpu time.Duration, err error)
-	// OnOutage is called, from any goroutine, when the worker starts to wait for the database.
+	// OnOutage is called, from any goroutine, when a Source starts to wait for a server.
 	OnOutage func(error)
 }
 
-func (c Config) inner() work.Config {
-	config := work.Config{Host: c.Host, Threads: c.Threads, Kernel: c.Kernel, Heartbeat: c.Heartbeat, Log: c.Log, OnTask: c.OnTask, OnOutage: c.OnOutage}
-	if c.NewSolver != nil {
-		config.NewSolver = func(kernel search.Kernel) (work.Solver, error) { return c.NewSolver(kernel) }
+// SearchSolver makes a solver of a kernel, on the configured cards if it needs any.
+func (c Config) SearchSolver(kernel search.Kernel) (*search.Solver, error) {
+	if kernel == search.CUDA && c.Cards != nil {
+		return c.Cards.NewSolver(), nil
 	}
-	return config
+	return search.NewSolver(kernel)
 }
 
-// Worker is a set of threads that have each passed a self-check. It does one thing at a time.
+// Worker is a set of threads. It works for one Source at a time.
 type Worker struct {
-	db   *database.DB
-	loop *work.Worker
+	// Config has its defaults filled in, except that Kernel stays Auto if none was chosen.
+	Config
+	kernel  search.Kernel
+	build   string
+	threads []thread
+	health  atomic.Pointer[error]
 }
 
 // New makes a worker, after checking its kernel against known answers.
-func New(ctx context.Context, st *store.Store, config Config) (*Worker, error) {
-	loop, err := work.New(ctx, config.inner())
-	if err != nil {
+func New(ctx context.Context, config Config) (*Worker, error) {
+	if config.Threads < 0 || config.Heartbeat < 0 {
+		return nil, fmt.Errorf("a worker cannot have %d threads and a heartbeat of %v", config.Threads, config.Heartbeat)
+	}
+	machine := model.NewProcess(model.RoleWorker)
+	config.Host = cmp.Or(config.Host, machine.Host)
+	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
+	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
+	config.Kernel = cmp.Or(config.Kernel, search.Auto)
+	config.Log = logging.Throttled(config.Log)
+	if config.NewSolver == nil {
+		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return config.SearchSolver(kernel) }
+	}
+	w := &Worker{Config: config, kernel: config.Kernel, build: machine.Build, threads: make([]thread, config.Threads)}
+	if w.kernel == search.Auto {
+		w.kernel = search.Kernels()[0]
+	}
+	for i := range w.threads {
+		w.threads[i] = thread{}
+	}
+	if _, err := w.solver(ctx, w.threads[0], w.kernel); err != nil {
 		return nil, err
 	}
-	return &Worker{(*database.DB)(st), loop}, nil
+	return w, nil
 }
 
-// Host is the name that is stored with the worker's subtotals.
-func (w *Worker) Host() string { return w.loop.Host }
+// Describe gives the worker a new identity for a Source to go by.
+func (w *Worker) Describe(role model.Role, runID int64) model.Process {
+	self := model.NewProcess(role)
+	self.Run, self.Host, self.Kernel, self.Threads = runID, w.Host, w.kernel, w.Threads
+	return self
+}
 
 // Health is nil unless the worker's last heartbeat failed.
-func (w *Worker) Health() error { return w.loop.Health() }
-
-// Serve takes jobs from the queue until ctx ends, through any outage. Then it
-// saves what is finished and hands back the rest, within about three seconds.
-//
-// Deprecated: other programs cannot make a queue; run nqueens worker.
-func (w *Worker) Serve(ctx context.Context, q *queue.Queue) error {
-	return source.Serve(ctx, w.db, q, w.loop)
-}
-
-// Compute counts a local run in this process, beside any other process that
-// does the same. A few times a second it calls settle, which must judge the new
-// answers; it returns once that says that it is no longer running here.
-//
-// Deprecated: other programs cannot judge answers; run nqueens resume.
-func (w *Worker) Compute(ctx context.Context, run store.Run, settle func(context.Context) (store.Run, error)) error {
-	stored, err := w.db.Run(ctx, model.RunKey{ID: run.ID, UID: run.UID})
-	if err != nil {
-		return err
+func (w *Worker) Health() error {
+	if err := w.health.Load(); err != nil {
+		return *err
 	}
-	local, err := source.Local(w.db, w.loop, stored, func(ctx context.Context) (model.Run, error) {
-		settled, err := settle(ctx)
-		if err != nil {
-			return stored, err
-		}
-		now, err := w.db.Run(ctx, stored.RunKey)
-		now.State, now.Mode = model.State(settled.State), model.Mode(settled.Mode)
-		return now, err
-	})
-	if err != nil {
-		return err
-	}
-	return w.loop.Work(ctx, local)
-}
-
-// Recount counts the tasks of stored answers again and records the new answers
-// beside them. Unless the worker was given a kernel, each recount uses another
-// one than the stored answer did, if there is one that suits. It calls report for each
-// pair, one call at a time.
-func (w *Worker) Recount(ctx context.Context, run store.Run, answers iter.Seq2[store.Answer, error], report func(stored, fresh store.Answer)) error {
-	stored, err := w.db.Run(ctx, model.RunKey{ID: run.ID, UID: run.UID})
-	if err != nil {
-		return err
-	}
-	sample := func(yield func([]model.Answer, error) bool) {
-		for a, err := range answers {
-			claim := model.Answer{
-				Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
-				Seq: a.Seq, Verdict: model.Verdict(a.Verdict), RecordedAt: a.RecordedAt,
-			}
-			if !yield([]model.Answer{claim}, err) {
-				return
-			}
-		}
-	}
-	outer := func(a model.Answer) store.Answer {
-		return store.Answer{
-			Task: a.Task, Round: a.Round, Subtotal: a.Subtotal, Host: a.Host, Kernel: a.Kernel, Build: a.Build, CPU: a.CPU,
-			Seq: a.Seq, Verdict: store.Verdict(a.Verdict), RecordedAt: a.RecordedAt,
-		}
-	}
-	recounts, err := source.Recounts(w.db, w.loop, stored, sample, func(claims []model.Answer, fresh model.Answer) { report(outer(claims[0]), outer(fresh)) })
-	if err != nil {
-		return err
-	}
-	return w.loop.Work(ctx, recounts)
+	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // mostSeed keeps a seed exact in every reader of JSON.
@@ -110,7 +110,7 @@ func checkReportFile(name string, exports []string) error {
 	return nil
 }
 
-func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, config work.Config) (kernel search.Kernel, err error) {
+func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, config worker.Config) (kernel search.Kernel, err error) {
 	solvers, err := newSolvers(config, min(config.Threads, len(tasks)))
 	if err != nil {
 		return "", err

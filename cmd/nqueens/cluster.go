@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/localserver"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newClusterCommand() *cobra.Command {
@@ -91,7 +91,7 @@ func defaultClusterDirectory() string {
 // runCluster runs the services in this process until it is interrupted or one of them fails.
 func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, services [][]string) error {
 	// The schema comes first, since only a scheduler would upgrade it.
-	db, err := database.Open(cmd.Context(), cluster.Postgres.URL(), database.Options{Upgrade: true})
+	db, err := store.Open(cmd.Context(), cluster.Postgres.URL(), store.Options{Upgrade: true})
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const (
@@ -44,8 +44,8 @@ func (f *computeFlags) registerSolving(cmd *cobra.Command) {
 }
 
 // config checks the flags. Its errors are usage errors.
-func (f *computeFlags) config(cmd *cobra.Command, load workload) (work.Config, error) {
-	config := work.Config{Threads: f.threads, Heartbeat: localHeartbeat}
+func (f *computeFlags) config(cmd *cobra.Command, load workload) (worker.Config, error) {
+	config := worker.Config{Threads: f.threads, Heartbeat: localHeartbeat}
 	if f.threads < 1 || f.threads > mostThreads {
 		return config, usageErrorf("--threads must be from 1 to %d, not %d", mostThreads, f.threads)
 	}
@@ -76,7 +76,7 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (work.Config, e
 }
 
 // newSolvers makes one for each of so many threads.
-func newSolvers(config work.Config, threads int) (solvers []*search.Solver, err error) {
+func newSolvers(config worker.Config, threads int) (solvers []*search.Solver, err error) {
 	solvers = make([]*search.Solver, threads)
 	for i := range solvers {
 		if solvers[i], err = config.SearchSolver(config.Kernel); err != nil {
@@ -87,7 +87,7 @@ func newSolvers(config work.Config, threads int) (solvers []*search.Solver, err 
 }
 
 // withPlan makes the body of a command that works here on the problem that its command line gives.
-func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Command, *search.Plan, work.Config) error) func(*cobra.Command, []string) error {
+func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Command, *search.Plan, worker.Config) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		plan, err := problem.plan(cmd, args)
 		if err != nil {

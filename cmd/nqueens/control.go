@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newPauseCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func newStopCommand(name, short string, state model.State) *cobra.Command {
 		Example:           "  nqueens " + name + " 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			run, err := coordinator.Stop(cmd.Context(), db, run.RunKey, state)
 			if err != nil {
 				return err
@@ -52,7 +52,7 @@ func newDeleteCommand() *cobra.Command {
 		Example:           "  nqueens delete 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			if work := run.Progress.CPUSeconds; work > time.Hour.Seconds() && !force {
 				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
 			}

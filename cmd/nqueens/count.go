@@ -6,11 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 func newCountCommand() *cobra.Command {
@@ -35,7 +35,7 @@ command goes on from there. A count that had finished is counted afresh.
   nqueens count 20 --shard 3/8 > shard-3.jsonl`,
 		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) error {
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config worker.Config) error {
 			shard, err := shardFlag(cmd, shardText)
 			if err != nil {
 				return err
@@ -66,7 +66,7 @@ command goes on from there. A count that had finished is counted afresh.
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.
-func countPlan(cmd *cobra.Command, db *database.DB, problem *problemFlags, plan *search.Plan, config work.Config) (_ coordinator.Standing, err error) {
+func countPlan(cmd *cobra.Command, db *store.DB, problem *problemFlags, plan *search.Plan, config worker.Config) (_ coordinator.Standing, err error) {
 	var run model.Run
 	var found bool
 	if former, differs := problem.formerDefault(plan); differs {
@@ -91,7 +91,7 @@ func countPlan(cmd *cobra.Command, db *database.DB, problem *problemFlags, plan 
 	return computeRun(cmd, db, run, config)
 }
 
-func announceResume(cmd *cobra.Command, db *database.DB, run model.Run) (model.Run, error) {
+func announceResume(cmd *cobra.Command, db *store.DB, run model.Run) (model.Run, error) {
 	run, err := coordinator.Settle(cmd.Context(), db, run.RunKey)
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Resuming run %d (%s) with %s done.\n", run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))

@@ -13,8 +13,8 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // slowCount takes a few seconds, which is long enough to be caught half done.
@@ -188,7 +188,7 @@ func TestALongCountSaysSoAndCanBePausedFromOutside(t *testing.T) {
 }
 
 // countWith makes run 1 a finished count of n=10 by a worker of the test's own.
-func (c cli) countWith(config work.Config) {
+func (c cli) countWith(config worker.Config) {
 	db := teststore.Open(c, c.db)
 	plan, err := (&problemFlags{method: "prefix", tasks: 30}).planFor(search.Problem{N: 10})
 	if err != nil {
@@ -198,7 +198,7 @@ func (c cli) countWith(config work.Config) {
 	if err != nil {
 		c.Fatal(err)
 	}
-	w, err := work.New(c.Context(), config)
+	w, err := worker.New(c.Context(), config)
 	if err != nil {
 		c.Fatal(err)
 	}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // openCards sets a configuration to use the cards that the flags ask for.
-func (f *computeFlags) openCards(cmd *cobra.Command, config *work.Config) error {
+func (f *computeFlags) openCards(cmd *cobra.Command, config *worker.Config) error {
 	if config.Kernel != search.CUDA && config.Kernel != search.Auto {
 		return usageErrorf("--devices is for --kernel %s, not %s", search.CUDA, config.Kernel)
 	}
@@ -81,7 +81,7 @@ type computers struct {
 
 const cardUnit = "card"
 
-func computersFor(config work.Config, plan *search.Plan, otherwise computers) computers {
+func computersFor(config worker.Config, plan *search.Plan, otherwise computers) computers {
 	if mainKernel(plan, config.Kernel) == search.CUDA {
 		return computers{int64(config.Cards.Count()), cardUnit}
 	}

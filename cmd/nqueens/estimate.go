@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const longestEstimateSeconds = 86400
@@ -51,7 +51,7 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
   nqueens estimate 26 --queens a1 --json`,
 		Args:              sizeOrInstance,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config work.Config) error {
+		RunE: withPlan(&problem, &compute, func(cmd *cobra.Command, plan *search.Plan, config worker.Config) error {
 			if inRange := seconds > 0 && seconds <= longestEstimateSeconds; !inRange {
 				return usageErrorf("--seconds must be above 0 and at most %d, not %v", longestEstimateSeconds, seconds)
 			}

@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newExportCommand() *cobra.Command {
@@ -21,7 +21,7 @@ The run need not be finished. A disputed task gets no line until it is settled.`
 		Example:           "  nqueens export 3 > q22.jsonl",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, found model.Run) error {
+		RunE: withRunToRead(func(cmd *cobra.Command, db *store.DB, found model.Run) error {
 			run, err := coordinator.Look(cmd.Context(), db, found.RunKey)
 			if err != nil {
 				return err

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/gateway"
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/monitor"
+	"github.com/nqueens/nqueens/store"
 )
 
 const defaultGateway = "127.0.0.1:8443"
@@ -42,7 +42,7 @@ A gateway keeps nothing of its own. It may be restarted at any time, and several
 			if err != nil {
 				return err
 			}
-			db, q, err := openServers(cmd, database.Options{Connections: gateway.Connections})
+			db, q, err := openServers(cmd, store.Options{Connections: gateway.Connections})
 			if err != nil {
 				return err
 			}

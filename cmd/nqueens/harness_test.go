@@ -15,11 +15,11 @@ import (
 
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/source"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 const actAsMain = "NQUEENS_TEST_ACT_AS_MAIN"
@@ -145,8 +145,8 @@ func (s tamperer) Solve(ctx context.Context, plan *search.Plan, task int64) (*bi
 	return s.tamper(task, subtotal)
 }
 
-func tampered(host string, tamper func(task int64, subtotal *big.Int) (*big.Int, error)) work.Config {
-	return work.Config{Host: host, Threads: 1, Heartbeat: 250 * time.Millisecond, NewSolver: func(kernel search.Kernel) (work.Solver, error) {
+func tampered(host string, tamper func(task int64, subtotal *big.Int) (*big.Int, error)) worker.Config {
+	return worker.Config{Host: host, Threads: 1, Heartbeat: 250 * time.Millisecond, NewSolver: func(kernel search.Kernel) (worker.Solver, error) {
 		solver, err := search.NewSolver(kernel)
 		return tamperer{solver, tamper}, err
 	}}
@@ -157,9 +157,9 @@ func inflate(_ int64, subtotal *big.Int) (*big.Int, error) {
 	return subtotal.Add(subtotal, big.NewInt(8)), nil
 }
 
-func (c cli) serveWorker(config work.Config) (stop func()) {
+func (c cli) serveWorker(config worker.Config) (stop func()) {
 	db := teststore.Open(c, c.db)
-	w, err := work.New(c.Context(), config)
+	w, err := worker.New(c.Context(), config)
 	if err != nil {
 		c.Fatal(err)
 	}

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newImportCommand() *cobra.Command {
@@ -44,7 +44,7 @@ A new run on Postgres is queued for the cluster. A FILE of - is standard input.`
 			if printFindings(cmd.ErrOrStderr(), ledger.Findings); !ledger.Findings.OnlyDamage() {
 				return errors.New("nothing was imported")
 			}
-			var db *database.DB
+			var db *store.DB
 			if shard == (model.Shard{}) {
 				db, err = openStore(cmd)
 			} else {
@@ -72,10 +72,10 @@ A new run on Postgres is queued for the cluster. A FILE of - is standard input.`
 	return cmd
 }
 
-func importLedger(cmd *cobra.Command, db *database.DB, ledger *export.Ledger, into string, shard model.Shard, redundancy float64) (run model.Run, err error) {
+func importLedger(cmd *cobra.Command, db *store.DB, ledger *export.Ledger, into string, shard model.Shard, redundancy float64) (run model.Run, err error) {
 	ctx, found := cmd.Context(), true
 	settings := model.Settings{Mode: model.Local, Shard: shard}
-	if shard == (model.Shard{}) && database.IsPostgres(namedDatabase(cmd)) {
+	if shard == (model.Shard{}) && store.IsPostgres(namedDatabase(cmd)) {
 		settings.Mode = model.Queued
 	}
 	if cmd.Flags().Changed("run") {
@@ -115,7 +115,7 @@ func importLedger(cmd *cobra.Command, db *database.DB, ledger *export.Ledger, in
 	return run, noteDistrusted(cmd, db, ledger)
 }
 
-func noteDistrusted(cmd *cobra.Command, db *database.DB, ledger *export.Ledger) error {
+func noteDistrusted(cmd *cobra.Command, db *store.DB, ledger *export.Ledger) error {
 	bars, err := db.Bars(cmd.Context())
 	for _, bar := range bars {
 		if ledger.HasHost(bar.Host) {
@@ -125,7 +125,7 @@ func noteDistrusted(cmd *cobra.Command, db *database.DB, ledger *export.Ledger) 
 	return err
 }
 
-func noteSecondRun(cmd *cobra.Command, db *database.DB, run model.Run) error {
+func noteSecondRun(cmd *cobra.Command, db *store.DB, run model.Run) error {
 	twins, err := db.Twins(cmd.Context(), run.Spec.Problem)
 	if len(twins) > 1 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Starting run %d, a second run of this problem: run %d has another plan (%s, %s), so their subtotals cannot be joined.\n",
@@ -135,7 +135,7 @@ func noteSecondRun(cmd *cobra.Command, db *database.DB, run model.Run) error {
 }
 
 // printImported prints the run's ID and what to do next. It fails if the run now holds a wrong subtotal.
-func printImported(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON bool) error {
+func printImported(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool) error {
 	status, err := report.RunStatus(cmd.Context(), db, run)
 	if err != nil {
 		return err

@@ -9,16 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // computeRun counts a local run in this process, showing progress. It returns the run if it is done.
-func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.Config) (coordinator.Standing, error) {
+func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.Config) (coordinator.Standing, error) {
 	ctx, stderr, before := cmd.Context(), cmd.ErrOrStderr(), coordinator.Standing{Run: run}
 	plan, err := db.Plan(run)
 	if err != nil {
@@ -31,7 +31,7 @@ func computeRun(cmd *cobra.Command, db *database.DB, run model.Run, config work.
 		defer drawing.Unlock()
 		bar.say(fmt.Sprintf("Waiting for the database: %v.", err))
 	}
-	w, err := work.New(ctx, config)
+	w, err := worker.New(ctx, config)
 	if err != nil {
 		return before, err
 	}

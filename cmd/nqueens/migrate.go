@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newMigrateCommand() *cobra.Command {
@@ -16,7 +16,7 @@ func newMigrateCommand() *cobra.Command {
 		Example: "  nqueens migrate --db postgres://nqueens@localhost/nqueens",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			db, err := database.Open(cmd.Context(), databaseLocation(cmd), database.Options{Upgrade: true})
+			db, err := store.Open(cmd.Context(), databaseLocation(cmd), store.Options{Upgrade: true})
 			if err != nil {
 				return err
 			}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/monitor"
 	"github.com/nqueens/nqueens/internal/queue"
+	"github.com/nqueens/nqueens/store"
 )
 
 // listenAddress is a flag that holds host:port. A port alone is on loopback.
@@ -40,7 +40,7 @@ func (a *listenAddress) Set(text string) error {
 type monitored struct {
 	metrics prometheus.Collector
 	health  func() error
-	store   *database.DB
+	store   *store.DB
 	queue   *queue.Queue
 }
 

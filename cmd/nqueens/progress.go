@@ -12,8 +12,8 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const (
@@ -115,7 +115,7 @@ func (b *progressBar) clear() {
 }
 
 // announceRecounts says what some recounts will cost, before they start.
-func announceRecounts(out io.Writer, cost coordinator.Cost, config work.Config, plan *search.Plan) {
+func announceRecounts(out io.Writer, cost coordinator.Cost, config worker.Config, plan *search.Plan) {
 	took := "; how long they took before is not recorded"
 	on := computersFor(config, plan, computers{int64(config.Threads), "thread"})
 	if used := min(on.count, cost.Tasks); cost.CPUSeconds > 0 {

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // printResult prints a finished run: its count alone, or its status as JSON.
-func printResult(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON bool) error {
+func printResult(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool) error {
 	status, err := currentStatus(cmd, db, run)
 	if errors.Is(err, model.ErrNoRun) {
 		return runGone(run)
@@ -61,7 +61,7 @@ func printResult(cmd *cobra.Command, db *database.DB, run model.RunKey, asJSON b
 }
 
 // printRunJSON prints a run's status as it is now.
-func printRunJSON(cmd *cobra.Command, db *database.DB, run model.Run) error {
+func printRunJSON(cmd *cobra.Command, db *store.DB, run model.Run) error {
 	status, err := report.RunStatus(cmd.Context(), db, run.RunKey)
 	if err != nil {
 		return fmt.Errorf("run %d is %s, but: %w", run.ID, run.State, err)

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newResumeCommand() *cobra.Command {
@@ -24,7 +24,7 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
   nqueens resume 3 --queue`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			config, err := compute.config(cmd, workload{spec: &run.Spec, nothing: onQueue || run.Mode == model.Queued && !here})
 			if err != nil {
 				return err
@@ -63,7 +63,7 @@ left to the cluster's workers. --local and --queue hand a run from one to the ot
 	return cmd
 }
 
-func resumeQueued(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
+func resumeQueued(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool) error {
 	run, err := coordinator.Resume(cmd.Context(), db, run.RunKey, model.Queued)
 	if err != nil {
 		return err

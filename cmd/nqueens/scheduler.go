@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/monitor"
 	"github.com/nqueens/nqueens/scheduler"
 	"github.com/nqueens/nqueens/store"
@@ -25,14 +24,14 @@ takes over within seconds if the first one dies.`,
 			if err != nil {
 				return err
 			}
-			db, q, err := openServers(cmd, database.Options{Upgrade: true})
+			db, q, err := openServers(cmd, store.Options{Upgrade: true})
 			if err != nil {
 				return err
 			}
 			defer db.Close()
 			defer q.Close()
 			metrics := monitor.NewScheduler(db)
-			s := scheduler.New((*store.Store)(db), q, scheduler.Config{Heartbeat: service.heartbeat, Log: log, OnLost: metrics.OnLost})
+			s := scheduler.New(db, q, scheduler.Config{Heartbeat: service.heartbeat, Log: log, OnLost: metrics.OnLost})
 			stop, err := monitored{metrics, s.Health, db, q}.serve(service.listen, log)
 			if err != nil {
 				return err

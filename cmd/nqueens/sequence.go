@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // sequence is an OEIS sequence being counted.
@@ -21,9 +21,9 @@ type sequence struct {
 	triangle bool
 
 	cmd     *cobra.Command
-	db      *database.DB
+	db      *store.DB
 	problem problemFlags
-	config  work.Config
+	config  worker.Config
 }
 
 func newSequenceCommand() *cobra.Command {

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // addServerFlags gives the flags no default, since help would print a password from the environment.
@@ -47,23 +47,23 @@ func databaseLocation(cmd *cobra.Command) string {
 	return cmp.Or(namedDatabase(cmd), defaultDatabase())
 }
 
-func openStore(cmd *cobra.Command) (*database.DB, error) {
-	return database.Open(cmd.Context(), databaseLocation(cmd), database.Options{})
+func openStore(cmd *cobra.Command) (*store.DB, error) {
+	return store.Open(cmd.Context(), databaseLocation(cmd), store.Options{})
 }
 
 // How a command that starts no run opens the database. A mistyped path then leaves no file behind.
 var (
-	forWriting = database.Options{MustExist: true}
-	forReading = database.Options{ReadOnly: true, Upgrade: true}
+	forWriting = store.Options{MustExist: true}
+	forReading = store.Options{ReadOnly: true, Upgrade: true}
 )
 
-func openExistingStore(cmd *cobra.Command, options database.Options) (*database.DB, error) {
-	return database.Open(cmd.Context(), databaseLocation(cmd), options)
+func openExistingStore(cmd *cobra.Command, options store.Options) (*store.DB, error) {
+	return store.Open(cmd.Context(), databaseLocation(cmd), options)
 }
 
 // listNothing succeeds if the only trouble is that the database has not been made yet.
 func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error {
-	if !errors.Is(err, database.ErrNoDatabase) {
+	if !errors.Is(err, store.ErrNoDatabase) {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "There are no %s, since %v.\n", what, err)
@@ -74,14 +74,14 @@ func listNothing(cmd *cobra.Command, err error, what string, asJSON bool) error 
 }
 
 func needPostgres(cmd *cobra.Command) error {
-	if location := namedDatabase(cmd); !database.IsPostgres(location) {
+	if location := namedDatabase(cmd); !store.IsPostgres(location) {
 		return usageErrorf("%s needs Postgres: give a postgres:// URL in --db or NQUEENS_DB (nqueens count needs no server)", cmd.Name())
 	}
 	return nil
 }
 
 // openServers connects a service to Postgres and Redis.
-func openServers(cmd *cobra.Command, options database.Options) (*database.DB, *queue.Queue, error) {
+func openServers(cmd *cobra.Command, options store.Options) (*store.DB, *queue.Queue, error) {
 	if err := needPostgres(cmd); err != nil {
 		return nil, nil, err
 	}
@@ -89,7 +89,7 @@ func openServers(cmd *cobra.Command, options database.Options) (*database.DB, *q
 	if redisURL == "" {
 		return nil, nil, usageErrorf("%s needs Redis: give a redis:// URL in --redis or NQUEENS_REDIS", cmd.Name())
 	}
-	db, err := database.Open(cmd.Context(), namedDatabase(cmd), options)
+	db, err := store.Open(cmd.Context(), namedDatabase(cmd), options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,11 +115,11 @@ func withPassword(address, password string) string {
 	return parsed.String()
 }
 
-type runBody func(cmd *cobra.Command, db *database.DB, run model.Run) error
+type runBody func(cmd *cobra.Command, db *store.DB, run model.Run) error
 
 // withRun makes the body of a command whose one argument is a run, which it may change.
 func withRun(body runBody) func(*cobra.Command, []string) error {
-	return withRunOpened(forWriting, func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+	return withRunOpened(forWriting, func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 		standing, err := coordinator.Confirm(cmd.Context(), db, run.RunKey)
 		if err != nil {
 			return err
@@ -133,10 +133,10 @@ func withRunToRead(body runBody) func(*cobra.Command, []string) error {
 	return withRunOpened(forReading, body)
 }
 
-func withRunOpened(options database.Options, body runBody) func(*cobra.Command, []string) error {
+func withRunOpened(options store.Options, body runBody) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		db, err := openExistingStore(cmd, options)
-		if errors.Is(err, database.ErrNoDatabase) {
+		if errors.Is(err, store.ErrNoDatabase) {
 			return fmt.Errorf("there is no run %q, since %w", args[0], err)
 		}
 		if err != nil {
@@ -151,7 +151,7 @@ func withRunOpened(options database.Options, body runBody) func(*cobra.Command, 
 	}
 }
 
-func findRun(ctx context.Context, db *database.DB, text string) (model.Run, error) {
+func findRun(ctx context.Context, db *store.DB, text string) (model.Run, error) {
 	run, err := report.FindRun(ctx, db, text)
 	if errors.Is(err, model.ErrNoRun) {
 		err = fmt.Errorf("there is no run %q in %s; nqueens runs lists them", strings.TrimSpace(text), db)

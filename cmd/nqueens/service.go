@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const shortestHeartbeat, longestHeartbeat = 50 * time.Millisecond, time.Hour
@@ -23,7 +23,7 @@ func (f *serviceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.logFormat, "log-format", "text", "the log's `FORMAT`: text or json")
 	flags.StringVar(&f.logLevel, "log-level", "info", "the least `LEVEL` logged: debug, info, warn or error")
-	flags.DurationVar(&f.heartbeat, "heartbeat", work.DefaultHeartbeat, "how often workers report; one that misses four counts as lost")
+	flags.DurationVar(&f.heartbeat, "heartbeat", worker.DefaultHeartbeat, "how often workers report; one that misses four counts as lost")
 	flags.Var(&f.listen, "listen", "serve /healthz and Prometheus /metrics at this host:port")
 	completeWith(cmd, "log-format", []string{"text", "json"})
 	completeWith(cmd, "log-level", []string{"debug", "info", "warn", "error"})

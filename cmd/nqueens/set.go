@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newSetCommand() *cobra.Command {
@@ -35,7 +35,7 @@ reopens a finished run. A lower one leaves the recounts that have been picked.`,
 			if changes == (coordinator.Changes{}) {
 				return usageErrorf("set needs --priority, --redundancy or --name")
 			}
-			return withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+			return withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 				if err := setRun(cmd, db, run, changes); err != nil || !asJSON {
 					return err
 				}
@@ -55,7 +55,7 @@ func ifGiven[T any](cmd *cobra.Command, flag string, value T) *T {
 	return &value
 }
 
-func setRun(cmd *cobra.Command, db *database.DB, before model.Run, changes coordinator.Changes) error {
+func setRun(cmd *cobra.Command, db *store.DB, before model.Run, changes coordinator.Changes) error {
 	if changes.Name != nil && *changes.Name != before.Name {
 		if err := warnOfNamesake(cmd, db, *changes.Name); err != nil {
 			return err

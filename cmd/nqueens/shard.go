@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // shardFlag reads --shard, and gives the zero Shard without it. An empty value,
@@ -34,7 +34,7 @@ func shardFlag(cmd *cobra.Command, text string) (model.Shard, error) {
 }
 
 // countShard finishes one shard in a file of its own, and prints its export.
-func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, shard model.Shard, config work.Config) (err error) {
+func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, shard model.Shard, config worker.Config) (err error) {
 	ctx := cmd.Context()
 	// The shards of one count must share a plan, so they follow any that began under the former default.
 	if former, differs := problem.formerDefault(plan); differs && shardsBegun(cmd, former, shard) && !shardBegun(cmd, plan.Spec(), shard) {
@@ -82,7 +82,7 @@ func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, sh
 	return err
 }
 
-func finishShard(cmd *cobra.Command, db *database.DB, run model.Run, resumed bool, config work.Config) (err error) {
+func finishShard(cmd *cobra.Command, db *store.DB, run model.Run, resumed bool, config worker.Config) (err error) {
 	if resumed {
 		if run, err = announceResume(cmd, db, run); err != nil {
 			return err
@@ -104,11 +104,11 @@ func finishShard(cmd *cobra.Command, db *database.DB, run model.Run, resumed boo
 
 // openShardStore opens a shard's own file, in a folder beside the SQLite database. No two
 // shards share a file, even when a batch system gives them all the same --db.
-func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*database.DB, error) {
-	if database.IsPostgres(databaseLocation(cmd)) && cmd.Flag("db").Changed {
+func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*store.DB, error) {
+	if store.IsPostgres(databaseLocation(cmd)) && cmd.Flag("db").Changed {
 		return nil, usageErrorf("a shard keeps a SQLite file of its own, so --db cannot be Postgres; load its export with nqueens import")
 	}
-	db, err := database.Open(cmd.Context(), filepath.Join(shardFolder(cmd), shardFileName(spec, shard)), database.Options{})
+	db, err := store.Open(cmd.Context(), filepath.Join(shardFolder(cmd), shardFileName(spec, shard)), store.Options{})
 	if err == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d keeps its subtotals in %s.\n", shard.Index, shard.Count, db)
 	}
@@ -117,7 +117,7 @@ func openShardStore(cmd *cobra.Command, spec search.Spec, shard model.Shard) (*d
 
 func shardFolder(cmd *cobra.Command) string {
 	beside := databaseLocation(cmd)
-	if database.IsPostgres(beside) {
+	if store.IsPostgres(beside) {
 		beside = defaultDatabase()
 	}
 	return strings.TrimSpace(beside) + ".shards"

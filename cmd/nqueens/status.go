@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -31,7 +31,7 @@ func newStatusCommand() *cobra.Command {
   nqueens status 3 --json`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRunToRead(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			out := cmd.OutOrStdout()
 			if watch {
 				return watchStatus(cmd, db, run, asJSON)
@@ -51,7 +51,7 @@ func newStatusCommand() *cobra.Command {
 	return cmd
 }
 
-func watchStatus(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
+func watchStatus(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool) error {
 	const clearScreen = "\x1b[H\x1b[2J"
 	out := cmd.OutOrStdout()
 	notes := newProgressBar(cmd.ErrOrStderr())
@@ -71,7 +71,7 @@ func watchStatus(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool
 }
 
 // followRun shows a run's status until it is done, cancelled or failed. It outlasts an outage of the database.
-func followRun(cmd *cobra.Command, db *database.DB, run model.RunKey, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
+func followRun(cmd *cobra.Command, db *store.DB, run model.RunKey, notes *progressBar, pause func() time.Duration, show func(report.Status) error) error {
 	ctx := cmd.Context()
 	for reachable := true; ; {
 		status, err := currentStatus(cmd, db, run)
@@ -96,7 +96,7 @@ func followRun(cmd *cobra.Command, db *database.DB, run model.RunKey, notes *pro
 }
 
 // currentStatus opens the database afresh if db is only a copy of it.
-func currentStatus(cmd *cobra.Command, db *database.DB, run model.RunKey) (status report.Status, err error) {
+func currentStatus(cmd *cobra.Command, db *store.DB, run model.RunKey) (status report.Status, err error) {
 	if db.IsCopy() {
 		if db, err = openExistingStore(cmd, forReading); err != nil {
 			return status, err

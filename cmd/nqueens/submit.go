@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 const worthAWarning = 365 * 24 * time.Hour
@@ -83,7 +83,7 @@ func registerSettings(cmd *cobra.Command, settings *model.Settings) {
 	flags.Float64Var(&settings.Redundancy, "redundancy", 0, "count this `FRACTION` of each host's subtotals again, on another host if there is one")
 }
 
-func warnOfNamesake(cmd *cobra.Command, db *database.DB, name string) error {
+func warnOfNamesake(cmd *cobra.Command, db *store.DB, name string) error {
 	if name == "" {
 		return nil
 	}
@@ -94,7 +94,7 @@ func warnOfNamesake(cmd *cobra.Command, db *database.DB, name string) error {
 	return err
 }
 
-func warnOfTokens(cmd *cobra.Command, db *database.DB, spec search.Spec, settings model.Settings) error {
+func warnOfTokens(cmd *cobra.Command, db *store.DB, spec search.Spec, settings model.Settings) error {
 	if spec.DoubleCheck || settings.Redundancy > 0 {
 		return nil
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/token"
+	"github.com/nqueens/nqueens/store"
 )
 
 const aTokenName = "the token's name, such as its holder's"
@@ -27,7 +27,7 @@ host on their answers, which never confirm each other. So give one to each perso
 }
 
 // withTokens makes the body of a command on the cluster's tokens. Its argument, if it has one, is a name.
-func withTokens(options database.Options, body func(cmd *cobra.Command, db *database.DB, name string) error) func(*cobra.Command, []string) error {
+func withTokens(options store.Options, body func(cmd *cobra.Command, db *store.DB, name string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		name, err := cleanLabel("a token's name", strings.Join(args, ""))
 		if err != nil {
@@ -36,10 +36,10 @@ func withTokens(options database.Options, body func(cmd *cobra.Command, db *data
 		if _, err := token.Parse(name); err == nil || len(args) > 0 && name == "" {
 			return misuse(cmd, "%s needs %s, and not the token itself or nothing", cmd.Name(), aTokenName)
 		}
-		if !database.IsPostgres(namedDatabase(cmd)) {
+		if !store.IsPostgres(namedDatabase(cmd)) {
 			return usageErrorf("tokens are kept in a cluster's Postgres: give a postgres:// URL in --db or NQUEENS_DB")
 		}
-		db, err := database.Open(cmd.Context(), namedDatabase(cmd), options)
+		db, err := store.Open(cmd.Context(), namedDatabase(cmd), options)
 		if err != nil && options.ReadOnly {
 			return listNothing(cmd, err, "tokens", cmd.Flag("json").Value.String() == "true")
 		} else if err != nil {
@@ -59,7 +59,7 @@ To replace one that was lost or leaked, revoke it and create it again under its 
 		Example:           "  nqueens tokens create ada",
 		Args:              oneArgument(aTokenName),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withTokens(database.Options{}, func(cmd *cobra.Command, db *database.DB, name string) error {
+		RunE: withTokens(store.Options{}, func(cmd *cobra.Command, db *store.DB, name string) error {
 			secret, err := coordinator.CreateToken(cmd.Context(), db, name)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret.Reveal())
@@ -76,7 +76,7 @@ func newListTokensCommand() *cobra.Command {
 		Short:   "List the tokens, and what each has contributed",
 		Example: "  nqueens tokens list",
 		Args:    noArguments,
-		RunE: withTokens(forReading, func(cmd *cobra.Command, db *database.DB, _ string) error {
+		RunE: withTokens(forReading, func(cmd *cobra.Command, db *store.DB, _ string) error {
 			tokens, err := report.Tokens(cmd.Context(), db)
 			switch {
 			case err != nil:
@@ -109,7 +109,7 @@ Its answers stay; nqueens workers distrust withdraws them.`,
 		Example:           "  nqueens tokens revoke ada",
 		Args:              oneArgument(aTokenName),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withTokens(forWriting, func(cmd *cobra.Command, db *database.DB, name string) error {
+		RunE: withTokens(forWriting, func(cmd *cobra.Command, db *store.DB, name string) error {
 			t, found, err := coordinator.FindToken(cmd.Context(), db, name)
 			if err != nil {
 				return err

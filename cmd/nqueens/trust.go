@@ -8,13 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // withHost makes the body of a command whose one argument is a host.
-func withHost(body func(cmd *cobra.Command, db *database.DB, host string) error) func(*cobra.Command, []string) error {
+func withHost(body func(cmd *cobra.Command, db *store.DB, host string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		db, err := openExistingStore(cmd, forWriting)
 		if err != nil {
@@ -34,7 +34,7 @@ finished runs if need be. The host's workers get no more work until it is truste
 		Example:           "  nqueens workers distrust rack3-node7",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withHost(func(cmd *cobra.Command, db *database.DB, host string) error {
+		RunE: withHost(func(cmd *cobra.Command, db *store.DB, host string) error {
 			stderr := cmd.ErrOrStderr()
 			if err := checkKnown(cmd, db, host); err != nil {
 				return err
@@ -79,7 +79,7 @@ With --restore, undo a distrust that was a mistake: its subtotals come back, and
 		Example:           "  nqueens workers trust rack3-node7\n  nqueens workers trust rack3-node7 --restore",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withHost(func(cmd *cobra.Command, db *database.DB, host string) error {
+		RunE: withHost(func(cmd *cobra.Command, db *store.DB, host string) error {
 			if restore {
 				return restoreHost(cmd, db, host)
 			}
@@ -90,7 +90,7 @@ With --restore, undo a distrust that was a mistake: its subtotals come back, and
 	return cmd
 }
 
-func trustHost(cmd *cobra.Command, db *database.DB, host string) error {
+func trustHost(cmd *cobra.Command, db *store.DB, host string) error {
 	found, err := coordinator.Trust(cmd.Context(), db, host)
 	switch name := report.Printable(host); {
 	case err != nil:
@@ -107,7 +107,7 @@ func trustHost(cmd *cobra.Command, db *database.DB, host string) error {
 	return nil
 }
 
-func restoreHost(cmd *cobra.Command, db *database.DB, host string) error {
+func restoreHost(cmd *cobra.Command, db *store.DB, host string) error {
 	if err := checkKnown(cmd, db, host); err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func restoreHost(cmd *cobra.Command, db *database.DB, host string) error {
 	return err
 }
 
-func checkKnown(cmd *cobra.Command, db *database.DB, host string) error {
+func checkKnown(cmd *cobra.Command, db *store.DB, host string) error {
 	known, err := db.KnowsHost(cmd.Context(), host)
 	if err == nil && !known {
 		return fmt.Errorf("no worker and no subtotal is from host %q; nqueens workers and nqueens status name the hosts", host)

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // released reads a file that a release wrote; testdata/released/populate.sh says how.
@@ -35,11 +35,11 @@ func wantFieldsKept(t *testing.T, before, after []byte) {
 func TestDatabasesOfSchemaOneOpenWholeAndEveryRunFinishes(t *testing.T) {
 	teststore.EachLocation(t, func(t *testing.T, location string) {
 		c, fixture := cli{T: t, db: location}, "sqlite-1"
-		if database.IsPostgres(location) {
+		if store.IsPostgres(location) {
 			fixture = "postgres-1"
 		}
 		teststore.Exec(t, location, released(fixture+".sql"))
-		if database.IsPostgres(location) { // a shared database is upgraded only on request
+		if store.IsPostgres(location) { // a shared database is upgraded only on request
 			c.fails("runs", exitFailure, "run nqueens migrate")
 			c.ok("migrate")
 		}

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 const defaultSample = "20"
@@ -55,7 +55,7 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
   nqueens verify 3 --all --kernel avx2`,
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRun(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			config, err := compute.config(cmd, workload{spec: &run.Spec, recounts: true})
 			if err != nil {
 				return err
@@ -85,9 +85,9 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
 	return cmd
 }
 
-func verifyRun(cmd *cobra.Command, db *database.DB, run model.Run, sample int64, config work.Config) (verifyReport, error) {
+func verifyRun(cmd *cobra.Command, db *store.DB, run model.Run, sample int64, config worker.Config) (verifyReport, error) {
 	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
-	w, err := work.New(ctx, config)
+	w, err := worker.New(ctx, config)
 	if err != nil {
 		return verifyReport{}, err
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newWaitCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func newWaitCommand() *cobra.Command {
 		Example:           "  nqueens wait 3",
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withRunToRead(func(cmd *cobra.Command, db *database.DB, run model.Run) error {
+		RunE: withRunToRead(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			return waitForRun(cmd, db, run, asJSON)
 		}),
 	}
@@ -27,7 +27,7 @@ func newWaitCommand() *cobra.Command {
 	return cmd
 }
 
-func waitForRun(cmd *cobra.Command, db *database.DB, run model.Run, asJSON bool) error {
+func waitForRun(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool) error {
 	ctx := cmd.Context()
 	bar := newProgressBar(cmd.ErrOrStderr())
 	var last report.Status

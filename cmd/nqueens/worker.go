@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/monitor"
-	"github.com/nqueens/nqueens/internal/source"
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 // workerConnections is enough for any number of threads, since subtotals share commits.
@@ -53,7 +53,7 @@ answers, and --host is a label.`,
 			} else if client != nil {
 				return borrowed.serve(cmd.Context(), client, config, service.listen)
 			}
-			db, q, err := openServers(cmd, database.Options{Connections: workerConnections, Yielding: true})
+			db, q, err := openServers(cmd, store.Options{Connections: workerConnections, Yielding: true})
 			if err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ answers, and --host is a label.`,
 			defer q.Close()
 			metrics := monitor.NewWorker()
 			config.OnTask = metrics.OnTask
-			w, err := work.New(cmd.Context(), config)
+			w, err := worker.New(cmd.Context(), config)
 			if err != nil {
 				return err
 			}

@@ -13,9 +13,9 @@ import (
 
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/monitor"
-	"github.com/nqueens/nqueens/internal/remote"
 	"github.com/nqueens/nqueens/internal/token"
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/remote"
 )
 
 // borrowedFlags make a worker use a gateway in place of Postgres and Redis.
@@ -32,7 +32,7 @@ func (f *borrowedFlags) register(cmd *cobra.Command) {
 }
 
 // client is nil for a direct worker. Its errors are usage errors.
-func (f *borrowedFlags) client(cmd *cobra.Command, config work.Config) (*remote.Client, error) {
+func (f *borrowedFlags) client(cmd *cobra.Command, config worker.Config) (*remote.Client, error) {
 	changed, text := cmd.Flags().Changed, os.Getenv("NQUEENS_TOKEN")
 	switch {
 	case !changed("gateway") && (changed("outbox") || changed("allow-http") || text != "" && namedDatabase(cmd) == ""):
@@ -61,11 +61,11 @@ func (f *borrowedFlags) client(cmd *cobra.Command, config work.Config) (*remote.
 }
 
 // serve works until the command is interrupted, which is no error.
-func (f *borrowedFlags) serve(ctx context.Context, client *remote.Client, config work.Config, listen listenAddress) error {
+func (f *borrowedFlags) serve(ctx context.Context, client *remote.Client, config worker.Config, listen listenAddress) error {
 	defer client.Close()
 	metrics := monitor.NewWorker()
 	config.OnTask = metrics.OnTask
-	w, err := work.New(ctx, config)
+	w, err := worker.New(ctx, config)
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 func newWorkersCommand() *cobra.Command {
@@ -79,7 +79,7 @@ under way and exit. They hear of it at their next heartbeat. One started later w
 		Example:           "  nqueens workers drain rack3-node7",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withHost(func(cmd *cobra.Command, db *database.DB, host string) error {
+		RunE: withHost(func(cmd *cobra.Command, db *store.DB, host string) error {
 			drained, err := db.Drain(cmd.Context(), host)
 			if err != nil {
 				return err

@@ -9,9 +9,9 @@ import (
 
 	"github.com/nqueens/nqueens/internal/aggregator"
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // batchSize bounds the answers held in memory.
@@ -19,8 +19,8 @@ const batchSize = 4096
 
 // book is a locked run.
 type book struct {
-	*database.Ledger
-	company *database.Company // read when it is first needed
+	*store.Ledger
+	company *store.Company // read when it is first needed
 
 	// The rest is there only under update.
 	plan  *search.Plan
@@ -29,8 +29,8 @@ type book struct {
 	changed bool
 }
 
-func lock(ctx context.Context, db *database.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
-	return db.Update(ctx, key, func(l *database.Ledger) error {
+func lock(ctx context.Context, db *store.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
+	return db.Update(ctx, key, func(l *store.Ledger) error {
 		l.Run = rules.MendTimes(l.Run, l.Now)
 		b, before := &book{Ledger: l}, l.Run.State
 		err := work(b)
@@ -42,7 +42,7 @@ func lock(ctx context.Context, db *database.DB, key model.RunKey, work func(*boo
 }
 
 // update is lock for work that may change the run's answers.
-func update(ctx context.Context, db *database.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
+func update(ctx context.Context, db *store.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
 	return lock(ctx, db, key, func(b *book) (err error) {
 		if b.plan, err = db.Plan(b.Run); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (b *book) situation(ctx context.Context) (rules.Situation, error) {
 	return situationOf(b.Run, *b.company), nil
 }
 
-func situationOf(run model.Run, c database.Company) rules.Situation {
+func situationOf(run model.Run, c store.Company) rules.Situation {
 	return rules.NewSituation(run, c.Processes, c.Suspects, c.Bars)
 }
 

@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 const q9 = 352
@@ -22,12 +22,12 @@ const q9 = 352
 // bench is a run of n=9 whose jobs a test answers by hand.
 type bench struct {
 	*testing.T
-	db   *database.DB
+	db   *store.DB
 	run  model.Run
 	plan *search.Plan
 }
 
-func newBench(t *testing.T, db *database.DB, doubleCheck bool, settings model.Settings) *bench {
+func newBench(t *testing.T, db *store.DB, doubleCheck bool, settings model.Settings) *bench {
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 9}, Method: search.Prefix, TasksWanted: 40, DoubleCheck: doubleCheck}))
 	settings.Mode = model.Queued
 	return &bench{t, db, must.Get(db.CreateRun(t.Context(), plan, settings)), plan}
@@ -102,7 +102,7 @@ func (b *bench) wantNoTotal() {
 }
 
 func TestAnAnswerDeliveredTwiceCountsOnce(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		repeated := b.answer(0, 0, "a", 0)
 		b.settle(repeated, repeated)
@@ -116,7 +116,7 @@ func TestAnAnswerDeliveredTwiceCountsOnce(t *testing.T) {
 }
 
 func TestTotalsGoBeyond64Bits(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		b.drain(func(job model.Job) model.Answer {
 			answer := b.answer(job.Task, job.Round, "a", 0)
@@ -131,7 +131,7 @@ func TestTotalsGoBeyond64Bits(t *testing.T) {
 }
 
 func TestALateDissentTakesBackTheTotalUntilItIsSettled(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		b.drain(b.honestly("a"))
 		b.settle(b.answer(5, 0, "liar", 8))
@@ -148,7 +148,7 @@ func TestALateDissentTakesBackTheTotalUntilItIsSettled(t *testing.T) {
 }
 
 func TestRedundantTasksAreCountedTwiceBeforeTheTotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{Redundancy: 0.25})
 		jobs := b.drain(func(job model.Job) model.Answer {
 			b.wantNoTotal()
@@ -166,7 +166,7 @@ func TestRedundantTasksAreCountedTwiceBeforeTheTotal(t *testing.T) {
 }
 
 func TestADoubleCheckFindsAndMendsAWrongSubtotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, true, model.Settings{})
 		b.settle(b.answer(3, 0, "liar", 8))
 		b.drain(b.honestly("a"))
@@ -178,7 +178,7 @@ func TestADoubleCheckFindsAndMendsAWrongSubtotal(t *testing.T) {
 }
 
 func TestADoubleCheckThatKeepsFailingGivesNoTotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, true, model.Settings{})
 		b.drain(func(job model.Job) model.Answer {
 			if job.Task == 3 {
@@ -198,7 +198,7 @@ func TestADoubleCheckThatKeepsFailingGivesNoTotal(t *testing.T) {
 }
 
 func TestAnEndlessDisputeFailsTheRunUntilAHostIsDistrusted(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		b.join("liar")
 		b.settle(b.answer(0, 0, "a", 0), b.answer(0, -7, "a", 0), b.answer(0, 0, "liar", 1), b.answer(0, -7, "liar", 1))
@@ -218,7 +218,7 @@ func TestAnEndlessDisputeFailsTheRunUntilAHostIsDistrusted(t *testing.T) {
 }
 
 func TestDistrustReopensARunAndRecountsOnlyThatHostsTasks(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b, untouched := newBench(t, db, false, model.Settings{}), newBench(t, db, false, model.Settings{})
 		untouched.drain(untouched.honestly("a"))
 		b.settle(b.answer(2, 0, "liar", 8), b.answer(7, 0, "liar", 8))
@@ -239,7 +239,7 @@ func TestDistrustReopensARunAndRecountsOnlyThatHostsTasks(t *testing.T) {
 }
 
 func TestImportIsIdempotentAndLeavesHolesToFill(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		answers := []model.Answer{b.answer(9, 0, "x", 0), b.answer(1, 0, "x", 0), b.answer(1, 0, "", 0), b.answer(9, 0, "y", 8)}
 		if first, second := must.Get(b.load(answers)), must.Get(b.load(answers)); first != 3 || second != 0 {
@@ -256,7 +256,7 @@ func TestImportIsIdempotentAndLeavesHolesToFill(t *testing.T) {
 }
 
 func TestAShardFinishesWithoutATotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		for _, shard := range []model.Shard{{Index: 2, Count: 3}, {Index: 999, Count: 999}} {
 			b := newBench(t, db, false, model.Settings{Shard: shard})
 			jobs := b.drain(b.honestly("a"))
@@ -268,7 +268,7 @@ func TestAShardFinishesWithoutATotal(t *testing.T) {
 }
 
 func TestTheProjectionRestsOnTheUnbrokenStretch(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		var answers []model.Answer
 		for task := int64(1); task < b.run.Tasks()-3; task++ {
@@ -285,7 +285,7 @@ func TestTheProjectionRestsOnTheUnbrokenStretch(t *testing.T) {
 
 // Whatever order answers, repeats, imports and lies come in, the total is right once the liar is distrusted.
 func TestAnyHistoryEndsInTheRightTotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		for seed := range uint64(6) {
 			random, b := rand.New(rand.NewPCG(seed, 0)), newBench(t, db, seed%2 == 0, model.Settings{Redundancy: float64(seed%3) / 2})
 			must.Do(db.LiftBar(t.Context(), "liar"))
@@ -318,7 +318,7 @@ func TestAnyHistoryEndsInTheRightTotal(t *testing.T) {
 
 // A worker's answer can outlive a restore from a backup, which takes the task's rounds back.
 func TestAnAnswerFromARoundYetToComeDoesNotHoldUpTheRun(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{Redundancy: 1})
 		b.settle(b.answer(0, 1, "a", 0))
 		b.drain(b.honestly("a"))
@@ -327,11 +327,11 @@ func TestAnAnswerFromARoundYetToComeDoesNotHoldUpTheRun(t *testing.T) {
 }
 
 func TestASubtotalThatHasGoneFromTheDatabaseIsCountedAgain(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		// Task 0 is counted as done, with no job and no answer.
 		must.Get(Dispatch(t.Context(), db, b.run.RunKey, 1))
-		must.Get(db.Update(t.Context(), b.run.RunKey, func(l *database.Ledger) error {
+		must.Get(db.Update(t.Context(), b.run.RunKey, func(l *store.Ledger) error {
 			l.Run.Progress.TasksDone++
 			return l.CloseJobs(t.Context(), []int64{0})
 		}))
@@ -343,9 +343,9 @@ func TestASubtotalThatHasGoneFromTheDatabaseIsCountedAgain(t *testing.T) {
 }
 
 func TestDistrustGoesOnPastARunThatItCannotRead(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		damaged, b := newBench(t, db, false, model.Settings{}), newBench(t, db, false, model.Settings{})
-		must.Get(db.Update(t.Context(), damaged.run.RunKey, func(l *database.Ledger) error {
+		must.Get(db.Update(t.Context(), damaged.run.RunKey, func(l *store.Ledger) error {
 			l.Run.Progress.Tally = []byte("0")
 			return nil
 		}))
@@ -359,7 +359,7 @@ func TestDistrustGoesOnPastARunThatItCannotRead(t *testing.T) {
 }
 
 func TestAnInterruptedDistrustLeavesNoSubtotalOfThatHostInATotal(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, false, model.Settings{})
 		b.settle(b.answer(2, 0, "liar", 8))
 		must.Do(db.SetBar(t.Context(), model.Bar{Host: "liar"}))

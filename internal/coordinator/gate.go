@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Standing is a run that has been through the gate. Only a total from here may be shown.
@@ -39,12 +39,12 @@ type Suspect struct {
 // gate is the facts about all runs. They are read before the runs, so that a dissent which
 // is being judged at this moment shows in one or the other.
 type gate struct {
-	company database.Company
+	company store.Company
 	dissent []int64
 	shares  []model.Share
 }
 
-func openGate(ctx context.Context, db *database.DB) (g gate, err error) {
+func openGate(ctx context.Context, db *store.DB) (g gate, err error) {
 	if g.dissent, err = db.DoneRunsWithDissent(ctx); err != nil {
 		return g, err
 	}
@@ -92,7 +92,7 @@ func (g gate) pass(run model.Run, twins []model.Run) Standing {
 }
 
 // Look reads a run through the gate. It never writes.
-func Look(ctx context.Context, db *database.DB, key model.RunKey) (Standing, error) {
+func Look(ctx context.Context, db *store.DB, key model.RunKey) (Standing, error) {
 	g, err := openGate(ctx, db)
 	if err != nil {
 		return Standing{}, err
@@ -109,7 +109,7 @@ func Look(ctx context.Context, db *database.DB, key model.RunKey) (Standing, err
 }
 
 // LookAll is Look for every run, oldest first.
-func LookAll(ctx context.Context, db *database.DB) ([]Standing, error) {
+func LookAll(ctx context.Context, db *store.DB) ([]Standing, error) {
 	g, err := openGate(ctx, db)
 	if err != nil {
 		return nil, err
@@ -117,11 +117,11 @@ func LookAll(ctx context.Context, db *database.DB) ([]Standing, error) {
 	runs, err := db.Runs(ctx)
 	twins := map[string][]model.Run{}
 	for _, run := range runs {
-		twins[database.ProblemKey(run)] = append(twins[database.ProblemKey(run)], run)
+		twins[store.ProblemKey(run)] = append(twins[store.ProblemKey(run)], run)
 	}
 	standings := make([]Standing, len(runs))
 	for i, run := range runs {
-		standings[i] = g.pass(run, twins[database.ProblemKey(run)])
+		standings[i] = g.pass(run, twins[store.ProblemKey(run)])
 	}
 	return standings, err
 }
@@ -130,7 +130,7 @@ func LookAll(ctx context.Context, db *database.DB) ([]Standing, error) {
 func (s Standing) unsettled() bool { return s.Doubt != rules.NoDoubt && s.Doubt != rules.Conflict }
 
 // Confirm is Look, after settling the run if its total is in doubt.
-func Confirm(ctx context.Context, db *database.DB, key model.RunKey) (Standing, error) {
+func Confirm(ctx context.Context, db *store.DB, key model.RunKey) (Standing, error) {
 	standing, err := Look(ctx, db, key)
 	if err != nil || !standing.unsettled() {
 		return standing, err
@@ -142,7 +142,7 @@ func Confirm(ctx context.Context, db *database.DB, key model.RunKey) (Standing, 
 }
 
 // ConfirmAll settles every run whose total is in doubt. One that fails does not hold up the others.
-func ConfirmAll(ctx context.Context, db *database.DB) (failure error) {
+func ConfirmAll(ctx context.Context, db *store.DB) (failure error) {
 	g, err := openGate(ctx, db)
 	if err != nil {
 		return err

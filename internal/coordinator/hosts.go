@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
-func findBar(ctx context.Context, db *database.DB, host string) (*model.Bar, error) {
+func findBar(ctx context.Context, db *store.DB, host string) (*model.Bar, error) {
 	bars, err := db.Bars(ctx)
 	if i := slices.IndexFunc(bars, func(bar model.Bar) bool { return bar.Host == host }); i >= 0 {
 		return &bars[i], nil
@@ -20,7 +20,7 @@ func findBar(ctx context.Context, db *database.DB, host string) (*model.Bar, err
 }
 
 // IsDistrusted reports whether a host is.
-func IsDistrusted(ctx context.Context, db *database.DB, host string) (bool, error) {
+func IsDistrusted(ctx context.Context, db *store.DB, host string) (bool, error) {
 	bar, err := findBar(ctx, db, host)
 	return bar != nil, err
 }
@@ -32,7 +32,7 @@ type Cost struct {
 }
 
 // DistrustCost is the host's accepted subtotals, and those of them that no other host could stand in for.
-func DistrustCost(ctx context.Context, db *database.DB, host string) (subtotals int64, recounts Cost, err error) {
+func DistrustCost(ctx context.Context, db *store.DB, host string) (subtotals int64, recounts Cost, err error) {
 	shares, err := db.SharesOf(ctx, host)
 	for _, share := range shares {
 		alone := share.Tasks - share.Elsewhere
@@ -50,7 +50,7 @@ type Revision struct {
 
 // Distrust bars a host's workers and withdraws all its answers, so that their tasks go out again.
 // Finished runs that rested on them are reopened. progress, if not nil, gets the number withdrawn so far.
-func Distrust(ctx context.Context, db *database.DB, host string, progress func(int64)) ([]Revision, error) {
+func Distrust(ctx context.Context, db *store.DB, host string, progress func(int64)) ([]Revision, error) {
 	if err := db.SetBar(ctx, model.Bar{Host: host, Withdrawing: true}); err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func Distrust(ctx context.Context, db *database.DB, host string, progress func(i
 }
 
 // FinishDistrust completes a distrust that was interrupted, and reports whether the host is distrusted.
-func FinishDistrust(ctx context.Context, db *database.DB, host string) (distrusted bool, err error) {
+func FinishDistrust(ctx context.Context, db *store.DB, host string) (distrusted bool, err error) {
 	bar, err := findBar(ctx, db, host)
 	if bar != nil && bar.Withdrawing {
 		_, err = Distrust(ctx, db, host, nil)
@@ -72,7 +72,7 @@ func FinishDistrust(ctx context.Context, db *database.DB, host string) (distrust
 
 // Restore undoes a distrust: the host may work again, and its answers are judged as if they had
 // never left. So it is as suspect as it was.
-func Restore(ctx context.Context, db *database.DB, host string, progress func(int64)) ([]Revision, error) {
+func Restore(ctx context.Context, db *store.DB, host string, progress func(int64)) ([]Revision, error) {
 	if err := cmp.Or(db.SetForgiven(ctx, host, false), db.LiftBar(ctx, host)); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ type Trusted struct {
 
 // Trust lets a host work again, and leaves its withdrawn answers out. A suspect is forgiven
 // once none of its subtotals is unconfirmed, so that none gets into a total that way.
-func Trust(ctx context.Context, db *database.DB, host string) (t Trusted, err error) {
+func Trust(ctx context.Context, db *store.DB, host string) (t Trusted, err error) {
 	if t.WasDistrusted, err = FinishDistrust(ctx, db, host); err != nil {
 		return t, err
 	}
@@ -113,7 +113,7 @@ func Trust(ctx context.Context, db *database.DB, host string) (t Trusted, err er
 	return t, db.LiftBar(ctx, host)
 }
 
-func reviseAll(ctx context.Context, db *database.DB, host string, event rules.Event, progress func(int64)) (revisions []Revision, failure error) {
+func reviseAll(ctx context.Context, db *store.DB, host string, event rules.Event, progress func(int64)) (revisions []Revision, failure error) {
 	runs, err := db.Runs(ctx)
 	if err != nil {
 		return nil, err

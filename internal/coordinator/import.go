@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Import is answers that were computed elsewhere, on their way into a run.
@@ -26,7 +26,7 @@ type Import struct {
 // Into adds the answers to a run, settles it, and returns how many were new. One that is there
 // already is skipped, and one that differs starts a dispute. It commits in batches, and is
 // safe to repeat after an error.
-func (i Import) Into(ctx context.Context, db *database.DB, run model.Run) (added int64, err error) {
+func (i Import) Into(ctx context.Context, db *store.DB, run model.Run) (added int64, err error) {
 	if i.Hold {
 		if _, err := Stop(ctx, db, run.RunKey, model.Paused); err != nil {
 			return 0, err
@@ -44,7 +44,7 @@ func (i Import) Into(ctx context.Context, db *database.DB, run model.Run) (added
 	return added, err
 }
 
-func (i Import) load(ctx context.Context, db *database.DB, run model.Run) (added int64, err error) {
+func (i Import) load(ctx context.Context, db *store.DB, run model.Run) (added int64, err error) {
 	// Every host counts as new: its earlier answers say nothing of this file.
 	draw := rules.NewDraw(run.Redundancy, nil, rand.Float64)
 	var arrivals []model.Answer
@@ -70,7 +70,7 @@ func (i Import) load(ctx context.Context, db *database.DB, run model.Run) (added
 	return added, err
 }
 
-func enterImported(ctx context.Context, db *database.DB, key model.RunKey, event rules.Event) (added int64, err error) {
+func enterImported(ctx context.Context, db *store.DB, key model.RunKey, event rules.Event) (added int64, err error) {
 	_, err = update(ctx, db, key, func(b *book) error {
 		for i := range event.Arrivals {
 			a := &event.Arrivals[i]
@@ -92,7 +92,7 @@ func enterImported(ctx context.Context, db *database.DB, key model.RunKey, event
 }
 
 // RaiseRedundancy picks enough of a run's stored answers to make up the difference, and sets it for those to come.
-func RaiseRedundancy(ctx context.Context, db *database.DB, run model.Run, redundancy float64) (model.Run, error) {
+func RaiseRedundancy(ctx context.Context, db *store.DB, run model.Run, redundancy float64) (model.Run, error) {
 	if redundancy <= run.Redundancy {
 		return run, nil
 	}

@@ -7,22 +7,22 @@ import (
 	"strings"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Dispatch marks up to limit jobs of a running, queued run as being on the queue, and
 // returns them: lost jobs first, then other waiting ones, then the next tasks.
-func Dispatch(ctx context.Context, db *database.DB, key model.RunKey, limit int) ([]model.Job, error) {
+func Dispatch(ctx context.Context, db *store.DB, key model.RunKey, limit int) ([]model.Job, error) {
 	return take(ctx, db, key, model.Queued, limit, model.JobQueued, "")
 }
 
 // ClaimNext is like Dispatch for a local run: it gives the jobs straight to a process.
-func ClaimNext(ctx context.Context, db *database.DB, key model.RunKey, process string, limit int) ([]model.Job, error) {
+func ClaimNext(ctx context.Context, db *store.DB, key model.RunKey, process string, limit int) ([]model.Job, error) {
 	return take(ctx, db, key, model.Local, limit, model.JobRunning, process)
 }
 
-func take(ctx context.Context, db *database.DB, key model.RunKey, mode model.Mode, limit int, state model.JobState, process string) (jobs []model.Job, err error) {
+func take(ctx context.Context, db *store.DB, key model.RunKey, mode model.Mode, limit int, state model.JobState, process string) (jobs []model.Job, err error) {
 	_, err = lock(ctx, db, key, func(b *book) error {
 		if b.Run.State != model.Running || b.Run.Mode != mode || limit <= 0 {
 			return nil
@@ -90,7 +90,7 @@ func (b *book) history(ctx context.Context, first, last int64) (s rules.Situatio
 // Claim gives a job from the queue to a worker. It returns false if the job is
 // answered, taken, not wanted now, or better left to another host. It is safe
 // to repeat after an error.
-func Claim(ctx context.Context, db *database.DB, run model.Run, task, round int64, worker model.Process) (model.Job, bool, error) {
+func Claim(ctx context.Context, db *store.DB, run model.Run, task, round int64, worker model.Process) (model.Job, bool, error) {
 	job, claimed, err := db.Claim(ctx, run, task, round, worker)
 	if err != nil {
 		return model.Job{}, false, err
@@ -116,7 +116,7 @@ func Claim(ctx context.Context, db *database.DB, run model.Run, task, round int6
 }
 
 // Hosts is a situation that says only who could take a run's jobs from the queue.
-func Hosts(ctx context.Context, db *database.DB, run model.Run) (rules.Situation, error) {
+func Hosts(ctx context.Context, db *store.DB, run model.Run) (rules.Situation, error) {
 	processes, err := db.Processes(ctx)
 	run.Mode = model.Queued // the caller's copy may be from before it was
 	return rules.NewSituation(run, processes, nil, nil), err
@@ -124,7 +124,7 @@ func Hosts(ctx context.Context, db *database.DB, run model.Run) (rules.Situation
 
 // Fail notes a solver's error. The job is tried again, on another host if there
 // is one; after five errors its run fails.
-func Fail(ctx context.Context, db *database.DB, job model.Job, worker model.Process, cause error) error {
+func Fail(ctx context.Context, db *store.DB, job model.Job, worker model.Process, cause error) error {
 	message := strings.ToValidUTF8(strings.ReplaceAll(cause.Error(), "\x00", ""), "?")
 	_, err := lock(ctx, db, model.RunKey{ID: job.RunID}, func(b *book) error {
 		failures, err := b.NoteFailure(ctx, job.Task, worker, message, rules.FailurePause)

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 func unfinished(run model.Run) bool { return run.State != model.Done && run.State != model.Cancelled }
@@ -27,7 +27,7 @@ func newest(runs []model.Run, conditions ...func(model.Run) bool) (model.Run, bo
 
 // FindToResume returns an unfinished run of the same mode, problem, method, double check and
 // shard, or else creates one. It prefers one with this very plan; any other keeps its own.
-func FindToResume(ctx context.Context, db *database.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
+func FindToResume(ctx context.Context, db *store.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
 	open := func(run model.Run) bool { return unfinished(run) && run.Mode == settings.Mode }
 	return db.FindOrCreateRun(ctx, plan, settings, func(runs []model.Run) (model.Run, bool) {
 		return newest(runs, func(run model.Run) bool { return open(run) && run.Fingerprint == plan.Fingerprint() }, open)
@@ -36,7 +36,7 @@ func FindToResume(ctx context.Context, db *database.DB, plan *search.Plan, setti
 
 // FindByOtherMethod returns an unfinished local run that differs from a spec by having some other
 // method, unless there is also one with the spec's own.
-func FindByOtherMethod(ctx context.Context, db *database.DB, spec search.Spec, other search.Method) (run model.Run, found bool, err error) {
+func FindByOtherMethod(ctx context.Context, db *store.DB, spec search.Spec, other search.Method) (run model.Run, found bool, err error) {
 	by := func(method search.Method) func(model.Run) bool {
 		return func(run model.Run) bool {
 			return unfinished(run) && run.Mode == model.Local && run.Spec.DoubleCheck == spec.DoubleCheck && run.Spec.Method == method
@@ -49,7 +49,7 @@ func FindByOtherMethod(ctx context.Context, db *database.DB, spec search.Spec, o
 
 // FindByPlan returns a run of this very plan and shard, in any mode, or else creates one.
 // It prefers one that is unfinished.
-func FindByPlan(ctx context.Context, db *database.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
+func FindByPlan(ctx context.Context, db *store.DB, plan *search.Plan, settings model.Settings) (run model.Run, found bool, err error) {
 	same := func(run model.Run) bool { return run.Fingerprint == plan.Fingerprint() }
 	return db.FindOrCreateRun(ctx, plan, settings, func(runs []model.Run) (model.Run, bool) {
 		return newest(runs, func(run model.Run) bool { return same(run) && unfinished(run) }, same)
@@ -57,7 +57,7 @@ func FindByPlan(ctx context.Context, db *database.DB, plan *search.Plan, setting
 }
 
 // Stop pauses or cancels a run. Cancelling also ends the tasks under way; the answers are kept.
-func Stop(ctx context.Context, db *database.DB, key model.RunKey, state model.State) (model.Run, error) {
+func Stop(ctx context.Context, db *store.DB, key model.RunKey, state model.State) (model.Run, error) {
 	return lock(ctx, db, key, func(b *book) (err error) {
 		b.Run, err = rules.Stop(b.Run, state)
 		return err
@@ -65,7 +65,7 @@ func Stop(ctx context.Context, db *database.DB, key model.RunKey, state model.St
 }
 
 // Resume sets a run going in the given mode, with all its answers and a clean record of failures.
-func Resume(ctx context.Context, db *database.DB, key model.RunKey, mode model.Mode) (model.Run, error) {
+func Resume(ctx context.Context, db *store.DB, key model.RunKey, mode model.Mode) (model.Run, error) {
 	return lock(ctx, db, key, func(b *book) error {
 		before := b.Run
 		if b.Run = rules.Resume(before, mode, b.Now); before.Mode != mode {
@@ -89,7 +89,7 @@ type Changes struct {
 
 // Set changes a run's settings. A higher redundancy also picks among the subtotals that are
 // stored already. A lower one leaves the recounts that have been picked.
-func Set(ctx context.Context, db *database.DB, run model.Run, changes Changes) (model.Run, error) {
+func Set(ctx context.Context, db *store.DB, run model.Run, changes Changes) (model.Run, error) {
 	if changes.Redundancy != nil {
 		if _, err := RaiseRedundancy(ctx, db, run, *changes.Redundancy); err != nil {
 			return run, err

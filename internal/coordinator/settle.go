@@ -6,22 +6,22 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Settle judges a run's new answers, reopens it if its total is in doubt, and finishes it if
 // it is complete. It returns the run as stored, whose total has not been through the gate.
-func Settle(ctx context.Context, db *database.DB, key model.RunKey) (model.Run, error) {
+func Settle(ctx context.Context, db *store.DB, key model.RunKey) (model.Run, error) {
 	return settle(ctx, db, key, false)
 }
 
 // Inspect is Settle, but it also checks every stored answer against its checksum.
-func Inspect(ctx context.Context, db *database.DB, key model.RunKey) (model.Run, error) {
+func Inspect(ctx context.Context, db *store.DB, key model.RunKey) (model.Run, error) {
 	return settle(ctx, db, key, true)
 }
 
-func settle(ctx context.Context, db *database.DB, key model.RunKey, inspect bool) (model.Run, error) {
+func settle(ctx context.Context, db *store.DB, key model.RunKey, inspect bool) (model.Run, error) {
 	for {
 		drained := false
 		run, err := update(ctx, db, key, func(b *book) (err error) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // SettledTask is a task's accepted answer, and the evidence for it.
@@ -24,7 +24,7 @@ type SettledTask struct {
 // Settled streams a run's settled tasks, and only reads. It takes in the answers that have not been judged yet,
 // where they contradict nothing. It leaves out a task that they do contradict, and one whose accepted answer is
 // barred or damaged. It calls damaged for each of the last.
-func Settled(ctx context.Context, db *database.DB, run model.Run, damaged func(model.Answer)) iter.Seq2[SettledTask, error] {
+func Settled(ctx context.Context, db *store.DB, run model.Run, damaged func(model.Answer)) iter.Seq2[SettledTask, error] {
 	return func(yield func(SettledTask, error) bool) {
 		// Read first, so that an answer which is being judged at this moment shows in one place or both.
 		inbox, inboxErr := db.Inbox(ctx, run.ID)
@@ -76,7 +76,7 @@ func contradicts(arrivals, stored []model.Answer) bool {
 
 // OpenDisputes gives the standing answers to the first tasks that have been contradicted and
 // not settled, whether or not that has been judged yet. It only reads.
-func OpenDisputes(ctx context.Context, db *database.DB, run model.Run) (disputes [][]model.Answer, err error) {
+func OpenDisputes(ctx context.Context, db *store.DB, run model.Run) (disputes [][]model.Answer, err error) {
 	const most = 100
 	dissents, dissentErr := db.Dissents(ctx, run.ID)
 	contested, contestedErr := db.Contested(ctx, run.ID, most)

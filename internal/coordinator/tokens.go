@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/token"
+	"github.com/nqueens/nqueens/store"
 )
 
 // FindToken looks a token up by its name, in any letter case.
-func FindToken(ctx context.Context, db *database.DB, name string) (model.Token, bool, error) {
+func FindToken(ctx context.Context, db *store.DB, name string) (model.Token, bool, error) {
 	tokens, err := db.Tokens(ctx)
 	if i := slices.IndexFunc(tokens, func(t model.Token) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
 		return tokens[i], true, nil
@@ -22,7 +22,7 @@ func FindToken(ctx context.Context, db *database.DB, name string) (model.Token, 
 }
 
 // CreateToken makes a token for a new name or, as the same host, for one that was revoked.
-func CreateToken(ctx context.Context, db *database.DB, name string) (token.Secret, error) {
+func CreateToken(ctx context.Context, db *store.DB, name string) (token.Secret, error) {
 	t, found, err := FindToken(ctx, db, name)
 	if err != nil {
 		return token.Secret{}, err

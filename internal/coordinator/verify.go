@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Verification is a check of some of a run's subtotals by one host.
 type Verification struct {
-	db *database.DB
+	db *store.DB
 	// Before is the run at the start.
 	Before model.Run
 	Cost
@@ -27,7 +27,7 @@ type Verification struct {
 // PlanVerification draws a sample of the accepted subtotals, each with equal chance, and adds
 // every open dispute, and as many again of those that await a third host such as this one.
 // cost says how long the recount of a task with these answers should take.
-func PlanVerification(ctx context.Context, db *database.DB, key model.RunKey, host string, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
+func PlanVerification(ctx context.Context, db *store.DB, key model.RunKey, host string, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
 	run, err := Inspect(ctx, db, key)
 	if err != nil {
 		return nil, err

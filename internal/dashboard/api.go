@@ -7,21 +7,21 @@ import (
 	"net/http"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
-func readRuns(ctx context.Context, db *database.DB, _ int64) ([]report.Run, error) {
+func readRuns(ctx context.Context, db *store.DB, _ int64) ([]report.Run, error) {
 	return report.Runs(ctx, db)
 }
 
-func readStatus(ctx context.Context, db *database.DB, id int64) (report.Status, error) {
+func readStatus(ctx context.Context, db *store.DB, id int64) (report.Status, error) {
 	return report.RunStatus(ctx, db, model.RunKey{ID: id})
 }
 
-func readWorkers(ctx context.Context, db *database.DB, _ int64) ([]report.Worker, error) {
+func readWorkers(ctx context.Context, db *store.DB, _ int64) ([]report.Worker, error) {
 	cluster, err := report.Workers(ctx, db)
 	return cluster.Workers, err
 }
@@ -51,7 +51,7 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 	_ = encoder.Encode(value) // it fails only if the client has gone
 }
 
-func readExportable(ctx context.Context, db *database.DB, id int64) (coordinator.Standing, error) {
+func readExportable(ctx context.Context, db *store.DB, id int64) (coordinator.Standing, error) {
 	run, err := coordinator.Look(ctx, db, model.RunKey{ID: id})
 	if err == nil {
 		_, err = db.Plan(run.Run)
@@ -74,7 +74,7 @@ func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodHead {
 		return
 	}
-	err = d.database.use(r.Context(), func(db *database.DB) error {
+	err = d.database.use(r.Context(), func(db *store.DB) error {
 		if _, err := export.WriteRun(r.Context(), w, db, run); err != nil {
 			return err
 		}

@@ -14,12 +14,12 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // gatedSolver is the real solver, but solves a task only when the test lets it.
@@ -37,9 +37,9 @@ func (s gatedSolver) Solve(ctx context.Context, plan *search.Plan, task int64) (
 }
 
 // startCount counts a run in the background, as many tasks at a time as allow is given.
-func startCount(t *testing.T, db *database.DB, run model.Run) (allow func(tasks int64)) {
+func startCount(t *testing.T, db *store.DB, run model.Run) (allow func(tasks int64)) {
 	gate := make(chan struct{}, 2*run.Tasks())
-	w, err := work.New(t.Context(), work.Config{Host: hostileHost, Threads: 1, NewSolver: func(kernel search.Kernel) (work.Solver, error) {
+	w, err := worker.New(t.Context(), worker.Config{Host: hostileHost, Threads: 1, NewSolver: func(kernel search.Kernel) (worker.Solver, error) {
 		solver, err := search.NewSolver(kernel)
 		return gatedSolver{solver, gate}, err
 	}})

@@ -11,9 +11,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 //go:embed static templates
@@ -30,7 +30,7 @@ type Dashboard struct {
 
 // New makes the dashboard of a postgres:// URL or a SQLite file, which need not exist yet.
 func New(location string) (*Dashboard, error) {
-	if err := database.CheckLocation(location); err != nil {
+	if err := store.CheckLocation(location); err != nil {
 		return nil, err
 	}
 	d := &Dashboard{database: opener{location: location}, mux: http.NewServeMux()}
@@ -65,7 +65,7 @@ func (d *Dashboard) Close() { d.database.close() }
 
 // Health is nil if the database can be read.
 func (d *Dashboard) Health(ctx context.Context) error {
-	return d.database.query(ctx, func(ctx context.Context, db *database.DB) error {
+	return d.database.query(ctx, func(ctx context.Context, db *store.DB) error {
 		_, err := db.SchemaVersion(ctx)
 		return err
 	})
@@ -101,10 +101,10 @@ func serveElsewhere(w http.ResponseWriter, r *http.Request) {
 }
 
 // reader fetches what one route shows. id is the run in its path, if there is one.
-type reader[T any] func(ctx context.Context, db *database.DB, id int64) (T, error)
+type reader[T any] func(ctx context.Context, db *store.DB, id int64) (T, error)
 
 func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error) {
-	err = d.database.query(r.Context(), func(ctx context.Context, db *database.DB) error {
+	err = d.database.query(r.Context(), func(ctx context.Context, db *store.DB) error {
 		var run model.Run
 		if text := r.PathValue("id"); text != "" {
 			if run, err = report.FindRun(ctx, db, text); err != nil {

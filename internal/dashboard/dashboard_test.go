@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/store"
 )
 
 func TestSaysWhatIsMissing(t *testing.T) {
@@ -42,7 +42,7 @@ func TestSaysWhatIsMissing(t *testing.T) {
 		}
 		s.want("/a/b/c", http.StatusNotFound, "No such page", `href="./../../static/style.css"`)
 		s.want("/api/other", http.StatusNotFound, `"error"`)
-		if !database.IsPostgres(location) {
+		if !store.IsPostgres(location) {
 			return
 		}
 
@@ -111,7 +111,7 @@ func TestFollowsAReplacedFile(t *testing.T) {
 func TestCannotWrite(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, location string) {
 		run := createRun(t, openStore(t, location), 8, 4, model.Settings{Mode: model.Local})
-		err := (&opener{location: location}).use(t.Context(), func(db *database.DB) error {
+		err := (&opener{location: location}).use(t.Context(), func(db *store.DB) error {
 			defer db.Close()
 			return db.Delete(t.Context(), run.ID)
 		})

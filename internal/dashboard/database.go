@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/store"
 )
 
 // queryLimit bounds a request's use of the database, which may be frozen.
@@ -18,28 +18,28 @@ const queryLimit = 4 * time.Second
 // that it can be moved, replaced or deleted meanwhile.
 type opener struct {
 	location string
-	kept     atomic.Pointer[database.DB]
+	kept     atomic.Pointer[store.DB]
 }
 
-func (d *opener) use(ctx context.Context, work func(*database.DB) error) error {
+func (d *opener) use(ctx context.Context, work func(*store.DB) error) error {
 	if db := d.kept.Load(); db != nil {
 		return work(db)
 	}
-	db, err := database.Open(ctx, d.location, database.Options{ReadOnly: true, Upgrade: true})
+	db, err := store.Open(ctx, d.location, store.Options{ReadOnly: true, Upgrade: true})
 	if err != nil {
 		return err
 	}
-	if !database.IsPostgres(d.location) || !d.kept.CompareAndSwap(nil, db) {
+	if !store.IsPostgres(d.location) || !d.kept.CompareAndSwap(nil, db) {
 		defer db.Close()
 	}
 	return work(db)
 }
 
 // query is use with a time limit.
-func (d *opener) query(ctx context.Context, work func(context.Context, *database.DB) error) error {
+func (d *opener) query(ctx context.Context, work func(context.Context, *store.DB) error) error {
 	ctx, cancel := context.WithTimeout(ctx, queryLimit)
 	defer cancel()
-	err := d.use(ctx, func(db *database.DB) error { return work(ctx, db) })
+	err := d.use(ctx, func(db *store.DB) error { return work(ctx, db) })
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("the database gave no answer within %v", queryLimit)
 	}

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -40,9 +40,9 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, location string)) {
 	t.Run("postgres", func(t *testing.T) { test(t, testserver.Database(t)) })
 }
 
-func openStore(t testing.TB, location string) *database.DB {
+func openStore(t testing.TB, location string) *store.DB {
 	t.Helper()
-	db, err := database.Open(t.Context(), location, database.Options{})
+	db, err := store.Open(t.Context(), location, store.Options{})
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
 	return db
@@ -90,7 +90,7 @@ func (s site) want(path string, status int, phrases ...string) string {
 	return body
 }
 
-func createRun(t testing.TB, db *database.DB, n int, tasks int64, settings model.Settings) model.Run {
+func createRun(t testing.TB, db *store.DB, n int, tasks int64, settings model.Settings) model.Run {
 	t.Helper()
 	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Method: search.Prefix, TasksWanted: tasks})
 	must(t, err)
@@ -108,17 +108,17 @@ func answer(task int64, subtotal, host string) model.Answer {
 	return model.Answer{Task: task, Subtotal: number(subtotal), Host: host, Kernel: search.Go, Build: "test", CPU: time.Second}
 }
 
-func addAnswers(t testing.TB, db *database.DB, run model.Run, answers ...model.Answer) {
+func addAnswers(t testing.TB, db *store.DB, run model.Run, answers ...model.Answer) {
 	t.Helper()
 	_, err := coordinator.Import{Tasks: slices.Chunk(answers, 1)}.Into(t.Context(), db, run)
 	must(t, err)
 }
 
 // finishedRun stands in for a count that is too long for a test.
-func finishedRun(t testing.TB, db *database.DB, n int, total string) {
+func finishedRun(t testing.TB, db *store.DB, n int, total string) {
 	t.Helper()
 	run := createRun(t, db, n, 100, model.Settings{Mode: model.Local})
-	_, err := db.Update(t.Context(), run.RunKey, func(l *database.Ledger) error {
+	_, err := db.Update(t.Context(), run.RunKey, func(l *store.Ledger) error {
 		l.Run.State, l.Run.Total, l.Run.FinishedAt, l.Run.Progress.TasksDone = model.Done, number(total), l.Now, run.Tasks()
 		return nil
 	})

@@ -8,9 +8,9 @@ import (
 
 	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // overview is who is at work on the database.
@@ -22,7 +22,7 @@ type overview struct {
 	NoWorkers     bool // none could take a queued task
 }
 
-func readWorkersPage(ctx context.Context, db *database.DB, _ int64) (overview, error) {
+func readWorkersPage(ctx context.Context, db *store.DB, _ int64) (overview, error) {
 	cluster, err := report.Workers(ctx, db)
 	o := overview{Cluster: cluster, Database: db.String(), NoWorkers: true}
 	for _, w := range cluster.Workers {
@@ -40,7 +40,7 @@ type runsPage struct {
 	Runs []report.Run // those under way first, then newest first
 }
 
-func readRunsPage(ctx context.Context, db *database.DB, _ int64) (p runsPage, err error) {
+func readRunsPage(ctx context.Context, db *store.DB, _ int64) (p runsPage, err error) {
 	if p.overview, err = readWorkersPage(ctx, db, 0); err != nil {
 		return p, err
 	}
@@ -64,7 +64,7 @@ type runPage struct {
 	Board                            template.HTML // empty unless there are fixed queens or blocked cells
 }
 
-func readRunPage(ctx context.Context, db *database.DB, id int64) (p runPage, err error) {
+func readRunPage(ctx context.Context, db *store.DB, id int64) (p runPage, err error) {
 	if p.Status, err = readStatus(ctx, db, id); err != nil {
 		return p, err
 	}

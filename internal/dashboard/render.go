@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/buildinfo"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // page is what the layout is drawn from.
@@ -49,7 +49,7 @@ func servePage[T any](d *Dashboard, name string, read reader[T]) http.HandlerFun
 			writeTrouble(w, r, err, "")
 			return
 		}
-		page[T]{Name: name, Postgres: database.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
+		page[T]{Name: name, Postgres: store.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
 	}
 }
 
@@ -76,7 +76,7 @@ var troublePage = parsePage("trouble")
 func writeTrouble(w http.ResponseWriter, r *http.Request, err error, instead string) {
 	t := trouble{Title: "The database cannot be read", Cause: err.Error(), Advice: "This page comes back by itself when the database does."}
 	switch {
-	case errors.Is(err, database.ErrNoDatabase):
+	case errors.Is(err, store.ErrNoDatabase):
 		t.Title, t.Advice, t.Missing = "No database", "This page fills in by itself once there is one.", true
 	case errors.Is(err, model.ErrNoRun):
 		t.Title, t.Advice = "No such run", "It may have been renamed or deleted."

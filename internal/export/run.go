@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Written is what went into an export.
@@ -25,7 +25,7 @@ type Written struct {
 
 // WriteRun writes a run's accepted subtotals, and the evidence for them, as an export. It only
 // reads the database. Whatever keeps the run from having a total also keeps its export from one.
-func WriteRun(ctx context.Context, w io.Writer, db *database.DB, run coordinator.Standing) (written Written, err error) {
+func WriteRun(ctx context.Context, w io.Writer, db *store.DB, run coordinator.Standing) (written Written, err error) {
 	plan, err := db.Plan(run.Run)
 	if err != nil {
 		return written, err

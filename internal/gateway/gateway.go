@@ -12,13 +12,13 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/logging"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // Connections is how many a gateway needs to Postgres, for any number of workers.
@@ -61,7 +61,7 @@ func (nobody) Stored(int)                {}
 // Gateway is one gateway process.
 type Gateway struct {
 	Config
-	db    *database.DB
+	db    *store.DB
 	queue *queue.Queue
 	line  *line
 
@@ -78,8 +78,8 @@ type Gateway struct {
 }
 
 // New makes a gateway. It gives out jobs while Run runs.
-func New(db *database.DB, q *queue.Queue, config Config) (*Gateway, error) {
-	config.Heartbeat = min(cmp.Or(config.Heartbeat, work.DefaultHeartbeat), wire.LongestHeartbeat)
+func New(db *store.DB, q *queue.Queue, config Config) (*Gateway, error) {
+	config.Heartbeat = min(cmp.Or(config.Heartbeat, worker.DefaultHeartbeat), wire.LongestHeartbeat)
 	config.Log = logging.Throttled(config.Log)
 	config.Observer = cmp.Or[Observer](config.Observer, nobody{})
 	runs, err := lru.New[string, model.Run](cachedRuns)

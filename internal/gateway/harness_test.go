@@ -9,20 +9,19 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/remote"
-	"github.com/nqueens/nqueens/internal/source"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/internal/token"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/scheduler"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/remote"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 const (
@@ -33,7 +32,7 @@ const (
 // bench is a scheduler and a gateway on servers of their own.
 type bench struct {
 	*testing.T
-	db    *database.DB
+	db    *store.DB
 	queue *queue.Queue
 	url   string
 }
@@ -42,7 +41,7 @@ func newBench(t *testing.T) *bench {
 	t.Parallel()
 	b := &bench{T: t, db: teststore.Open(t, testserver.Database(t)), queue: must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))}
 	t.Cleanup(func() { _ = b.queue.Close() })
-	b.background(scheduler.New((*store.Store)(b.db), b.queue, scheduler.Config{Heartbeat: heartbeat}).Run)
+	b.background(scheduler.New(b.db, b.queue, scheduler.Config{Heartbeat: heartbeat}).Run)
 	b.url = b.startGateway()
 	return b
 }
@@ -73,7 +72,7 @@ func (b *bench) submit(tasks int64, redundancy float64) model.Run {
 }
 
 func (b *bench) directWorker() {
-	w := must.Get(work.New(b.Context(), work.Config{Host: "direct", Threads: 1, Heartbeat: time.Second}))
+	w := must.Get(worker.New(b.Context(), worker.Config{Host: "direct", Threads: 1, Heartbeat: time.Second}))
 	b.background(func(ctx context.Context) error { return source.Serve(ctx, b.db, b.queue, w) })
 	testserver.Eventually(b.T, "the direct worker has joined", func() bool { return must.Get(b.db.KnowsHost(b.Context(), "direct")) })
 }

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // recorder stores answers: at once when few come, and otherwise together.
 type recorder struct {
-	db *database.DB
+	db *store.DB
 
 	mu      sync.Mutex
 	filling map[string]*commit // by the run's random identifier

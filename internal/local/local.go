@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/source"
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 const lastSettleLimit = 500 * time.Millisecond
@@ -21,7 +21,7 @@ const lastSettleLimit = 500 * time.Millisecond
 //
 // Whoever starts a count on a distrusted host has chosen to use it. If the host
 // is distrusted later, the count ends with model.ErrDistrusted.
-func Count(ctx context.Context, db *database.DB, w *work.Worker, run model.Run, progress func(coordinator.Standing)) (coordinator.Standing, error) {
+func Count(ctx context.Context, db *store.DB, w *worker.Worker, run model.Run, progress func(coordinator.Standing)) (coordinator.Standing, error) {
 	c := &count{db: db, host: w.Host, last: coordinator.Standing{Run: run}, progress: progress}
 	var err error
 	if c.chosen, err = coordinator.FinishDistrust(ctx, db, w.Host); err != nil {
@@ -48,7 +48,7 @@ func Count(ctx context.Context, db *database.DB, w *work.Worker, run model.Run, 
 }
 
 type count struct {
-	db             *database.DB
+	db             *store.DB
 	host           string
 	chosen, barred bool
 	last           coordinator.Standing

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/tests/teststore"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
 )
 
 // haltingSolver is a real solver that waits for the test in its fifth task.
@@ -38,13 +38,13 @@ func (s haltingSolver) Solve(ctx context.Context, plan *search.Plan, task int64)
 
 // countAround counts n=10 on the host "here", and calls event in the middle of a task.
 // That task finishes when event calls proceed.
-func countAround(t *testing.T, db *database.DB, event func(proceed func())) (run model.Run, solved int64, err error) {
+func countAround(t *testing.T, db *store.DB, event func(proceed func())) (run model.Run, solved int64, err error) {
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 30}))
 	run = must.Get(db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Local}))
 	solver := haltingSolver{must.Get(search.NewSolver(search.Go)), new(atomic.Int64), make(chan struct{}), make(chan struct{})}
-	w := must.Get(work.New(t.Context(), work.Config{
+	w := must.Get(worker.New(t.Context(), worker.Config{
 		Host: "here", Threads: 1, Heartbeat: 100 * time.Millisecond,
-		NewSolver: func(search.Kernel) (work.Solver, error) { return solver, nil },
+		NewSolver: func(search.Kernel) (worker.Solver, error) { return solver, nil },
 	}))
 	ended := make(chan struct{})
 	go func() {
@@ -72,7 +72,7 @@ func TestACountOutlastsAnOutageAndKeepsWhatItFinishedMeanwhile(t *testing.T) {
 }
 
 func TestDistrustStopsACountOnThatHostAndLeavesNoneOfItsSubtotals(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		run, _, err := countAround(t, db, func(proceed func()) {
 			must.Get(coordinator.Distrust(t.Context(), db, "here", nil))
 			proceed()
@@ -85,7 +85,7 @@ func TestDistrustStopsACountOnThatHostAndLeavesNoneOfItsSubtotals(t *testing.T) 
 }
 
 func TestACountStartedOnADistrustedHostIsAccepted(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		must.Get(coordinator.Distrust(t.Context(), db, "here", nil))
 		run, _, err := countAround(t, db, func(proceed func()) { proceed() })
 		if err != nil || run.Total.String() != "724" {
@@ -96,11 +96,11 @@ func TestACountStartedOnADistrustedHostIsAccepted(t *testing.T) {
 
 // After a restore from a backup, a run's short ID may be another run's.
 func TestACountNeverTakesAnotherRunsTotalForItsOwn(t *testing.T) {
-	teststore.Each(t, func(t *testing.T, db *database.DB) {
+	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		run, _, err := countAround(t, db, func(proceed func()) { proceed() })
 		must.Do(err)
 		run.UID, run.State, run.Total = "GONE", model.Running, nil
-		w := must.Get(work.New(t.Context(), work.Config{Threads: 1}))
+		w := must.Get(worker.New(t.Context(), worker.Config{Threads: 1}))
 		if run, err := Count(t.Context(), db, w, run, nil); !errors.Is(err, model.ErrNoRun) || run.Total != nil {
 			t.Errorf("total %v: %v", run.Total, err)
 		}

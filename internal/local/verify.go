@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/source"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 // PlanVerification draws a sample of a run's subtotals, and works out what recounting them would cost this worker.
-func PlanVerification(ctx context.Context, db *database.DB, w *work.Worker, run model.Run, sample int64) (*coordinator.Verification, error) {
+func PlanVerification(ctx context.Context, db *store.DB, w *worker.Worker, run model.Run, sample int64) (*coordinator.Verification, error) {
 	plan, err := db.Plan(run)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func PlanVerification(ctx context.Context, db *database.DB, w *work.Worker, run 
 }
 
 // Verify recounts the sample, and calls progress after each task.
-func Verify(ctx context.Context, db *database.DB, w *work.Worker, v *coordinator.Verification, progress func()) error {
+func Verify(ctx context.Context, db *store.DB, w *worker.Worker, v *coordinator.Verification, progress func()) error {
 	recounts, err := source.Recounts(db, w, v.Before, v.Sample(ctx), func(claims []model.Answer, fresh model.Answer) {
 		v.Note(claims, fresh)
 		progress()

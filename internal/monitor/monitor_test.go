@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 func must(t *testing.T, err error) {
@@ -54,7 +54,7 @@ func TestWorkerMetricsAndHealth(t *testing.T) {
 
 func TestSchedulerMetricsFollowTheDatabase(t *testing.T) {
 	ctx, postgres := t.Context(), testserver.Postgres(t)
-	db, err := database.Open(ctx, postgres.URL, database.Options{Upgrade: true})
+	db, err := store.Open(ctx, postgres.URL, store.Options{Upgrade: true})
 	must(t, err)
 	defer db.Close()
 	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: 12}, Method: search.Prefix, TasksWanted: 50})

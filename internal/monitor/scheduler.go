@@ -7,9 +7,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/store"
 )
 
 // doneRunsStay is how long a run is still reported after it is done.
@@ -39,12 +39,12 @@ func runGauge(name, help string) *prometheus.Desc {
 // Scheduler collects a scheduler's metrics. Its gauges are read from the
 // database at each scrape, so a standby gives the same as the leader.
 type Scheduler struct {
-	db     *database.DB
+	db     *store.DB
 	resent prometheus.Counter
 }
 
 // NewScheduler returns the metrics of the cluster that uses db.
-func NewScheduler(db *database.DB) *Scheduler {
+func NewScheduler(db *store.DB) *Scheduler {
 	return &Scheduler{db: db, resent: prometheus.NewCounter(prometheus.CounterOpts{
 		Name: "nqueens_tasks_resent_total", Help: "Tasks that this scheduler sent again after a worker or a message was lost.",
 	})}

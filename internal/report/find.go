@@ -8,15 +8,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/store"
 )
 
 // ErrNamesakes means that a name is not enough to tell which run is meant.
 var ErrNamesakes = errors.New("give an ID from nqueens runs")
 
 // FindRun looks a run up by its ID or its name, or returns model.ErrNoRun.
-func FindRun(ctx context.Context, db *database.DB, text string) (model.Run, error) {
+func FindRun(ctx context.Context, db *store.DB, text string) (model.Run, error) {
 	text = strings.TrimSpace(text)
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return db.Run(ctx, model.RunKey{ID: id})

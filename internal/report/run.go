@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Run is one line of a list of runs.
@@ -123,7 +123,7 @@ func GuessSecondsLeft(run model.Run, plan *search.Plan, threads int64) float64 {
 }
 
 // Runs reports every run, oldest first. The list is never nil.
-func Runs(ctx context.Context, db *database.DB) ([]Run, error) {
+func Runs(ctx context.Context, db *store.DB) ([]Run, error) {
 	runs, err := coordinator.LookAll(ctx, db)
 	if err != nil {
 		return nil, err

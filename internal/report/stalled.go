@@ -10,14 +10,14 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // scene is what goes on around the runs.
 type scene struct {
-	db        *database.DB
+	db        *store.DB
 	runs      []model.Run     // the open ones
 	processes []model.Process // the live ones
 	backlogs  map[int64]model.Backlog
@@ -25,7 +25,7 @@ type scene struct {
 	readOnly  bool
 }
 
-func survey(ctx context.Context, db *database.DB) (scene, error) {
+func survey(ctx context.Context, db *store.DB) (scene, error) {
 	runs, err := db.OpenRuns(ctx)
 	if err != nil {
 		return scene{}, err

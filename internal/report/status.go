@@ -6,9 +6,9 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // Status is all that is reported of one run. Its lists are never nil.
@@ -63,7 +63,7 @@ type Answer struct {
 const mostListed = 100
 
 // RunStatus reports one run, or returns model.ErrNoRun. It never reads all of the run's subtotals.
-func RunStatus(ctx context.Context, db *database.DB, key model.RunKey) (Status, error) {
+func RunStatus(ctx context.Context, db *store.DB, key model.RunKey) (Status, error) {
 	status := Status{Hosts: []Host{}, Failures: []Failure{}, Damaged: []Damage{}}
 	run, err := coordinator.Look(ctx, db, key)
 	if err != nil {

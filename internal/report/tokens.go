@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
+	"github.com/nqueens/nqueens/store"
 )
 
 // TokenState says whether a token gets work.
@@ -30,7 +30,7 @@ type Token struct {
 }
 
 // Tokens reports every token, by name. The list is never nil.
-func Tokens(ctx context.Context, db *database.DB) ([]Token, error) {
+func Tokens(ctx context.Context, db *store.DB) ([]Token, error) {
 	stored, err := db.Tokens(ctx)
 	if err != nil {
 		return nil, err

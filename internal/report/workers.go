@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
 )
 
 // WorkerState says whether a worker can be given tasks.
@@ -65,7 +65,7 @@ type Cluster struct {
 }
 
 // Workers reports the live and the recently lost workers.
-func Workers(ctx context.Context, db *database.DB) (Cluster, error) {
+func Workers(ctx context.Context, db *store.DB) (Cluster, error) {
 	cluster := Cluster{Workers: []Worker{}}
 	company, companyErr := db.Company(ctx)
 	now, err := db.Now(ctx)

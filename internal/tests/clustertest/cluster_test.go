@@ -12,9 +12,9 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/store"
 )
 
 const (
@@ -33,7 +33,7 @@ type cluster struct {
 	postgres *testserver.Server // nil if shared
 	redis    *testserver.Server
 
-	store *database.DB
+	store *store.DB
 	queue *queue.Queue
 	sql   *sql.DB
 	keys  *redis.Client
@@ -68,7 +68,7 @@ func withoutSchema(t testing.TB, database string) *cluster {
 }
 
 func (c *cluster) openDatabase() {
-	db, err := database.Open(c.t.Context(), c.database, database.Options{Connections: 1})
+	db, err := store.Open(c.t.Context(), c.database, store.Options{Connections: 1})
 	must(c.t, err)
 	c.t.Cleanup(func() { _ = db.Close() })
 	raw, err := sql.Open("pgx", c.database)

@@ -11,11 +11,11 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
-	"github.com/nqueens/nqueens/internal/remote"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/token"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/remote"
 )
 
 var crowdTokens = flag.Int("tokens", 1000, "for BenchmarkThousandWorkers, how many tokens they share")
@@ -26,10 +26,10 @@ func simulate(ctx context.Context, client *remote.Client, id int, subtotals []st
 	var beating sync.WaitGroup
 	defer beating.Wait()
 	caller := wire.Caller{Worker: fmt.Sprint(id)}
-	work.Sleep(ctx, rand.N(work.DefaultHeartbeat))
+	worker.Sleep(ctx, rand.N(worker.DefaultHeartbeat))
 	beating.Go(func() {
-		beat := wire.Beat{Caller: caller, Threads: 1, PlanVersion: search.PlanVersion, HeartbeatSeconds: work.DefaultHeartbeat.Seconds()}
-		for more := true; more; more = work.Sleep(ctx, work.DefaultHeartbeat) {
+		beat := wire.Beat{Caller: caller, Threads: 1, PlanVersion: search.PlanVersion, HeartbeatSeconds: worker.DefaultHeartbeat.Seconds()}
+		for more := true; more; more = worker.Sleep(ctx, worker.DefaultHeartbeat) {
 			_, _ = remote.Call[wire.BeatReply](ctx, client, wire.BeatPath, beat)
 		}
 	})
@@ -40,7 +40,7 @@ func simulate(ctx context.Context, client *remote.Client, id int, subtotals []st
 			_, err = remote.Call[wire.AnswersReply](ctx, client, wire.AnswersPath, answers)
 		}
 		if err != nil {
-			work.Sleep(ctx, time.Second)
+			worker.Sleep(ctx, time.Second)
 		}
 	}
 }

@@ -17,12 +17,12 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/source"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
-	"github.com/nqueens/nqueens/internal/work"
 	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/store"
+	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 // try runs statements on a new connection that may write whatever the database's default.
@@ -121,12 +121,12 @@ func (c *cluster) hungWorker(host string) (stop func(), err error) {
 		serving.Wait()
 	}
 	c.t.Cleanup(stop)
-	w, err := work.New(ctx, work.Config{Host: host, Threads: 2, Heartbeat: 500 * time.Millisecond, NewSolver: func(kernel search.Kernel) (work.Solver, error) {
+	w, err := worker.New(ctx, worker.Config{Host: host, Threads: 2, Heartbeat: 500 * time.Millisecond, NewSolver: func(kernel search.Kernel) (worker.Solver, error) {
 		solver, err := search.NewSolver(kernel)
 		return hungSolver{solver}, err
 	}})
 	must(c.t, err)
-	db, err := database.Open(ctx, c.database, database.Options{Connections: 1})
+	db, err := store.Open(ctx, c.database, store.Options{Connections: 1})
 	if err != nil {
 		return nil, err
 	}

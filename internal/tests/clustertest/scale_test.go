@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/work"
+	"github.com/nqueens/nqueens/worker"
 )
 
 var ratioSize = flag.Int("size", 20, "board size for BenchmarkTwoWorkersAgainstEmbedded")
 
-var defaultHeartbeat = []string{"--heartbeat", work.DefaultHeartbeat.String()}
+var defaultHeartbeat = []string{"--heartbeat", worker.DefaultHeartbeat.String()}
 
 // newDurableCluster has a Postgres that syncs its commits, as a real one does.
 func newDurableCluster(b *testing.B) *cluster { return newClusterOnOwnPostgres(b, "-c", "fsync=on") }

@@ -15,10 +15,10 @@ import (
 
 	"github.com/hibiken/asynq"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/store"
 )
 
 // fault is one way to hurt a cluster. A round has at most one for each target, and heals them at its end.
@@ -129,14 +129,14 @@ func (s *soak) hangSolver() (func(), error) {
 
 // crowd takes every connection that workers may.
 func (s *soak) crowd() (func(), error) {
-	var taken []*database.DB
+	var taken []*store.DB
 	release := func() {
 		for _, db := range taken {
 			_ = db.Close()
 		}
 	}
 	for {
-		db, err := database.Open(s.t.Context(), s.database, database.Options{Connections: 2, Yielding: true})
+		db, err := store.Open(s.t.Context(), s.database, store.Options{Connections: 2, Yielding: true})
 		if err != nil && len(taken) == 0 {
 			return nil, err
 		}

@@ -18,19 +18,19 @@ import (
 	"github.com/nqueens/nqueens/internal/tests/must"
 )
 
-// baseline has a file for each public package of the last release, with its API as export data.
+// baseline has a file for each promised package of the last release, with its API as export data.
 const baseline = "testdata/released"
 
 var release = flag.String("release", "", "write the API baseline from the release checked out in this `folder`")
 
-// closed packages are public only because they were released so.
-var closed = []string{"store", "worker", "scheduler"}
+// promised are the packages for other Go programs.
+var promised = []string{"board", "search"}
 
 func publicAPI(t *testing.T, dir string) map[string]*types.Package {
 	public := map[string]*types.Package{}
 	for _, pkg := range loadModule(t, &packages.Config{Dir: dir, Mode: packages.NeedName | packages.NeedTypes}) {
-		if pkg.Name != "main" && !strings.Contains(pkg.PkgPath, "/internal/") {
-			public[strings.TrimPrefix(pkg.PkgPath, modulePrefix)] = pkg.Types
+		if name := strings.TrimPrefix(pkg.PkgPath, modulePrefix); slices.Contains(promised, name) {
+			public[name] = pkg.Types
 		}
 	}
 	return public
@@ -62,7 +62,7 @@ func TestProgramsWrittenForTheReleasedAPIStillCompile(t *testing.T) {
 			if name == "search" && strings.HasPrefix(change.Message, "PlanVersion: value changed") {
 				continue
 			}
-			if !change.Compatible || slices.Contains(closed, name) {
+			if !change.Compatible {
 				t.Errorf("%s: %s", name, change.Message)
 			}
 		}

@@ -2,15 +2,11 @@ package structure
 
 import (
 	"cmp"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/nqueens/nqueens/internal/tests/must"
 )
 
 const (
@@ -22,18 +18,18 @@ const (
 var owners = map[string][]string{
 	"github.com/hibiken/asynq":     {"internal/queue"},
 	"github.com/redis/go-redis":    {"internal/queue", "internal/localserver"},
-	"github.com/jackc/pgx":         {"internal/database", "internal/localserver", "internal/tests"},
-	"github.com/pressly/goose":     {"internal/database", "migrations"},
+	"github.com/jackc/pgx":         {"store", "internal/localserver", "internal/tests"},
+	"github.com/pressly/goose":     {"store", "migrations"},
 	"github.com/ebitengine/purego": {"search/internal/gpu/driver"},
-	"modernc.org/sqlite":           {"internal/database"},
-	"database/sql":                 {"internal/database", "migrations", "internal/tests"},
+	"modernc.org/sqlite":           {"store"},
+	"database/sql":                 {"store", "migrations", "internal/tests"},
 	"testing":                      {"internal/tests"},
 }
 
 // pure packages do no I/O, and offline ones reach neither the database nor the queue.
 var (
 	pure    = []string{"board", "search", "internal/aggregator", "internal/coordinator/rules"}
-	offline = append([]string{"internal/work", "internal/model"}, pure...)
+	offline = append([]string{"internal/model"}, pure...)
 )
 
 func within(path string, roots ...string) bool {
@@ -55,30 +51,20 @@ func loadModule(t *testing.T, config *packages.Config) []*packages.Package {
 	return loaded
 }
 
-// manualOrder lists the packages in the first column of the manual's tables, from the top.
-func manualOrder() (names []string) {
-	_, section, _ := strings.Cut(string(must.Get(os.ReadFile(moduleRoot+"/docs/architecture.md"))), "\n## Packages\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\|").FindAllStringSubmatch(section, -1) {
-		names = append(names, row[1])
-	}
-	return names
-}
-
-func TestImportsRunDownTheManualsTable(t *testing.T) {
-	order, loaded := manualOrder(), loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports})
-	if len(order) != len(loaded) {
-		t.Errorf("the manual lists %d packages, and there are %d", len(order), len(loaded))
+func TestImportsRunDownTheLayers(t *testing.T) {
+	loaded := loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports})
+	if len(layers) != len(loaded) {
+		t.Errorf("layers lists %d packages, and there are %d", len(layers), len(loaded))
 	}
 	for _, pkg := range loaded {
 		name := strings.TrimPrefix(pkg.PkgPath, modulePrefix)
-		place := slices.Index(order, name)
+		place := slices.Index(layers, name)
 		if place < 0 {
-			t.Errorf("docs/architecture.md does not list %s", name)
+			t.Errorf("layers does not list %s", name)
 		}
 		for imported := range pkg.Imports {
 			path, ours := strings.CutPrefix(imported, modulePrefix)
-			if ours && slices.Index(order, path) < place {
+			if ours && slices.Index(layers, path) < place {
 				t.Errorf("%s imports %s, which is above it", name, path)
 			}
 			checkLibrary(t, name, imported)
@@ -101,7 +87,7 @@ func TestTheRulesAndTheWorkersLoopKnowNoServer(t *testing.T) {
 	for _, pkg := range loadModule(t, &packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps}) {
 		name := strings.TrimPrefix(pkg.PkgPath, modulePrefix)
 		for dependency := range packages.Postorder([]*packages.Package{pkg}) {
-			if within(name, offline...) && within(dependency.PkgPath, modulePrefix+"internal/database", modulePrefix+"internal/queue") {
+			if (name == "worker" || within(name, offline...)) && within(dependency.PkgPath, modulePrefix+"store", modulePrefix+"internal/queue") {
 				t.Errorf("%s depends on %s", name, dependency.PkgPath)
 			}
 		}

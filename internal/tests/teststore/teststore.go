@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/nqueens/nqueens/internal/database"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/store"
 )
 
 // EachLocation runs a test on a new SQLite file and on a new Postgres database.
@@ -18,15 +18,15 @@ func EachLocation(t *testing.T, test func(t *testing.T, location string)) {
 }
 
 // Each is like EachLocation, with the database open.
-func Each(t *testing.T, test func(t *testing.T, db *database.DB)) {
+func Each(t *testing.T, test func(t *testing.T, db *store.DB)) {
 	t.Helper()
 	EachLocation(t, func(t *testing.T, location string) { test(t, Open(t, location)) })
 }
 
 // Open opens a database until the test ends.
-func Open(t testing.TB, location string) *database.DB {
+func Open(t testing.TB, location string) *store.DB {
 	t.Helper()
-	db, err := database.Open(t.Context(), location, database.Options{})
+	db, err := store.Open(t.Context(), location, store.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func Open(t testing.TB, location string) *database.DB {
 func Exec(t testing.TB, location, statements string) {
 	t.Helper()
 	driver := "sqlite"
-	if database.IsPostgres(location) {
+	if store.IsPostgres(location) {
 		driver = "pgx"
 	}
 	db, err := sql.Open(driver, location)

@@ -1,0 +1,116 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/nqueens/nqueens/internal/gateway/wire"
+	"github.com/nqueens/nqueens/worker"
+)
+
+// adoptAfter is how long another worker's answers lie in a shared outbox before this one sends them.
+const adoptAfter = time.Minute
+
+// Report returns once the answers are in the outbox. They are sent from there.
+func (s *Source) Report(_ context.Context, results []worker.Result) error {
+	var answers []wire.Answer
+	for _, r := range results {
+		if h, ok := s.hand.find(r.Assignment); ok {
+			answers = append(answers, wire.Answer{
+				Labels: s.labels(r.Answer.Kernel), Ticket: h.Ticket,
+				Count: r.Answer.Subtotal.String(), Checksum: r.Answer.Checksum, CPUSeconds: r.Answer.CPU.Seconds(),
+			})
+		}
+	}
+	p, err := s.outbox.put(answers)
+	if err != nil {
+		s.config.Log.Warn("could not save subtotals on disk; they are lost if this worker stops before it has sent them", "error", err)
+	}
+	s.post(p)
+	return nil
+}
+
+func (s *Source) post(parcels ...parcel) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range parcels {
+		if !slices.ContainsFunc(s.unsent, func(known parcel) bool { return known.file == p.file }) {
+			s.unsent = append(s.unsent, p)
+		}
+	}
+	select {
+	case s.posted <- struct{}{}:
+	default:
+	}
+}
+
+func (s *Source) adopt(age time.Duration) {
+	parcels, err := s.outbox.olderThan(age)
+	if err != nil {
+		s.config.Log.Warn("could not read some saved subtotals; their tasks are counted again", "error", err)
+	}
+	s.post(parcels...)
+}
+
+// deliver sends the outbox's answers until ctx ends.
+func (s *Source) deliver(ctx context.Context) {
+	adopting := time.NewTicker(adoptAfter)
+	defer adopting.Stop()
+	for s.adopt(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-adopting.C:
+			s.adopt(adoptAfter)
+		case <-s.posted:
+			_ = s.persist(ctx, s.flush) // a final refusal has ended the work already
+		}
+	}
+}
+
+// flush sends what is waiting, several parcels to a request if it has fallen behind.
+func (s *Source) flush(ctx context.Context) error {
+	for {
+		var parcels []parcel
+		var answers []wire.Answer
+		s.mu.Lock()
+		for _, p := range s.unsent[:min(len(s.unsent), wire.MostAnswers)] {
+			parcels, answers = append(parcels, p), append(answers, p.answers...)
+		}
+		s.mu.Unlock()
+		if len(parcels) == 0 {
+			return nil
+		}
+		for some := range slices.Chunk(answers, wire.MostAnswers) {
+			if err := s.send(ctx, some); err != nil {
+				return err
+			}
+		}
+		for _, p := range parcels {
+			if err := s.outbox.remove(p); err != nil {
+				s.config.Log.Warn("could not remove subtotals that were sent", "error", err)
+			}
+		}
+		s.mu.Lock()
+		s.unsent = s.unsent[len(parcels):]
+		s.mu.Unlock()
+	}
+}
+
+func (s *Source) send(ctx context.Context, answers []wire.Answer) error {
+	reply, err := Call[wire.AnswersReply](ctx, s.client, wire.AnswersPath, wire.Answers{Answers: answers})
+	if err != nil {
+		return err
+	}
+	if len(reply.Results) != len(answers) {
+		return errors.New("the reply to some subtotals does not say what became of them")
+	}
+	for i, result := range reply.Results {
+		if s.hand.release(answers[i].Ticket); !result.Stored {
+			s.config.Log.Warn("the gateway did not take a subtotal", "reason", result.Reason)
+		}
+	}
+	return nil
+}

@@ -236,7 +236,7 @@ func TestRecountFindsAWrongSubtotal(t *testing.T) {
 }
 
 func TestTheDocumentedExportPassesARecount(t *testing.T) {
-	_, sample, _ := strings.Cut(string(must(os.ReadFile("../../docs/export-format.md"))), "```json")
+	_, sample, _ := strings.Cut(string(must(os.ReadFile("../../docs/spec/export-format.md"))), "```json")
 	sample, _, _ = strings.Cut(sample, "```")
 	ledger := read(t, sample)
 	err := ledger.Recount(t.Context(), ledger.Draw(ledger.Tasks, 1), []*search.Solver{must(search.NewSolver(search.Go))}, func(int64) {})

@@ -1,5 +1,5 @@
 // Package export writes, reads and checks exports: the JSON Lines files that hold
-// a plan and its subtotals. docs/export-format.md defines them.
+// a plan and its subtotals. docs/spec/export-format.md defines them.
 package export
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 // Draw picks so many of the tasks that were read, ascending. Every set is equally likely, and
-// a seed always gives the same one, by the rule in docs/export-format.md.
+// a seed always gives the same one, by the rule in docs/spec/export-format.md.
 func (l *Ledger) Draw(sample, seed int64) []int64 {
 	drawn, left := []int64{}, l.Tasks
 	for task := range l.byTask() {

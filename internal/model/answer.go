@@ -90,7 +90,7 @@ func (a Answer) Intact(fingerprint string) bool {
 	return a.Subtotal != nil && (a.Checksum == "" || a.Checksum == Checksum(fingerprint, a.Task, a.Subtotal))
 }
 
-// Checksum ties a subtotal to its plan and task, as docs/export-format.md defines.
+// Checksum ties a subtotal to its plan and task, as docs/spec/export-format.md defines.
 func Checksum(fingerprint string, task int64, subtotal *big.Int) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %s", fingerprint, task, subtotal))
 	return hex.EncodeToString(sum[:8])

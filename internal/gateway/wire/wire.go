@@ -1,4 +1,4 @@
-// Package wire is version 1 of the gateway's protocol, which docs/gateway-protocol.md specifies.
+// Package wire is version 1 of the gateway's protocol, which docs/spec/gateway-protocol.md specifies.
 // Its names are released: fields may be added, but none may change.
 package wire
 

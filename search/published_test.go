@@ -70,7 +70,7 @@ func largestQuickBoard(kernel Kernel, method Method, kind Kind) int {
 }
 
 func TestPublishedIsOnlyForKnownEmptyBoards(t *testing.T) {
-	for _, problem := range []Problem{{N: 28}, {N: 41, Kind: HalfTurn}, {N: 0}, {N: 8, Queens: cells(0, 0)}, {N: 8, Blocked: cells(0, 0)}} {
+	for _, problem := range []Problem{{N: 30}, {N: 41, Kind: HalfTurn}, {N: 0}, {N: 8, Queens: cells(0, 0)}, {N: 8, Blocked: cells(0, 0)}} {
 		if value, found := Published(problem); found {
 			t.Errorf("%s has the published value %v", problem, value)
 		}

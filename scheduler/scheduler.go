@@ -1,8 +1,3 @@
-// Package scheduler keeps a bounded window of jobs on the queue, sends lost
-// ones again, and has the coordinator settle queued runs.
-//
-// Of several live schedulers that are making progress, the oldest acts,
-// and the others stand by. That only saves effort: every step is safe when two take it at once.
 package scheduler
 
 import (

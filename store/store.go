@@ -1,8 +1,3 @@
-// Package store keeps runs and their answers in Postgres or SQLite. It is the only
-// package that knows SQL, and it decides nothing: rows in, rows out.
-//
-// Workers only append answers to an inbox. Everything derived from them is
-// written through a Ledger, which has a run to itself for one transaction.
 package store
 
 import (

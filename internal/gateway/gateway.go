@@ -1,5 +1,3 @@
-// Package gateway serves a cluster's jobs over HTTP, to workers that have a token and
-// nothing else. It believes nothing that they say, and keeps nothing that a restart would lose.
 package gateway
 
 import (

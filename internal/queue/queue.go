@@ -1,8 +1,3 @@
-// Package queue carries jobs from the scheduler to workers. It is the only
-// package that knows asynq and Redis.
-//
-// The queue promises little: a message may be lost, repeated or stale. The
-// database says what is really wanted.
 package queue
 
 import (

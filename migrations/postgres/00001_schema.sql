@@ -1,7 +1,7 @@
 -- +goose Up
 
 -- Times are milliseconds since 1970 by the database's clock. Counts are decimal text.
--- docs/architecture.md explains how the tables work together.
+-- store/doc.go explains how the tables work together.
 
 CREATE TABLE runs (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -1,5 +1,3 @@
-// Package source holds the places that a worker can get jobs from: one local run, a
-// cluster's queue, and a sample to verify. Each is a worker.Source.
 package source
 
 import (

@@ -6,8 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/nqueens/nqueens/search/internal/gpu"
-	"github.com/nqueens/nqueens/search/internal/parity"
+	"github.com/nqueens/nqueens/search/internal/parity/gpu"
 )
 
 // Device is an NVIDIA card.
@@ -34,8 +33,7 @@ func Devices() ([]Device, error) {
 
 // Cards is the devices that some solvers of the CUDA kernel share. A task waits until a card has room for it.
 type Cards struct {
-	shared *parity.Cards
-	count  int
+	shared *gpu.Cards
 }
 
 // OpenCards takes the devices with the given numbers, or all if there are none. They stay
@@ -43,7 +41,7 @@ type Cards struct {
 func OpenCards(numbers ...int) (*Cards, error) {
 	devices, err := Devices()
 	if err != nil {
-		return nil, cannotRun(CUDA, err)
+		return nil, CUDA.Unavailable()
 	}
 	if numbers = slices.Compact(slices.Sorted(slices.Values(numbers))); len(numbers) == 0 {
 		for _, d := range devices {
@@ -56,25 +54,24 @@ func OpenCards(numbers ...int) (*Cards, error) {
 			return nil, fmt.Errorf("cannot use a card for the %s kernel: %w", CUDA, err)
 		}
 	}
-	return &Cards{parity.NewCards(cards), len(cards)}, nil
+	return &Cards{gpu.NewCards(cards)}, nil
 }
 
 var everyCard = sync.OnceValues(func() (*Cards, error) { return OpenCards() })
 
 // Count is the number of cards.
-func (c *Cards) Count() int { return c.count }
+func (c *Cards) Count() int { return c.shared.Count() }
 
 // Room is how many tasks the cards work on at once. It takes as many solvers to keep them busy.
-func (c *Cards) Room() int { return c.count * gpu.Streams }
+func (c *Cards) Room() int { return c.shared.Count() * gpu.Streams }
 
 // NewSolver makes a solver of the CUDA kernel.
 func (c *Cards) NewSolver() *Solver {
 	solver := solverOn(fastestKernel())
-	solver.kernel, solver.cards = CUDA, c
-	solver.parity.UseCards(c.shared)
+	solver.kernel, solver.thread.Cards = CUDA, c.shared
 	return solver
 }
 
 // CardTime is how much of a card's time the solver has used so far. Tasks that are on one card
 // together divide its time. For a task that was solved on a card, this stands in for CPU time.
-func (s *Solver) CardTime() time.Duration { return s.parity.CardTime() }
+func (s *Solver) CardTime() time.Duration { return s.thread.CardTime() }

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/nqueens/nqueens/search/internal/parity"
 )
 
 // With fewer samples that hold a solution, their scatter cannot be judged.
@@ -44,8 +42,8 @@ func (p *Plan) Estimate(ctx context.Context, limit time.Duration, solvers ...*So
 	}
 	after := func(share float64) time.Time { return start.Add(time.Duration(share * float64(limit))) }
 	atOnce := min(int64(len(solvers)), p.Tasks())
-	if _, wholeBoard := p.parts[0].split.(*parity.Split); wholeBoard && solvers[0].cards != nil {
-		atOnce = min(atOnce, int64(solvers[0].cards.Count()))
+	if solvers[0].kernel.MainFor(p).OnCard() {
+		atOnce = min(atOnce, int64(solvers[0].thread.Cards.Count()))
 	}
 	fits := func(cpuSeconds float64, end time.Time) bool {
 		return cpuSeconds < time.Until(end).Seconds()*float64(atOnce)

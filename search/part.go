@@ -3,10 +3,7 @@ package search
 import (
 	"math/big"
 
-	"github.com/nqueens/nqueens/search/internal/pairing"
-	"github.com/nqueens/nqueens/search/internal/parity"
-	"github.com/nqueens/nqueens/search/internal/prefix"
-	"github.com/nqueens/nqueens/search/internal/tight"
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 // Part is a plain sum over some of a plan's tasks.
@@ -17,15 +14,9 @@ type Part struct {
 	Tasks       int64
 }
 
-// split is a method's way to cut one part into chunks, one for each task.
-type split interface {
-	Chunks() int64
-	Describe(chunk int64) string
-}
-
 type part struct {
 	Part
-	split        split
+	split        method.Split
 	milliseconds *big.Int
 }
 
@@ -61,7 +52,7 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 	allMilliseconds := new(big.Int)
 	for pass := range passes {
 		for _, term := range terms {
-			cost := nominalMilliseconds(spec, term.kind)
+			cost := spec.wayTo(term.kind).milliseconds(spec.Problem, term.kind)
 			allMilliseconds.Add(allMilliseconds, cost)
 			parts = append(parts, part{Part: Part{Pass: pass, Kind: term.kind, Coefficient: term.coefficient}, milliseconds: cost})
 		}
@@ -74,44 +65,8 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 		part := &parts[i]
 		share := big.NewInt(wanted)
 		share.Mul(share, part.milliseconds).Quo(share, allMilliseconds)
-		part.split = newSplit(spec, part.Part, max(1, share.Int64()))
+		part.split = spec.wayTo(part.Kind).split(spec.Problem, part.Kind, part.Pass == 1, max(1, share.Int64()))
 		part.Tasks = part.split.Chunks()
 	}
 	return parts, divisor
-}
-
-func newSplit(spec Spec, part Part, chunks int64) split {
-	secondPass := part.Pass == 1
-	switch {
-	case spec.Method == Tight:
-		return spec.tightSearch(part.Kind, secondPass).Split(chunks)
-	case spec.folds() && part.Kind == HalfTurn:
-		return parity.NewFoldedSplit(spec.N, secondPass, chunks)
-	case spec.folds() && part.Kind == QuarterTurn:
-		return pairing.NewSplit(spec.N, secondPass, chunks)
-	}
-	var open []uint32
-	for _, cells := range spec.openCells() {
-		open = append(open, uint32(cells))
-	}
-	switch {
-	case part.Kind == HalfTurn:
-		return prefix.NewSplit(open, prefix.HalfTurn, secondPass, chunks)
-	case part.Kind == QuarterTurn:
-		return prefix.NewSplit(open, prefix.QuarterTurn, secondPass, chunks)
-	case spec.Method == Prefix:
-		return prefix.NewSplit(open, prefix.NoTurn, secondPass, chunks)
-	}
-	return parity.NewSplit(open, secondPass, chunks)
-}
-
-func (p Problem) tightSearch(kind Kind, secondPass bool) *tight.Search {
-	turn := tight.NoTurn
-	switch kind {
-	case HalfTurn:
-		turn = tight.HalfTurn
-	case QuarterTurn:
-		turn = tight.QuarterTurn
-	}
-	return tight.NewSearch(p.openCells(), turn, secondPass)
 }

@@ -2,11 +2,14 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math/big"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // PlanVersion is the newest plan version. Any change to what a task means, or to
@@ -55,17 +58,9 @@ func (s Spec) normalize() (Spec, error) {
 		return Spec{}, fmt.Errorf("n must be from 1 to %d, not %d, for the tight method", MaxTightN, s.N)
 	case s.Method == Tight && s.Version == 1:
 		return Spec{}, errors.New("the tight method needs plan version 2")
-	case s.Method != Tight && !s.folds():
-		s.Version = 1
 	}
+	s.Version = s.oldestVersion()
 	return s, nil
-}
-
-// folds reports whether the plan counts turned solutions by their distances from the centre.
-// Version 2 adds that, and the tight method.
-func (s Spec) folds() bool {
-	const smallestTurned = 4
-	return s.Version >= 2 && s.Kind != All && s.Method == Parity && s.emptyBoard() && s.N >= smallestTurned
 }
 
 // Plan cuts a problem into numbered tasks. It is a pure function of its Spec, and
@@ -159,6 +154,17 @@ func (p *Plan) RoughCPUSeconds() float64 {
 		seconds += part.seconds()
 	}
 	return seconds
+}
+
+// CheckWeights confirms, at the plan's own size, that the weights of the states which it counts add
+// up to the number of all states. It takes seconds on the largest boards, and gives nil for a method
+// that has no states. A failure is an ErrSelfCheck.
+func (p *Plan) CheckWeights(ctx context.Context) error {
+	checks, ctx := errgroup.WithContext(ctx)
+	for _, part := range p.parts {
+		checks.Go(func() error { return part.split.CheckWeights(ctx) })
+	}
+	return checks.Wait()
 }
 
 // Fingerprint is equal for two plans exactly when their tasks mean the same.

@@ -22,7 +22,7 @@ const MaxTightN = tight.MaxN
 func (k Kind) MaxN() int {
 	switch k {
 	case HalfTurn:
-		return parity.MaxFoldedN
+		return parity.MaxHalfTurnN
 	case QuarterTurn:
 		return pairing.MaxN
 	}

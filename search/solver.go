@@ -2,52 +2,45 @@ package search
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 
-	"github.com/nqueens/nqueens/search/internal/pairing"
+	"github.com/nqueens/nqueens/search/internal/method"
 	"github.com/nqueens/nqueens/search/internal/parity"
 )
 
 // Solver computes subtotals. It keeps its working memory between tasks, so use
 // one for each goroutine.
 type Solver struct {
-	kernel  Kernel
-	parity  *parity.Solver
-	pairing pairing.Counter
-	cards   *Cards // nil but for the CUDA kernel
+	kernel Kernel
+	thread method.Thread
 }
 
 // NewSolver makes a solver, or says what the machine lacks for the kernel. Those of the CUDA kernel share every card.
 func NewSolver(kernel Kernel) (*Solver, error) {
-	switch kernel {
-	case Auto, "":
-		return solverOn(fastestKernel()), nil
-	case CUDA:
-		cards, err := everyCard()
-		if err != nil {
-			return nil, err
-		}
-		return cards.NewSolver(), nil
-	case Plain:
-		solver := solverOn(parity.Kernels[slices.Index(AllKernels(), Go)])
-		solver.kernel, solver.pairing = Plain, new(pairing.Plain)
-		return solver, nil
+	if kernel == Auto || kernel == "" {
+		kernel = fastestKernel()
 	}
-	index := slices.Index(AllKernels(), kernel)
-	if index < 0 {
-		return nil, cannotRun(kernel, errors.New("there is none of that name"))
+	if err := kernel.Unavailable(); err != nil {
+		return nil, err
 	}
-	if err := parity.Kernels[index].Unavailable(); err != nil {
-		return nil, cannotRun(kernel, err)
+	if !kernel.OnCard() {
+		return solverOn(kernel), nil
 	}
-	return solverOn(parity.Kernels[index]), nil
+	cards, err := everyCard()
+	if err != nil {
+		return nil, err
+	}
+	return cards.NewSolver(), nil
 }
 
-func solverOn(row parity.Kernel) *Solver {
-	return &Solver{kernel: Kernel(row.Name), parity: parity.NewSolver(row), pairing: new(pairing.Lists)}
+// solverOn takes a kernel that the processor runs.
+func solverOn(kernel Kernel) *Solver {
+	s := &Solver{kernel: kernel, thread: method.Thread{Plainly: kernel == Plain}}
+	if row, _ := kernel.row(); row.vectors != nil {
+		s.thread.Vectors = row.vectors.NewKernel()
+	}
+	return s
 }
 
 // Solve computes a task's subtotal. It gives up soon after ctx ends.
@@ -59,25 +52,7 @@ func (s *Solver) Solve(ctx context.Context, plan *Plan, task int64) (*big.Int, e
 		return nil, err
 	}
 	index, chunk := plan.locate(task)
-	switch split := plan.parts[index].split.(type) {
-	case *parity.Split:
-		return s.parity.Count(ctx, split, chunk)
-	case *parity.FoldedSplit:
-		return s.parity.CountFolded(ctx, split, chunk)
-	case *pairing.Split:
-		return split.Count(ctx, s.pairing, chunk)
-	}
-	split := plan.parts[index].split.(backtracking)
-	if s.kernel == Plain {
-		return split.CountPlainly(ctx, chunk)
-	}
-	return split.Count(ctx, chunk)
-}
-
-// backtracking is a split with one fast search and one plain, and no working memory.
-type backtracking interface {
-	Count(ctx context.Context, chunk int64) (*big.Int, error)
-	CountPlainly(ctx context.Context, chunk int64) (*big.Int, error)
+	return plan.parts[index].split.Count(ctx, &s.thread, chunk)
 }
 
 // Kernel is the kernel that Solve uses for a task.
@@ -90,14 +65,7 @@ var ErrSelfCheck = parity.ErrSelfCheck
 // so too, before its first task of that size.
 func (s *Solver) CheckFor(ctx context.Context, plan *Plan) error {
 	for _, part := range plan.parts {
-		var err error
-		switch split := part.split.(type) {
-		case *parity.Split:
-			err = s.parity.Check(ctx, split)
-		case *parity.FoldedSplit:
-			err = s.parity.CheckFolded(ctx, split)
-		}
-		if err != nil {
+		if err := part.split.Check(ctx, &s.thread); err != nil {
 			return fmt.Errorf("the %s kernel: %w", s.kernel, err)
 		}
 	}
@@ -107,8 +75,8 @@ func (s *Solver) CheckFor(ctx context.Context, plan *Plan) error {
 // SelfCheck counts a few small boards and compares with the published values, to
 // catch a broken build or processor before it is given real work.
 func (s *Solver) SelfCheck(ctx context.Context) error {
-	if s.cards != nil {
-		if err := s.cards.shared.SelfCheck(ctx); err != nil {
+	if s.thread.Cards != nil {
+		if err := s.thread.Cards.SelfCheck(ctx); err != nil {
 			return err
 		}
 	}

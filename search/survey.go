@@ -9,11 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/nqueens/nqueens/search/internal/pairing"
-	"github.com/nqueens/nqueens/search/internal/parity"
-	"github.com/nqueens/nqueens/search/internal/prefix"
-	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
 // survey samples the count and the CPU time of each part of a plan.
@@ -110,10 +105,10 @@ func (s *series) served() float64 {
 func (s *survey) sample(ctx context.Context, into *series, solver *Solver, random *rand.Rand) (err error) {
 	start := time.Now()
 	var value float64
-	if split, wholeBoard := into.split.(*parity.Split); wholeBoard && into.timed && solver.cards != nil {
-		value, err = solver.parity.SampleCardSeconds(ctx, split, random)
+	if into.timed {
+		value, err = into.split.SampleSeconds(ctx, &solver.thread, random)
 	} else {
-		value = into.draw(ctx, solver, random)
+		value = into.split.SampleCount(ctx, &solver.thread, random)
 	}
 	s.lock.Lock()
 	defer s.lock.Unlock()
@@ -125,37 +120,6 @@ func (s *survey) sample(ctx context.Context, into *series, solver *Solver, rando
 		into.add(value)
 		return err
 	}
-}
-
-func (s *series) draw(ctx context.Context, solver *Solver, random *rand.Rand) float64 {
-	switch split := s.split.(type) {
-	case *parity.Split:
-		if s.timed {
-			return solver.parity.SampleSeconds(ctx, split, random)
-		}
-		return solver.parity.SampleCount(ctx, split, random)
-	case *parity.FoldedSplit:
-		if s.timed {
-			return solver.parity.SampleFoldedSeconds(ctx, split, random)
-		}
-		return solver.parity.SampleFoldedCount(ctx, split, random)
-	case *pairing.Split:
-		count, seconds := split.Sample(ctx, solver.pairing, random)
-		if s.timed {
-			return seconds
-		}
-		return count
-	case *tight.Split:
-		count, seconds := split.Sample(ctx, random)
-		if s.timed {
-			return seconds
-		}
-		return count
-	}
-	if s.timed {
-		return s.split.(*prefix.Split).SampleSeconds(ctx, random)
-	}
-	return s.split.(*prefix.Split).SampleCount(ctx, random)
 }
 
 // add is Welford's update.

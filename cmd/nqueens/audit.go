@@ -126,7 +126,7 @@ func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, con
 		printFindings(notes, ledger.Findings)
 		err = interruptedError{fmt.Sprintf("%d of %s were recounted", len(ledger.Recounted()), report.Quantity(int64(len(tasks)), "task"))}
 	}
-	return mainKernel(ledger.Plan, config.Kernel), err
+	return config.Kernel.MainFor(ledger.Plan), err
 }
 
 func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, reportFile string, asJSON bool) (err error) {

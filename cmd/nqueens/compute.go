@@ -2,7 +2,6 @@ package main
 
 import (
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -56,16 +55,12 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (worker.Config,
 	if config.Kernel, err = search.ParseKernel(f.kernel); err != nil {
 		return config, usageError{err}
 	}
-	switch {
-	case config.Kernel == search.CUDA || cmd.Flags().Changed("devices"):
+	if config.Kernel.OnCard() || cmd.Flags().Changed("devices") {
 		if err := f.openCards(cmd, &config); err != nil {
 			return config, err
 		}
-	case config.Kernel != search.Auto && !slices.Contains(search.Kernels(), config.Kernel):
-		// A solver takes memory, so one is made here only for its error.
-		if _, err := search.NewSolver(config.Kernel); err != nil {
-			return config, usageError{err}
-		}
+	} else if err := config.Kernel.Unavailable(); err != nil {
+		return config, usageError{err}
 	}
 	if config.Threads, err = fitThreads(cmd, config.Threads, config.Kernel, load); err != nil {
 		return config, err

@@ -13,7 +13,7 @@ import (
 
 // openCards sets a configuration to use the cards that the flags ask for.
 func (f *computeFlags) openCards(cmd *cobra.Command, config *worker.Config) error {
-	if config.Kernel != search.CUDA && config.Kernel != search.Auto {
+	if !config.Kernel.OnCard() && config.Kernel != search.Auto {
 		return usageErrorf("--devices is for --kernel %s, not %s", search.CUDA, config.Kernel)
 	}
 	numbers, err := parseDevices(f.devices)
@@ -82,7 +82,7 @@ type computers struct {
 const cardUnit = "card"
 
 func computersFor(config worker.Config, plan *search.Plan, otherwise computers) computers {
-	if mainKernel(plan, config.Kernel) == search.CUDA {
+	if config.Kernel.MainFor(plan).OnCard() {
 		return computers{int64(config.Cards.Count()), cardUnit}
 	}
 	return otherwise
@@ -94,13 +94,4 @@ func (c computers) time() string {
 		return "card time"
 	}
 	return "CPU time"
-}
-
-// mainKernel is the one that solves the plan's first part, which is its largest.
-func mainKernel(plan *search.Plan, asked search.Kernel) search.Kernel {
-	var task int64
-	for plan.PartOf(task) != 0 {
-		task++
-	}
-	return asked.For(plan, task)
 }

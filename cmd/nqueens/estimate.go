@@ -92,7 +92,7 @@ A count that fits in the time is counted exactly. Nothing is stored.`,
 func newEstimateReport(plan *search.Plan, kernel search.Kernel, e search.Estimate, onCores int64) estimateReport {
 	spec := plan.Spec()
 	r := estimateReport{
-		Problem: spec.String(), Spec: spec, Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Kernel: mainKernel(plan, kernel),
+		Problem: spec.String(), Spec: spec, Fingerprint: plan.Fingerprint(), Tasks: plan.Tasks(), Kernel: kernel.MainFor(plan),
 		Projection: report.Projection{Count: e.Count.String(), Low: e.Low.String(), High: e.High.String()},
 		Exact:      e.Exact, CountSamples: e.CountSamples, TimeSamples: e.TimeSamples,
 		CPUSeconds: report.Round(e.CPUSeconds), Cores: onCores, WallSeconds: report.Round(e.CPUSeconds / float64(min(onCores, plan.Tasks()))),

@@ -12,7 +12,6 @@ import (
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -42,7 +41,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 		return before, err
 	}
 	guess := func(run model.Run) float64 {
-		if mainKernel(plan, config.Kernel) == search.CUDA { // the plan's cost is a processor's
+		if config.Kernel.MainFor(plan).OnCard() { // the plan's cost is a processor's
 			return 0
 		}
 		return report.GuessSecondsLeft(run, plan, int64(config.Threads))

@@ -28,7 +28,7 @@ func Build(t testing.TB) Driver {
 	_, self, _, _ := runtime.Caller(0)
 	d := Driver{t.TempDir()}
 	compile := exec.Command("c++", "-std=c++17", "-O2", "-mpopcnt", "-fno-strict-aliasing", "-fcf-protection=none", "-shared", "-fPIC",
-		"-I", "../../../search/internal/gpu/_cuda", "-o", filepath.Join(d.folder, "libcuda.so.1"), "_driver/driver.cpp")
+		"-I", "../../../search/internal/parity/gpu/_cuda", "-o", filepath.Join(d.folder, "libcuda.so.1"), "_driver/driver.cpp")
 	compile.Dir = filepath.Dir(self)
 	if said, err := compile.CombinedOutput(); err != nil {
 		t.Fatalf("c++: %v\n%s", err, said)

@@ -20,7 +20,7 @@ var owners = map[string][]string{
 	"github.com/redis/go-redis":    {"internal/queue", "internal/localserver"},
 	"github.com/jackc/pgx":         {"store", "internal/localserver", "internal/tests"},
 	"github.com/pressly/goose":     {"store", "migrations"},
-	"github.com/ebitengine/purego": {"search/internal/gpu/driver"},
+	"github.com/ebitengine/purego": {"search/internal/parity/gpu/driver"},
 	"modernc.org/sqlite":           {"store"},
 	"database/sql":                 {"store", "migrations", "internal/tests"},
 	"testing":                      {"internal/tests"},

@@ -12,8 +12,10 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"runtime"
+	"sync"
 
 	"github.com/nqueens/nqueens/internal/cputime"
+	"github.com/nqueens/nqueens/search/internal/method"
 	"github.com/nqueens/nqueens/search/internal/subsets"
 )
 
@@ -24,6 +26,7 @@ const MaxN = 69
 // Cores are numbered in ascending order, and chunk c holds those whose number is c modulo
 // the number of chunks.
 type Split struct {
+	method.Unchecked
 	pairs, innerPairs int
 	leastSum          int // of the distances 0 and 0
 	cores, chunks     int64
@@ -46,6 +49,9 @@ func NewSplit(n int, secondPass bool, wanted int64) *Split {
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
 
+// Needs names the two searches, which take next to no memory.
+func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 50, Megabytes: 8} }
+
 // Describe names a chunk's cores.
 func (s *Split) Describe(chunk int64) string {
 	return fmt.Sprintf("cores %d modulo %d of the %d with %d pairs", chunk, s.chunks, s.cores, s.innerPairs)
@@ -67,8 +73,21 @@ type Counter interface {
 	pairings(s *Split, core uint64, stop <-chan struct{}) uint64
 }
 
+// idleLists keeps their memory between chunks.
+var idleLists = sync.Pool{New: func() any { return new(Lists) }}
+
+func counterFor(on *method.Thread) (with Counter, release func()) {
+	if on.Plainly {
+		return new(Plain), func() {}
+	}
+	lists := idleLists.Get().(*Lists)
+	return lists, func() { idleLists.Put(lists) }
+}
+
 // Count is the number of solutions that a chunk stands for.
-func (s *Split) Count(ctx context.Context, with Counter, chunk int64) (*big.Int, error) {
+func (s *Split) Count(ctx context.Context, on *method.Thread, chunk int64) (*big.Int, error) {
+	with, release := counterFor(on)
+	defer release()
 	total := new(big.Int)
 	for number := chunk; number < s.cores && ctx.Err() == nil; number += s.chunks {
 		total.Add(total, new(big.Int).SetUint64(with.pairings(s, s.core(number), ctx.Done())))
@@ -80,12 +99,24 @@ func (s *Split) Count(ctx context.Context, with Counter, chunk int64) (*big.Int,
 	return total.Lsh(total, uint(s.pairs)), nil
 }
 
-// Sample counts one random core, and returns unbiased estimates of the whole split's
-// count and CPU time.
-func (s *Split) Sample(ctx context.Context, with Counter, random *rand.Rand) (count, seconds float64) {
+// SampleCount estimates the whole count from one random core.
+func (s *Split) SampleCount(ctx context.Context, on *method.Thread, random *rand.Rand) float64 {
+	count, _ := s.sample(ctx, on, random)
+	return count
+}
+
+// SampleSeconds estimates the whole CPU time likewise.
+func (s *Split) SampleSeconds(ctx context.Context, on *method.Thread, random *rand.Rand) (float64, error) {
+	_, seconds := s.sample(ctx, on, random)
+	return seconds, nil
+}
+
+func (s *Split) sample(ctx context.Context, on *method.Thread, random *rand.Rand) (count, seconds float64) {
 	if s.cores == 0 {
 		return 0, 0
 	}
+	with, release := counterFor(on)
+	defer release()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	start := cputime.Thread()

@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"github.com/nqueens/nqueens/internal/cputime"
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 // The breadth of the subtrees that are sampled. The count gains from many small
@@ -20,7 +21,7 @@ const (
 
 // SampleCount searches one random subtree, and returns an unbiased estimate of the
 // split's whole count. It means nothing if ctx has ended.
-func (s *Split) SampleCount(ctx context.Context, random *rand.Rand) float64 {
+func (s *Split) SampleCount(ctx context.Context, _ *method.Thread, random *rand.Rand) float64 {
 	return s.weigh(ctx, s.randomSubtree(random, countedBreadth))
 }
 
@@ -35,13 +36,13 @@ func (s *Split) weigh(ctx context.Context, tree subtree) float64 {
 
 // SampleSeconds times one random subtree, and returns an estimate of the whole
 // split's CPU time.
-func (s *Split) SampleSeconds(ctx context.Context, random *rand.Rand) float64 {
+func (s *Split) SampleSeconds(ctx context.Context, _ *method.Thread, random *rand.Rand) (float64, error) {
 	tree := s.randomSubtree(random, timedBreadth)
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	start := cputime.Thread()
 	s.search(ctx, tree)
-	return tree.standsFor * (cputime.Thread() - start).Seconds()
+	return tree.standsFor * (cputime.Thread() - start).Seconds(), nil
 }
 
 type subtree struct {

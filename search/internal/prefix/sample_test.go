@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 func TestRandomSubtreesAverageToTheWholeTree(t *testing.T) {
@@ -19,7 +21,7 @@ func TestRandomSubtreesAverageToTheWholeTree(t *testing.T) {
 		open[1] &^= c.closed
 		for _, secondPass := range []bool{false, true} {
 			split, random := NewSplit(open, c.turn, secondPass, 1), rand.New(rand.NewPCG(1, 2))
-			whole, err := split.Count(t.Context(), 0)
+			whole, err := split.Count(t.Context(), new(method.Thread), 0)
 			if err != nil {
 				t.Fatal(err)
 			}

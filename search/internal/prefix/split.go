@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"math/big"
 	"math/bits"
+
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 // Several prefixes to a chunk even out the empty ones, whose queens attack each other.
@@ -18,6 +20,7 @@ const prefixesPerChunk = 16
 // first rows, and is numbered in mixed radix; chunk c holds the prefixes whose
 // number is c modulo the number of chunks.
 type Split struct {
+	method.Unchecked
 	grid
 	choices  [][]int // the columns that each row of a prefix may pick
 	mirrored bool    // the first row keeps to its left half
@@ -54,27 +57,31 @@ func NewSplit(open []uint32, turn Turn, secondPass bool, wanted int64) *Split {
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
 
+// Needs names the two searches, which take next to no memory.
+func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 5, Megabytes: 8} }
+
 // Describe names a chunk's prefixes.
 func (s *Split) Describe(chunk int64) string {
 	return fmt.Sprintf("prefixes %d modulo %d of the %d on rows %v", chunk, s.chunks, s.prefixes, s.order[:len(s.choices)])
 }
 
 // Count is the number of solutions that a chunk stands for.
-func (s *Split) Count(ctx context.Context, chunk int64) (*big.Int, error) {
+func (s *Split) Count(ctx context.Context, on *method.Thread, chunk int64) (*big.Int, error) {
+	if on.Plainly {
+		return s.sum(ctx, chunk, s.countPlainly)
+	}
 	return s.sum(ctx, chunk, s.CountPrefix)
 }
 
-// CountPlainly gives the same number by other, slower code.
-func (s *Split) CountPlainly(ctx context.Context, chunk int64) (*big.Int, error) {
-	return s.sum(ctx, chunk, func(ctx context.Context, number int64) *big.Int {
-		return s.under(number, func(cols []int, _ lines) *big.Int {
-			w := plainWalk{grid: &s.grid, stop: ctx.Done()}
-			for depth, col := range cols {
-				w.mark(s.order[depth], col, true)
-			}
-			w.from(s.n)
-			return new(big.Int).SetUint64(w.solutions)
-		})
+// countPlainly is CountPrefix by other, slower code.
+func (s *Split) countPlainly(ctx context.Context, number int64) *big.Int {
+	return s.under(number, func(cols []int, _ lines) *big.Int {
+		w := plainWalk{grid: &s.grid, stop: ctx.Done()}
+		for depth, col := range cols {
+			w.mark(s.order[depth], col, true)
+		}
+		w.from(s.n)
+		return new(big.Int).SetUint64(w.solutions)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/nqueens/nqueens/internal/cputime"
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 // Probe takes one path down, and gives Knuth's unbiased estimate of the number of nodes.
@@ -31,9 +32,19 @@ func (s *Search) probeFrom(at node, pick func(depth, choices int) int) *big.Int 
 	return nodes
 }
 
-// Sample searches one random subtree. It returns unbiased estimates of the whole
-// search's count and CPU time, which mean nothing if ctx has ended.
-func (s *Search) Sample(ctx context.Context, random *rand.Rand) (count, seconds float64) {
+// SampleCount estimates the whole count from one random subtree.
+func (s *Split) SampleCount(ctx context.Context, _ *method.Thread, random *rand.Rand) float64 {
+	count, _ := s.sample(ctx, random)
+	return count
+}
+
+// SampleSeconds estimates the whole CPU time likewise.
+func (s *Split) SampleSeconds(ctx context.Context, _ *method.Thread, random *rand.Rand) (float64, error) {
+	_, seconds := s.sample(ctx, random)
+	return seconds, nil
+}
+
+func (s *Search) sample(ctx context.Context, random *rand.Rand) (count, seconds float64) {
 	if s.dead {
 		return 0, 0
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+
+	"github.com/nqueens/nqueens/search/internal/method"
 )
 
 // Many slots to a chunk even out the subtrees, which differ greatly in size. It is part of the plan version.
@@ -38,6 +40,7 @@ func (s *Search) branch(at *node) (l line, choices int) {
 // Split cuts a search into chunks. It deals numbered slots down the tree, so a chunk finds its
 // subtrees without anyone having listed them.
 type Split struct {
+	method.Unchecked
 	*Search
 	chunks int64
 }
@@ -47,11 +50,14 @@ func (s *Search) Split(chunks int64) *Split {
 	if s.dead || s.start.solved() {
 		chunks = 1
 	}
-	return &Split{s, chunks}
+	return &Split{Search: s, chunks: chunks}
 }
 
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
+
+// Needs names the two searches, which take next to no memory.
+func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 5, Megabytes: 8} }
 
 // Describe names a chunk's slots.
 func (s *Split) Describe(chunk int64) string {
@@ -59,13 +65,11 @@ func (s *Split) Describe(chunk int64) string {
 }
 
 // Count is the number of solutions in a chunk.
-func (s *Split) Count(ctx context.Context, chunk int64) (*big.Int, error) {
+func (s *Split) Count(ctx context.Context, on *method.Thread, chunk int64) (*big.Int, error) {
+	if on.Plainly {
+		return s.sum(ctx, chunk, plainWalk{s.grid, ctx.Done()}.count)
+	}
 	return s.sum(ctx, chunk, (&walk{grid: s.grid, stop: ctx.Done()}).count)
-}
-
-// CountPlainly gives the same number by other, slower code.
-func (s *Split) CountPlainly(ctx context.Context, chunk int64) (*big.Int, error) {
-	return s.sum(ctx, chunk, plainWalk{s.grid, ctx.Done()}.count)
 }
 
 func (s *Split) sum(ctx context.Context, chunk int64, count func(*node) uint64) (*big.Int, error) {

@@ -1,0 +1,120 @@
+package grid
+
+import (
+	"math"
+
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
+)
+
+// route is the order in which rows are filled: a tree of row sets that grow by one
+// row a step, until each of a tile's row sets is two rows beyond some leaf. Any
+// such tree gives the same counts, and a small one shares the most work.
+type route struct {
+	Levels [MaxLines + 1][]Waypoint // by size
+	offers []offer
+	places []int32 // by set: 1 + its index in offers, or 0
+}
+
+type Waypoint struct {
+	Rows tile.Set
+	Next []int // in the level above or, for a leaf, among the tile's row sets
+}
+
+// offer is a possible waypoint, and how many sets that are not yet served it would serve.
+type offer struct {
+	rows   tile.Set
+	size   float32
+	serves int32
+}
+
+// Rough figures, to which the running time is not sensitive.
+const (
+	// What a waypoint's nodes cost to make, where using them once costs 1.
+	leafCost  = 12
+	innerCost = 3
+	// Each place further in takes this share of a row's free cells.
+	inwardShrink = 0.035
+)
+
+// Build returns the goals in the order that the leaves index: each leaf's are together.
+// A leaf pays for its goals in whole bundles, whose size is a power of two.
+func (r *route) Build(goals []tile.Set, bundle int32) (ordered []tile.Set) {
+	var all tile.Set
+	for _, goal := range goals {
+		all |= goal
+	}
+	if len(r.places) <= int(all) {
+		r.places = make([]int32, 2<<all.Innermost())
+	}
+	size := goals[0].Size() - TailRows
+	r.Levels[size] = r.cover(goals, TailRows, leafCost, bundle)
+	for _, leaf := range r.Levels[size] {
+		for i, goal := range leaf.Next {
+			leaf.Next[i], ordered = len(ordered), append(ordered, goals[goal])
+		}
+	}
+	for ; size > 0; size-- {
+		goals = make([]tile.Set, len(r.Levels[size]))
+		for i, point := range r.Levels[size] {
+			goals[i] = point.Rows
+		}
+		r.Levels[size-1] = r.cover(goals, 1, innerCost, 1)
+	}
+	return ordered
+}
+
+// cover greedily picks sets that are one or two rows short of the goals, until
+// every goal is served by one.
+func (r *route) cover(goals []tile.Set, short int, cost float32, bundle int32) (points []Waypoint) {
+	r.offers = r.offers[:0]
+	for _, goal := range goals {
+		r.credit(goal, goal, short, 1)
+	}
+	served := make([]bool, len(goals))
+	for left := len(goals); left > 0; {
+		point, take, cheapest := Waypoint{}, 0, float32(math.MaxFloat32)
+		for _, o := range r.offers {
+			for _, served := range [2]int32{o.serves, o.serves &^ (bundle - 1)} {
+				paid := (served + bundle - 1) &^ (bundle - 1)
+				if price := o.size * (cost + float32(paid)); served > 0 && price < cheapest*float32(served) {
+					point.Rows, take, cheapest = o.rows, int(served), price/float32(served)
+				}
+			}
+		}
+		for i, goal := range goals {
+			if len(point.Next) < take && !served[i] && goal&point.Rows == point.Rows {
+				served[i], point.Next = true, append(point.Next, i)
+				r.credit(goal, goal, short, -1)
+			}
+		}
+		points, left = append(points, point), left-len(point.Next)
+	}
+	for _, o := range r.offers {
+		r.places[o.rows] = 0
+	}
+	return points
+}
+
+// credit adds to the offer of each set made by dropping some of the droppable rows.
+func (r *route) credit(rows, droppable tile.Set, drop int, amount int32) {
+	if drop > 0 {
+		for rest := droppable; rest != 0; rest &= rest - 1 {
+			r.credit(rows^rest&-rest, rest&(rest-1), drop-1, amount)
+		}
+		return
+	}
+	if r.places[rows] == 0 {
+		r.offers = append(r.offers, offer{rows: rows, size: relativeSize(rows)})
+		r.places[rows] = int32(len(r.offers))
+	}
+	r.offers[r.places[rows]-1].serves += amount
+}
+
+// relativeSize guesses how many nodes a row set has, against others of its size.
+func relativeSize(rows tile.Set) float32 {
+	size := float32(1)
+	for ; rows != 0; rows &= rows - 1 {
+		size *= 1 - inwardShrink*float32(rows.Outermost())
+	}
+	return size
+}

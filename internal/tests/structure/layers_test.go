@@ -12,6 +12,7 @@ var layers = []string{
 	"internal/tests/boards",
 	"internal/tests/must",
 	"internal/release",
+	"cmd/recount",
 	"cmd/nqueens",
 	"internal/dashboard",
 	"internal/monitor",

@@ -33,37 +33,51 @@ func Devices() ([]Device, error) {
 
 // Cards is the devices that some solvers of the CUDA kernel share. A task waits until a card has room for it.
 type Cards struct {
-	shared *gpu.Cards
+	shared  *gpu.Cards
+	leftOut []error
 }
 
-// OpenCards takes the devices with the given numbers, or all if there are none. They stay
+// OpenCards takes the devices with the given numbers or, if there are none, all that can be used. They stay
 // open, and keep their memory, until the process ends.
 func OpenCards(numbers ...int) (*Cards, error) {
 	devices, err := Devices()
 	if err != nil {
 		return nil, CUDA.Unavailable()
 	}
-	if numbers = slices.Compact(slices.Sorted(slices.Values(numbers))); len(numbers) == 0 {
+	named := len(numbers) > 0
+	if numbers = slices.Compact(slices.Sorted(slices.Values(numbers))); !named {
 		for _, d := range devices {
 			numbers = append(numbers, d.Number)
 		}
 	}
-	cards := make([]*gpu.Card, len(numbers))
-	for i, number := range numbers {
-		if cards[i], err = gpu.Open(number); err != nil {
-			return nil, fmt.Errorf("cannot use a card for the %s kernel: %w", CUDA, err)
+	var cards []*gpu.Card
+	var leftOut []error
+	for _, number := range numbers {
+		if card, err := gpu.Open(number); err != nil {
+			leftOut = append(leftOut, err)
+		} else {
+			cards = append(cards, card)
 		}
 	}
-	return &Cards{gpu.NewCards(cards)}, nil
+	if len(cards) == 0 || named && len(leftOut) > 0 {
+		return nil, fmt.Errorf("cannot use a card for the %s kernel: %w", CUDA, leftOut[0])
+	}
+	return &Cards{gpu.NewCards(cards), leftOut}, nil
 }
+
+// LeftOut says why each device that OpenCards passed over cannot be used, such as its age or its lack of memory.
+func (c *Cards) LeftOut() []error { return slices.Clone(c.leftOut) }
 
 var everyCard = sync.OnceValues(func() (*Cards, error) { return OpenCards() })
 
 // Count is the number of cards.
 func (c *Cards) Count() int { return c.shared.Count() }
 
+// TasksOnACard is how many tasks a card works on at once.
+const TasksOnACard = gpu.Streams
+
 // Room is how many tasks the cards work on at once. It takes as many solvers to keep them busy.
-func (c *Cards) Room() int { return c.shared.Count() * gpu.Streams }
+func (c *Cards) Room() int { return c.Count() * TasksOnACard }
 
 // NewSolver makes a solver of the CUDA kernel.
 func (c *Cards) NewSolver() *Solver {

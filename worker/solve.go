@@ -46,6 +46,9 @@ func (w *Worker) KernelFor(job Assignment) search.Kernel {
 }
 
 func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer model.Answer, err error) {
+	if err := w.Memory.Admit(job.Plan); err != nil {
+		return answer, err
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the solver panicked: %v", cause)

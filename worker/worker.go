@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/logging"
+	"github.com/nqueens/nqueens/internal/memory"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
@@ -31,7 +32,8 @@ type Config struct {
 	Host      string        // stored with each subtotal; by default the machine's name
 	Threads   int           // by default one for each core
 	Kernel    search.Kernel // by default the fastest
-	Cards     *search.Cards // for the CUDA kernel; by default all
+	Cards     *search.Cards // for a kernel that runs on cards; by default all
+	Memory    memory.Share  // what the threads may take; by default what each plan needs
 	Heartbeat time.Duration
 	// For and IdleLimit, if not 0, have the worker drain after working that long, or going that long without a job.
 	For, IdleLimit time.Duration
@@ -45,11 +47,14 @@ type Config struct {
 }
 
 // SearchSolver makes a solver of a kernel, on the configured cards if it needs any.
-func (c Config) SearchSolver(kernel search.Kernel) (*search.Solver, error) {
-	if kernel == search.CUDA && c.Cards != nil {
-		return c.Cards.NewSolver(), nil
+func (c Config) SearchSolver(kernel search.Kernel) (solver *search.Solver, err error) {
+	if kernel.OnCard() && c.Cards != nil {
+		solver = c.Cards.NewSolver()
+	} else if solver, err = search.NewSolver(kernel); err != nil {
+		return nil, err
 	}
-	return search.NewSolver(kernel)
+	solver.AllowMemory(c.Memory.Megabytes())
+	return solver, nil
 }
 
 // Worker is a set of threads. It works for one Source at a time.

@@ -49,7 +49,7 @@ A report of the evidence goes to standard error, and with --report to a file as 
 			if err := checkReportFile(reportFile, args); err != nil {
 				return err
 			}
-			config, err := compute.config(cmd, workload{recounts: true, nothing: sample == 0})
+			config, err := compute.config(cmd, workload{nothing: true})
 			if err != nil {
 				return err
 			}
@@ -111,7 +111,11 @@ func checkReportFile(name string, exports []string) error {
 }
 
 func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, config worker.Config) (kernel search.Kernel, err error) {
-	solvers, err := newSolvers(config, min(config.Threads, len(tasks)))
+	config.Threads = min(config.Threads, len(tasks))
+	if config, err = fitToMemory(cmd, config, workload{spec: new(ledger.Plan.Spec())}); err != nil {
+		return "", err
+	}
+	solvers, err := newSolvers(config, config.Threads)
 	if err != nil {
 		return "", err
 	}

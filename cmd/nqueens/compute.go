@@ -62,7 +62,7 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (worker.Config,
 	} else if err := config.Kernel.Unavailable(); err != nil {
 		return config, usageError{err}
 	}
-	if config.Threads, err = fitThreads(cmd, config.Threads, config.Kernel, load); err != nil {
+	if config, err = fitToMemory(cmd, config, load); err != nil {
 		return config, err
 	}
 	// With every processor given to a solver, each step of a commit would wait for one to be pre-empted.

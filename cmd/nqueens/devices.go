@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,11 +39,16 @@ func (f *computeFlags) openCards(cmd *cobra.Command, config *worker.Config) erro
 	}
 	config.Kernel, config.Cards = search.CUDA, cards
 	if !cmd.Flags().Changed("threads") {
-		// One more than there is room for has its task ready when a card is.
-		config.Threads = max(config.Threads, cards.Room()+1)
+		config.Threads = max(config.Threads, threadsForCards(cards.Count()))
+	}
+	for _, reason := range cards.LeftOut() {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Leaving out %v.\n", reason)
 	}
 	return nil
 }
+
+// threadsForCards keeps them busy. One more than there is room for has its task ready when a card is.
+func threadsForCards(cards int) int { return cards*search.TasksOnACard + 1 }
 
 // highestDevice keeps a mistyped range short.
 const highestDevice = 1023

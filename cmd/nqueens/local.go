@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -30,6 +31,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 		defer drawing.Unlock()
 		bar.say(fmt.Sprintf("Waiting for the database: %v.", err))
 	}
+	runtime.GC() // an earlier run's solvers keep their address space until they are collected
 	w, err := worker.New(ctx, config)
 	if err != nil {
 		return before, err

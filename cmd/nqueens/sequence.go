@@ -61,11 +61,11 @@ Its terms are numbered straight through, and --from and --to give its rows.`,
 				return err
 			}
 			// A term past the method's limit must not come as a surprise after hours.
-			largest, err := s.problem.planFor(search.Problem{N: max(last, 1), Kind: s.kind})
+			hungriest, err := s.problem.hungriest(s.kind, first, last)
 			if err != nil {
 				return err
 			}
-			if s.config, err = compute.config(cmd, workload{spec: new(largest.Spec())}); err != nil {
+			if s.config, err = compute.config(cmd, workload{spec: hungriest}); err != nil {
 				return err
 			}
 			if s.db, err = openStore(cmd); err != nil {

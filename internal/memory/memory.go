@@ -1,90 +1,89 @@
-// Package memory works out how many solving threads fit under a process's memory limits.
+// Package memory reads a process's memory limits, and works out how many solving threads fit under them.
 package memory
 
 import (
-	"github.com/KimMachineGun/automemlimit/memlimit"
+	"fmt"
 
 	"github.com/nqueens/nqueens/search"
 )
 
-// Sizes are in megabytes.
-const (
-	megabyte = 1 << 20
-	// base is what the program needs besides its solvers, and spareSpace the address space that its heap may still take.
-	base, spareSpace = 50, 200
-	// A vector kernel reserves its address space whatever the board.
-	reserved = 240
-	usual    = 200
-)
+// base is what the program needs besides its solvers, and spareSpace the address space that its heap may still take.
+const base, spareSpace = 50, 200
 
 // Limits are in megabytes, and 0 where there is none.
 type Limits struct {
 	Resident int64 // the control group's
 	// Space is the limit on address space, of which SpaceUsed is taken already.
 	Space, SpaceUsed int64
+	// Machine is shared by MachineCores, of which this process may use OwnCores.
+	Machine                int64
+	MachineCores, OwnCores int
 }
 
-// Read gives this process's limits.
-func Read() Limits {
-	var l Limits
-	if bytes, err := memlimit.FromCgroup(); err == nil {
-		l.Resident = int64(bytes / megabyte)
+// Solvers is what a process solves with.
+type Solvers struct {
+	Kernel search.Kernel
+	Cards  int
+	// Recounts means that a thread may use the processor's other kernels too.
+	Recounts bool
+}
+
+// each is what one thread needs. A nil plan stands for one that is not yet known.
+func (s Solvers) each(plan *search.Plan) search.Memory {
+	needs := search.Kernel.UsualMemory
+	if plan != nil {
+		needs = plan.Memory
 	}
-	l.Space, l.SpaceUsed = addressSpace()
-	return l
+	each := needs(s.Kernel)
+	if !s.Recounts {
+		return each
+	}
+	for _, kernel := range search.Kernels() {
+		if kernel != s.Kernel && (s.Kernel != search.Auto || kernel != search.Kernels()[0]) {
+			each.Space += needs(kernel).Space // recounts are few, but reserve as much as any task
+		}
+	}
+	return each
 }
 
 // Room is how many threads fit under the tightest limit.
 type Room struct {
-	Threads          int
-	Limit, PerThread int64
+	Threads int
+	// Own is how much of the limit goes to the program besides its threads.
+	Limit, PerThread, Own int64
 	// OfSpace means that the limit is on address space, which binds even if every board is small.
 	OfSpace bool
 }
 
-// Fit reports false if there is no limit. A nil spec stands for any board. Each thread may use so many vector kernels.
-func (l Limits) Fit(spec *search.Spec, vectorKernels int) (room Room, limited bool) {
-	each := resident(spec)
-	if l.Resident > 0 {
-		room, limited = Room{Threads: int(max(l.Resident-base, 0) / each), Limit: l.Resident, PerThread: each}, true
+// Fit reports false if there is no limit. A nil plan stands for one that is not yet known.
+func (l Limits) Fit(s Solvers, plan *search.Plan) (room Room, limited bool) {
+	each := s.each(plan)
+	if limited = l.Resident > 0; limited {
+		room = newRoom(l.Resident, each.Resident, base+int64(s.Cards)*search.CardMegabytes)
 	}
-	if vectorKernels > 0 {
-		// What outgrows the reserve moves to the heap, and leaves its old place unused.
-		each = int64(vectorKernels)*reserved + 2*max(each-usual, 0)
-	}
-	if threads := int(max(l.Space-l.SpaceUsed-spareSpace, 0) / each); l.Space > 0 && (!limited || threads <= room.Threads) {
-		room, limited = Room{threads, l.Space, each, true}, true
+	if space := l.spaceFor(each); l.Space > 0 && (!limited || space.Threads <= room.Threads) {
+		return space, true
 	}
 	return room, limited
 }
 
-// Own is how much of a room's limit goes to the program besides its threads.
-func (l Limits) Own(room Room) int64 {
-	if room.OfSpace {
-		return l.SpaceUsed + spareSpace
-	}
-	return base
+func (l Limits) spaceFor(each search.Memory) Room {
+	room := newRoom(l.Space, each.Space, l.SpaceUsed+spareSpace)
+	room.OfSpace = true
+	return room
 }
 
-// resident is the most that a thread uses, rounded up from the peaks in docs/performance.md.
-func resident(spec *search.Spec) int64 {
-	const little, widest, folded = 8, 300, 700
-	if spec == nil {
-		return usual
+func newRoom(limit, perThread, own int64) Room {
+	return Room{Threads: int(max(limit-own, 0) / perThread), Limit: limit, PerThread: perThread, Own: own}
+}
+
+func (r Room) String() string {
+	limit, threads := fmt.Sprintf("the memory limit of %d MB (from a cgroup)", r.Limit), "threads"
+	if r.OfSpace {
+		limit = fmt.Sprintf("the limit of %d MB on memory address space (ulimit -v)", r.Limit)
 	}
-	switch n := spec.N; {
-	case spec.Method != search.Parity || spec.Kind == search.QuarterTurn:
-		return little
-	case spec.Kind == search.HalfTurn && n < 32, n < 18:
-		return 2 * little
-	case spec.Kind == search.HalfTurn && n >= 38 && n%2 == 0:
-		return folded
-	case spec.Kind != search.HalfTurn && n > 30:
-		return widest
-	case n < 23:
-		return usual / 4
-	case n < 26:
-		return usual * 3 / 4
+	if r.Threads == 1 {
+		threads = "thread"
 	}
-	return usual
+	return fmt.Sprintf("%s has room for %d %s of %d MB, beside %d MB for the program itself", limit, r.Threads, threads, r.PerThread, r.Own)
 }

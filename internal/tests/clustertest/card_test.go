@@ -101,11 +101,26 @@ func TestCardsThatCannotBeUsedAreRefused(t *testing.T) {
 		{cudatest.Machine{Cards: 2}, "worker --devices 0,2", "there is no card 2"},
 		{cudatest.Machine{Cards: 1, Major: 6}, "count 8 --kernel cuda", "compute capability 6.0"},
 		{cudatest.Machine{Cards: 1, Megabytes: 900}, "estimate 8 --kernel cuda", "900 MB of its memory is free"},
+		{cudatest.Machine{Cards: 2, Major: 6}, "count 8 --devices 0,1", "compute capability 6.0"},
 		{cudatest.Machine{Cards: 2}, "worker --kernel cuda", "the self-check failed: card 1 (Stand-in 1) counts"},
 	} {
 		said, err := c.onCards(driver, refusal.machine, refusal.line).CombinedOutput()
 		if err == nil || !strings.Contains(string(said), refusal.cause) || strings.Count(string(said), "\n") != 1 {
 			t.Errorf("%+v: %v: %s", refusal, err, said)
+		}
+	}
+}
+
+func TestACardThatCannotBeUsedIsLeftOutUnlessItIsNamed(t *testing.T) {
+	takeTurn(t)
+	c, driver := newCluster(t), cudatest.Build(t)
+	for machine, note := range map[cudatest.Machine]string{
+		{Cards: 2, Major: 6}:       "Leaving out card 0 (Stand-in 0): it has compute capability 6.0",
+		{Cards: 2, Megabytes: 900}: "Leaving out card 0 (Stand-in 0): 900 MB of its memory is free",
+	} {
+		said, err := c.onCards(driver, machine, "count 10 --kernel cuda").CombinedOutput()
+		if err != nil || !strings.Contains(string(said), note) || !slices.Contains(strings.Fields(string(said)), "724") {
+			t.Errorf("%+v: %v: %s", machine, err, said)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func Build(t testing.TB) Driver {
 // Machine is the cards that the stand-in shows.
 type Machine struct {
 	Cards int
-	// Megabytes and Major, the compute capability, suit the kernel if they are 0.
+	// Megabytes and Major, the compute capability, are the first card's. They suit the kernel if they are 0, as the other cards do.
 	Megabytes, Major int
 }
 

@@ -18,6 +18,8 @@ long setting(const char *name, long usual) {
   return text && atol(text) > 0 ? atol(text) : usual;
 }
 
+long settingOf(int device, const char *name, long usual) { return device == 0 ? setting(name, usual) : usual; }
+
 // faulty looks for a file that a test has made. One whose name ends in "-once" is used up.
 bool faulty(const std::string &fault) {
   const char *folder = getenv("STAND_IN_FAULTS");
@@ -52,9 +54,9 @@ Status cuGetErrorString(Status status, const char **text) { return *text = statu
 Status cuDeviceGetCount(int *count) { return *count = setting("CARDS", 0), success; }
 Status cuDeviceGet(int *device, int ordinal) { return *device = ordinal, success; }
 Status cuDeviceGetName(char *name, int size, int device) { return snprintf(name, size, "Stand-in %d", device), success; }
-Status cuDeviceGetAttribute(int *value, int attribute, int) { return *value = attribute == 75 ? setting("MAJOR", 9) : 0, success; }
-Status cuDeviceTotalMem_v2(size_t *bytes, int) { return *bytes = setting("MB", 4096) << 20, success; }
-Status cuMemGetInfo_v2(size_t *free, size_t *total) { return cuDeviceTotalMem_v2(free, 0), cuDeviceTotalMem_v2(total, 0); }
+Status cuDeviceGetAttribute(int *value, int attribute, int device) { return *value = attribute == 75 ? settingOf(device, "MAJOR", 9) : 0, success; }
+Status cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = settingOf(device, "MB", 4096) << 20, success; }
+Status cuMemGetInfo_v2(size_t *free, size_t *total) { return cuDeviceTotalMem_v2(free, card), cuDeviceTotalMem_v2(total, card); }
 Status cuCtxCreate_v2(long *context, unsigned, int device) { return card = device, *context = device + 1, success; }
 Status cuCtxDestroy_v2(long) { return card = -1, success; }
 Status cuCtxSetCurrent(long context) { return card = context - 1, success; }

@@ -19,6 +19,8 @@ type way struct {
 	split func(p Problem, kind Kind, secondPass bool, chunks int64) method.Split
 	// milliseconds is the nominal cost of one pass.
 	milliseconds func(p Problem, kind Kind) *big.Int
+	// forecast, if not nil, betters the nominal cost where that need not stay fixed.
+	forecast func(p Problem, nominal *big.Int) *big.Int
 }
 
 // ways is the table of methods. A part goes to the first row that takes it, of those that the plan's version has.
@@ -54,6 +56,7 @@ var ways = []way{
 			return parity.NewSplit(p.narrowCells(), secondPass, chunks)
 		},
 		milliseconds: parityMilliseconds,
+		forecast:     forecastByStates,
 	},
 	{
 		since: 1,
@@ -112,12 +115,13 @@ func (s Spec) suitedMethod() Method {
 	terms, _ := formula(s.Problem)
 	cost := func(method Method) *big.Int {
 		s.Method = method
-		return s.wayTo(terms[0].kind).milliseconds(s.Problem, terms[0].kind)
+		way := s.wayTo(terms[0].kind)
+		return way.likelyMilliseconds(s.Problem, way.milliseconds(s.Problem, terms[0].kind))
 	}
 	if s.N > MaxN {
 		return Tight
 	}
-	// Costs tie when both are slight. Older releases can count by parity, but on a large board it is slow to start.
+	// Costs tie when both are slight. On a large board, parity is slow to start.
 	const largestQuickStart = 20
 	if order := cost(Tight).Cmp(cost(Parity)); order < 0 || order == 0 && s.N > largestQuickStart {
 		return Tight

@@ -17,12 +17,8 @@ type Part struct {
 type part struct {
 	Part
 	split        method.Split
-	milliseconds *big.Int
-}
-
-func (p part) seconds() float64 {
-	milliseconds, _ := p.milliseconds.Float64()
-	return milliseconds / 1000
+	milliseconds *big.Int // the nominal cost
+	seconds      float64  // the forecast
 }
 
 type term struct {
@@ -52,9 +48,11 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 	allMilliseconds := new(big.Int)
 	for pass := range passes {
 		for _, term := range terms {
-			cost := spec.wayTo(term.kind).milliseconds(spec.Problem, term.kind)
+			way := spec.wayTo(term.kind)
+			cost := way.milliseconds(spec.Problem, term.kind)
+			likely, _ := way.likelyMilliseconds(spec.Problem, cost).Float64()
 			allMilliseconds.Add(allMilliseconds, cost)
-			parts = append(parts, part{Part: Part{Pass: pass, Kind: term.kind, Coefficient: term.coefficient}, milliseconds: cost})
+			parts = append(parts, part{Part: Part{Pass: pass, Kind: term.kind, Coefficient: term.coefficient}, milliseconds: cost, seconds: likely / 1000})
 		}
 	}
 	wanted := spec.TasksWanted

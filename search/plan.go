@@ -146,16 +146,6 @@ func (p *Plan) Describe(task int64) string {
 	return fmt.Sprintf("pass %d, %s, chunk %d of %d: %s", part.Pass, part.Kind, chunk, part.Tasks, part.split.Describe(chunk))
 }
 
-// RoughCPUSeconds is what the whole plan might take on one core of a recent
-// server with a vector kernel. It is a model, not a measurement.
-func (p *Plan) RoughCPUSeconds() float64 {
-	var seconds float64
-	for _, part := range p.parts {
-		seconds += part.seconds()
-	}
-	return seconds
-}
-
 // CheckWeights confirms, at the plan's own size, that the weights of the states which it counts add
 // up to the number of all states. It takes seconds on the largest boards, and gives nil for a method
 // that has no states. A failure is an ErrSelfCheck.

@@ -34,7 +34,7 @@ func newSurvey(plan *Plan) *survey {
 	const leastShare = 0.02
 	s := &survey{plan: plan}
 	for _, part := range plan.parts {
-		share := max(part.seconds()/plan.RoughCPUSeconds(), leastShare)
+		share := max(part.seconds/plan.RoughCPUSeconds(), leastShare)
 		s.series = append(s.series, &series{part: part, timed: true, share: share})
 	}
 	for i, part := range plan.parts {

@@ -69,8 +69,8 @@ command goes on from there. A count that had finished is counted afresh.
 func countPlan(cmd *cobra.Command, db *store.DB, problem *problemFlags, plan *search.Plan, config worker.Config) (_ coordinator.Standing, err error) {
 	var run model.Run
 	var found bool
-	if former, differs := problem.formerDefault(plan); differs {
-		run, found, err = coordinator.FindByOtherMethod(cmd.Context(), db, plan.Spec(), former.Method)
+	if other, exists := problem.passedOver(plan); exists {
+		run, found, err = coordinator.FindByOtherMethod(cmd.Context(), db, plan.Spec(), other.Method)
 	}
 	if err == nil && !found {
 		run, found, err = coordinator.FindToResume(cmd.Context(), db, plan, model.Settings{Mode: model.Local})

@@ -43,10 +43,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 		return before, err
 	}
 	guess := func(run model.Run) float64 {
-		if config.Kernel.MainFor(plan).OnCard() { // the plan's cost is a processor's
-			return 0
-		}
-		return report.GuessSecondsLeft(run, plan, int64(config.Threads))
+		return report.GuessSecondsLeft(run, plan, int64(config.Threads), config.Kernel)
 	}
 	if left := guess(run); left > 0 {
 		fmt.Fprintf(stderr, "Run %d will take roughly %s on %s. Ctrl-C is safe: the same command goes on from there.\n",

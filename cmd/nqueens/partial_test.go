@@ -72,6 +72,14 @@ func TestAutoResumesWhatParityBegan(t *testing.T) {
 	c.prints("audit "+saved(t, first+c.ok("count --shard 2/2"+instance)), want)
 }
 
+func TestAutoResumesWhatTightBegan(t *testing.T) {
+	const board = "count 9 --queens a1 --tasks 4"
+	c := newLaptop(t)
+	c.ok("import " + saved(t, firstLines(c.ok(board+" --method tight --shard 1/1"), 2)))
+	c.says(board, 0, "Resuming run 1", "keeps its own method, tight")
+	c.prints("wait 1", "28")
+}
+
 func TestACountOfYearsSaysSoAtOnce(t *testing.T) {
 	c := newLaptop(t)
 	count := c.spawn("count 50 --queens a1 --threads 1")

@@ -53,13 +53,16 @@ func (f *problemFlags) planFor(problem search.Problem) (*search.Plan, error) {
 	return plan, nil
 }
 
-// formerDefault gives the spec that the same command had while the default method was parity, if that is another.
-func (f *problemFlags) formerDefault(plan *search.Plan) (spec search.Spec, differs bool) {
+// passedOver gives the spec by the method that auto could have chosen instead. An earlier release may have begun the count by that.
+func (f *problemFlags) passedOver(plan *search.Plan) (spec search.Spec, exists bool) {
 	method, _ := search.ParseMethod(f.method)
 	spec = plan.Spec()
-	differs = method == search.AutoMethod && spec.Method != search.Parity && spec.N <= search.MaxN
-	spec.Method = search.Parity
-	return spec, differs
+	if spec.Version = f.planVersion; spec.Method == search.Parity {
+		spec.Method = search.Tight
+	} else {
+		spec.Method = search.Parity
+	}
+	return spec, method == search.AutoMethod && spec.N <= search.MaxN && len(spec.Queens)+len(spec.Blocked) > 0 && spec.Version != 1
 }
 
 // completeWith offers a flag's values to the shell.

@@ -36,11 +36,11 @@ func shardFlag(cmd *cobra.Command, text string) (model.Shard, error) {
 // countShard finishes one shard in a file of its own, and prints its export.
 func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, shard model.Shard, config worker.Config) (err error) {
 	ctx := cmd.Context()
-	// The shards of one count must share a plan, so they follow any that began under the former default.
-	if former, differs := problem.formerDefault(plan); differs && shardsBegun(cmd, former, shard) && !shardBegun(cmd, plan.Spec(), shard) {
+	// The shards of one count must share a plan, so they follow any that began by the other method.
+	if other, exists := problem.passedOver(plan); exists && shardsBegun(cmd, other, shard) && !shardBegun(cmd, plan.Spec(), shard) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shards of this count began by the %s method, so it keeps that, though --method %s should be faster.\n",
-			former.Method, plan.Spec().Method)
-		if plan, err = search.NewPlan(former); err != nil {
+			other.Method, plan.Spec().Method)
+		if plan, err = search.NewPlan(other); err != nil {
 			return err
 		}
 	}

@@ -4,10 +4,11 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
-// mostOnACard is at least as many tasks as a card works on at once.
-const mostOnACard = 4
+// mostOnACard is as many tasks as a card works on at once, and one to spare.
+const mostOnACard = search.TasksOnACard + 1
 
 // notePace gives an answer to the pace of its kind. It returns the gap in which neither kind worked.
 func (t *Tally) notePace(answer model.Answer, resumedAt time.Time) gap {

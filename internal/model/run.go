@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
-	"slices"
 	"time"
 
 	"github.com/nqueens/nqueens/search"
@@ -129,8 +128,10 @@ func (r Run) TaskSecondsAmong(plan *search.Plan, processes []Process) float64 {
 		return max(seconds, shortest)
 	}
 	seconds = nominalSeconds(plan)
-	if slices.ContainsFunc(processes, func(p Process) bool { return p.Token == "" && r.CountedOnCardBy(p) }) {
-		seconds *= search.RoughSlowdown(plan, 0, search.CUDA, search.AVX2)
+	for _, p := range processes {
+		if p.Token == "" && p.Kernel.OnCard() && r.CountedBy(p) {
+			seconds = plan.RoughSecondsOn(p.Kernel) / float64(plan.Tasks())
+		}
 	}
 	return max(seconds, shortest)
 }
@@ -207,6 +208,3 @@ func (r Run) CountedBy(p Process) bool {
 	}
 	return p.Live && p.Role == RoleWorker && !p.Distrusted && !p.Idle && !p.Draining && p.Finding == "" && p.PlanVersion >= r.Spec.Version
 }
-
-// CountedOnCardBy is CountedBy for a process that has a card.
-func (r Run) CountedOnCardBy(p Process) bool { return p.Kernel == search.CUDA && r.CountedBy(p) }

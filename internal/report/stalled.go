@@ -67,9 +67,7 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 		// Without the plan, which a newer build may have made, there is no telling how long a task takes.
 		if plan, err := s.db.Plan(run); err == nil {
 			s.explainSilence(&r, run, plan)
-			if !slices.ContainsFunc(s.processes, run.CountedOnCardBy) {
-				r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run)))
-			}
+			r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run), s.kernels(run)...))
 		}
 	}
 	if r.Stalled != "" {
@@ -102,6 +100,16 @@ func (s scene) threads(run model.Run) (threads int64) {
 		}
 	}
 	return threads
+}
+
+// kernels is those of the processes that count a run.
+func (s scene) kernels(run model.Run) (kernels []search.Kernel) {
+	for _, p := range s.processes {
+		if run.CountedBy(p) {
+			kernels = append(kernels, p.Kernel)
+		}
+	}
+	return kernels
 }
 
 func (s scene) localThreads(run model.Run) (threads int64) {

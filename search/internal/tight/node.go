@@ -89,22 +89,21 @@ func (s *node) strike(direction, index, along int) {
 type grid struct {
 	n    int
 	turn Turn
-	root node
 }
 
-func newGrid(open []uint64, turn Turn) *grid {
-	g := &grid{n: len(open), turn: turn}
+// root is the board before any queen is placed.
+func (g *grid) root(open []uint64) (root node) {
 	all := ^uint64(0) >> (MaxN - g.n)
-	g.root.empty = [2]uint64{all, all}
+	root.empty = [2]uint64{all, all}
 	for row := range g.n {
 		for col := range g.n {
 			if g.orbitFits(open, row, col) {
-				g.root.free[rows][row] |= 1 << col
-				g.root.free[cols][col] |= 1 << row
+				root.free[rows][row] |= 1 << col
+				root.free[cols][col] |= 1 << row
 			}
 		}
 	}
-	return g
+	return root
 }
 
 func (g *grid) turned(row, col int) (r, c int) {

@@ -21,8 +21,8 @@ type Search struct {
 
 // NewSearch prepares a board. open[r] is the set of columns where row r may hold a queen.
 func NewSearch(open []uint64, turn Turn, secondPass bool) *Search {
-	s := &Search{grid: newGrid(open, turn), secondPass: secondPass}
-	s.start = s.root
+	s := &Search{grid: &grid{n: len(open), turn: turn}, secondPass: secondPass}
+	s.start = s.root(open)
 	s.dead = !s.placeForced(&s.start)
 	return s
 }

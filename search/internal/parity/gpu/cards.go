@@ -69,8 +69,9 @@ func (c *Cards) SelfCheck(ctx context.Context) error {
 }
 
 func (c *Cards) countKnown(ctx context.Context, known tile.Known) error {
+	t := known.Tile()
 	for _, card := range c.all {
-		got, err := (&Kernel{card: card}).Count(ctx, known.Tile())
+		got, err := (&Kernel{card: card}).Count(ctx, t)
 		if err != nil {
 			return err
 		}

@@ -37,16 +37,32 @@ type tiling interface {
 // same total from different units.
 func NewSplit(open []uint32, secondPass bool, wanted int64) *Split {
 	b, rule := arrange(newBoard(open), secondPass)
-	rows, cols := b, b.transposed()
-	evenRows, oddRows, evenCols, oddCols := rows.rowSets(Even), rows.rowSets(Odd), cols.rowSets(Even), cols.rowSets(Odd)
-	strips, extra := &strips{board: b, rule: rule}, b.N%2 // an odd board has one more even line than odd
+	strips := &strips{board: b, rule: rule}
 	s := &Split{Board: b, tiling: strips}
-	for size := extra; size <= MaxLines; size++ {
-		all := choices{evenCols[size], evenRows[size], oddRows[size-extra], oddCols[size-extra]}
+	for size, all := range b.choicesBySize() {
 		strips.bySize[size], s.states = rule.candidates(all), s.states+all.states()
 	}
 	s.cutInto(wanted, WidestTile(b.N))
 	return s
+}
+
+// States is the number of a board's states, without those that leave a line no open cell of its colour.
+func States(open []uint32) (states uint64) {
+	for _, all := range newBoard(open).choicesBySize() {
+		states += all.states()
+	}
+	return states
+}
+
+// choicesBySize goes by the size of Ce.
+func (b *Board) choicesBySize() (bySize [MaxLines + 1]choices) {
+	rows, cols := b, b.transposed()
+	evenRows, oddRows, evenCols, oddCols := rows.rowSets(Even), rows.rowSets(Odd), cols.rowSets(Even), cols.rowSets(Odd)
+	extra := b.N % 2 // an odd board has one more even line than odd
+	for size := extra; size <= MaxLines; size++ {
+		bySize[size] = choices{evenCols[size], evenRows[size], oddRows[size-extra], oddCols[size-extra]}
+	}
+	return bySize
 }
 
 // cutInto halves the side until there are as many tiles as wanted.

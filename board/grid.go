@@ -15,6 +15,7 @@ const (
 	queenSymbols = "Qq♛♕👑"
 	markSymbols  = "xX×✗#*"
 	emptySymbols = ".·⋅∙•_-□■⬜⬛0"
+	ringSymbols  = "Oo" // a queen to some people, and an empty square to others
 )
 
 var (
@@ -136,7 +137,7 @@ func (g grid) binaryRows(width int) (count int) {
 func (g grid) isDrawing() bool {
 	for _, row := range g.rows {
 		if symbols := strings.Trim(string(row), "0"); symbols != "" {
-			return strings.Trim(symbols, queenSymbols+markSymbols+emptySymbols) == "" && (len(row) > 1 || len(g.rows) == 1)
+			return strings.Trim(symbols, queenSymbols+markSymbols+emptySymbols+ringSymbols) == "" && (len(row) > 1 || len(g.rows) == 1)
 		}
 	}
 	return false
@@ -156,6 +157,11 @@ func (g grid) boards(notation Notation) (boards []Diagram, err error) {
 		return nil, errors.New("rank 1 is at the top, so the board could be upside down or as it stands: put rank 1 at the bottom, or leave out the labels")
 	}
 	for rows := range slices.Chunk(g.rows, size) {
+		if notation == Algebraic {
+			if err := settleRings(rows); err != nil {
+				return nil, err
+			}
+		}
 		d, err := readSquares(rows, notation)
 		if err != nil {
 			return nil, err
@@ -163,6 +169,27 @@ func (g grid) boards(notation Notation) (boards []Diagram, err error) {
 		boards = append(boards, d)
 	}
 	return boards, nil
+}
+
+// settleRings turns each O into a queen if they are the rarer symbol and there is no Q, and otherwise into an empty square.
+func settleRings(rows [][]rune) error {
+	squares := string(slices.Concat(rows...))
+	rings, meaning := strings.Count(strings.ToUpper(squares), "O"), '.'
+	switch {
+	case strings.ContainsAny(squares, queenSymbols):
+	case 2*rings == len(rows)*len(rows):
+		return errors.New("half of the squares are O, so they could be queens or empty: write Q for a queen and . for an empty square")
+	case 2*rings < len(rows)*len(rows):
+		meaning = 'Q'
+	}
+	for _, row := range rows {
+		for i, symbol := range row {
+			if strings.ContainsRune(ringSymbols, symbol) {
+				row[i] = meaning
+			}
+		}
+	}
+	return nil
 }
 
 func readSquares(rows [][]rune, notation Notation) (Diagram, error) {

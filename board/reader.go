@@ -15,6 +15,8 @@ import (
 //   - (row, column) pairs: "(0,1) (1,0)", "[(0,1),(1,0)]" or "[[0,1],[1,0]]";
 //   - a permutation, the column of each row's queen: "0,2,4,1,3";
 //   - a matrix of 0 and 1, or rows such as ".Q..", bare or in a JSON list;
+//   - rows of O and X, of which the rarer is the queen, or a spreadsheet with blank cells;
+//   - a solver's facts, which always count from 1: "queen(1,2). queen(2,4).";
 //   - FEN: "1Q2/3Q/Q3/2Q1";
 //   - what [Placement.Text] and [Placement.SVG] draw, and a JSON object with "size" and "queens".
 //
@@ -57,7 +59,7 @@ var (
 	// The space keeps a spreadsheet's "#REF!" from hiding the rest of its line.
 	comment  = regexp.MustCompile(`(?m)#+([ \t].*|$)`)
 	barePair = regexp.MustCompile(`^\s*(-?\d+)[\s,;]+(-?\d+)\s*$`)
-	unseen   = strings.NewReplacer("\r", "\n", "\ufeff", " ", "\u200b", "", "\ufe0e", "", "\ufe0f", "")
+	unseen   = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", " ", "\u200b", "", "\ufe0e", "", "\ufe0f", "")
 	unquote  = strings.NewReplacer(`"`, " ", "'", " ", "“", " ", "”", " ", "‘", " ", "’", " ")
 )
 
@@ -119,12 +121,12 @@ func (r Reader) ReadCell(text string) (Cell, error) {
 	return d.Cells[0], nil
 }
 
-// readDrawn reads the forms that show every square. If the text is none of them, it returns it cleaned, to be read as a list.
+// readDrawn reads facts, and the forms that show every square. If the text is none of them, it returns it cleaned, to be read as a list.
 func (r Reader) readDrawn(text string) (boards []Diagram, list string, err error) {
 	if r.Size < 0 || r.Size > MaxSize {
 		return nil, "", fmt.Errorf("a board has 1 to %d rows, not %d", MaxSize, r.Size)
 	}
-	text = strings.TrimSpace(unseen.Replace(norm.NFKC.String(text)))
+	text = strings.TrimSpace(fillBlankCells(unseen.Replace(norm.NFKC.String(text))))
 	bare := unquote.Replace(text)
 	list = comment.ReplaceAllString(bare, "")
 	switch {
@@ -132,6 +134,9 @@ func (r Reader) readDrawn(text string) (boards []Diagram, list string, err error
 		boards, err = readSVG(text)
 	case jsonObject.MatchString(text):
 		boards, err = r.readObject(text)
+	case queenFact.MatchString(list):
+		boards, err = r.readFacts(list)
+		return boards, list, err
 	case isFEN(list):
 		boards, err = readFEN(list)
 	default:

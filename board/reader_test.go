@@ -25,6 +25,9 @@ func TestWholeBoardsAreReadAsPasted(t *testing.T) {
 		"┌─────────┐\n│ . ♕ . . │\n│ . . . ♕ │\n│ ♕ . . . │\n│ . . ♕ . │\n└─────────┘",
 		"□♛□■\n■□■♛\n♛■□■\n■□♛□", "------\n|.Q..|\n|...Q|\n|Q...|\n|..Q.|\n------", "```text\n.Q..\n...Q\nQ...\n..Q.\n```",
 		"array([[0., 1., 0., 0.],\n [0., 0., 0., 1.],\n [1., 0., 0., 0.],\n [0., 0., 1., 0.]])", "0,1,2,3\n0,1,0,0\n0,0,0,1\n1.0,0,0,0\n0,0,1,0",
+		"O X O O\nO O O X\nX O O O\nO O X O", "xoxx\nxxxo\noxxx\nxxox", "OQOO OOOQ QOOO OOQO", ".O..\n...O\nO...\n..O.",
+		"sep=,\r\n,Q,,\r\n,,,Q\r\nQ,,,\r\n,,Q,\r\n", "\tx\n\t\t\tx\nx\n\t\tx\n", "\ufeff;1;;\n;;;1\n1;;;\n;;1;\n\n", ",a,b,c,d\n4,,Q,,\n3,,,,Q\n2,Q,,,\n1,,,Q,",
+		"\"\",\"q\",\"\",\"\"\n, , , q\nq,,,\n,,q,", "x,Q,x,x,\nx,x,x,Q,\nQ,x,x,x,\nx,x,Q,x,",
 		"1Q2/3Q/Q3/2Q1", " 1q2/3Q/Q3/2Q1 w - - 0 1\r\n", `{"size": 4, "queens": ["b4", "d3", "(2,0)", "c1"], "attacked": ["a1"]}`,
 	} {
 		for _, size := range []int{0, 4} {
@@ -41,19 +44,25 @@ func TestFaultsInWholeBoardsAreNamed(t *testing.T) {
 		"0 1 0 0\n0 0 0 1\n1 0 0 0": "4 wide and 3 high",
 		".Q..\n...K\nQ...\n..Q.":    "row 2 of the board has 'K'",
 		"Q..\n...\n...":             "a 3x3 board, not 4x4",
-		"□■□□\n□□□□\n□□□□\n□□□□":                  "an empty square or a cell that is meant",
-		"□■□■\n■□■□\n□■□■\n■□■□":                  "an empty square or a cell that is meant",
-		"Q...\n..0.\n....\n....":                  "an empty square or a cell that is meant",
-		"0 1 0 0\n0 0 0 2\n1 0 0 0\n0 0 1 0":      "row 2 of the matrix has '2'",
-		`{"size":4,"queens":[],"blocked":["b4"]}`: "no other cells",
-		"1K2/3Q/Q3/2Q1": `rank 4 of the FEN has "K"`,
-		"1Q2/3Q/Q4/2Q1": "rank 2 of the FEN has 5 squares",
+		"□■□□\n□□□□\n□□□□\n□□□□":                             "an empty square or a cell that is meant",
+		"□■□■\n■□■□\n□■□■\n■□■□":                             "an empty square or a cell that is meant",
+		"Q...\n..0.\n....\n....":                             "an empty square or a cell that is meant",
+		"0 1 0 0\n0 0 0 2\n1 0 0 0\n0 0 1 0":                 "row 2 of the matrix has '2'",
+		`{"size":4,"queens":[],"blocked":["b4"]}`:            "no other cells",
+		"OXOX\nXOXO\nOXOX\nXOXO":                             "could be queens or empty",
+		",Q,,\n,,,Q\nQ,,,":                                   "4 wide and 3 high",
+		"queen(1,2).\r\nking(2,4).":                          `line 2: "king(2,4)" is not a fact`,
+		"queen(0,1).":                                        "go from 1 to 4",
+		"board(5). queen(1,1).":                              "a 5x5 board, not 4x4",
+		"block(1,2). queen(1,2).":                            "(1,2) is on a blocked square",
+		"1K2/3Q/Q3/2Q1":                                      `rank 4 of the FEN has "K"`,
+		"1Q2/3Q/Q4/2Q1":                                      "rank 2 of the FEN has 5 squares",
 		"1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d":           "upside down or as it stands",
 		" 1 2 3 4\n1 .Q..\n2 ...Q\n3 Q...\n4 ..Q.\n a b c d": "upside down or as it stands",
-		"1,3,0,2\n2,0,3,1":                "2 boards, not one",
-		"1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2":    "2 boards, not one",
-		`{"queens": ["a1"]}`:              `must have a "size"`,
-		"<svg><title>A cat</title></svg>": "that this program drew",
+		"1,3,0,2\n2,0,3,1":                                   "2 boards, not one",
+		"1Q2/3Q/Q3/2Q1\n2Q1/Q3/3Q/1Q2":                       "2 boards, not one",
+		`{"queens": ["a1"]}`:                                 `must have a "size"`,
+		"<svg><title>A cat</title></svg>":                    "that this program drew",
 	} {
 		if _, err := Parse(text, 4); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)
@@ -94,8 +103,49 @@ func TestDrawingsRoundTrip(t *testing.T) {
 	}
 }
 
+func TestFactsCountFromOne(t *testing.T) {
+	for _, text := range []string{
+		"queen(1,2). queen(2,4). queen(3,1). queen(4,3).", "% found\r\nQueen(1, 2).\r\nqueen(2,4). %* queen(1,1). *%\r\n\r\nqueen(3,1).queen(4,3).",
+		"{q(1,2), q(2,4), q(3,1), q(4,3)}", "num(1..4). block(1,1). queen(1,2) queen(2,4) queen(3,1)\nqueen(4,3)\nSATISFIABLE",
+		"clingo version 5\nSolving...\nAnswer: 1\nqueen(1,2) queen(2,4) queen(3,1) queen(4,3)\nSATISFIABLE\n\nModels : 1+",
+	} {
+		for _, reader := range []Reader{{}, {Size: 4, OneBased: true}} {
+			if got, err := reader.Read(text); err != nil || got.Size != 4 || !slices.Equal(got.Cells, fourQueens) || got.Name(got.Cells[0]) != "(1,2)" {
+				t.Errorf("%q: %+v, %v", text, got, err)
+			}
+		}
+	}
+}
+
+func TestSavedSolutionsRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 50 {
+		want := FromPermutation(random.Perm(3 + random.IntN(30)))
+		var facts string
+		for _, cell := range want.Cells {
+			facts += "queen" + OneBasedPairs.Format(cell, want.Size) + []string{". ", ".\n", " "}[random.IntN(3)]
+		}
+		texts := []string{facts}
+		for _, style := range [][3]string{{"Q", "", ","}, {"1", "", "\t"}, {"X", "O", " "}, {"O", "X", ""}} {
+			var text string
+			for _, cell := range want.Cells {
+				row := slices.Repeat([]string{style[1]}, want.Size)
+				row[cell.Col] = style[0]
+				text += strings.Join(row, style[2]) + "\n"
+			}
+			texts = append(texts, text)
+		}
+		for _, text := range texts {
+			if got, err := (Reader{}).Read(text); err != nil || got.Size != want.Size || !slices.Equal(got.Cells, want.Cells) {
+				t.Fatalf("%q: %+v, %v", text, got, err)
+			}
+		}
+	}
+}
+
 func TestSeveralBoards(t *testing.T) {
 	for _, text := range []string{
+		"q(1,3) q(2,1) q(3,4) q(4,2)\nq(1,2) q(2,4) q(3,1) q(4,3)", "Answer: 1\nq(1,3) q(2,1)\nAnswer: 2\nq(1,2) q(2,4) q(3,1) q(4,3)",
 		"2,0,3,1\r\n\r\n1,3,0,2\r\n", "2,0,3,1 1,3,0,2", "2 0 3 1\n1 3 0 2", "[[2,0,3,1],[1,3,0,2]]", "[\n [\n2,\n0,\n3,\n1],\n [1,3,0,2]\n]",
 		"[(2,0,3,1), (1,3,0,2)]", "[[[0,2],[1,0],[2,3],[3,1]], [[0,1],[1,3],[2,0],[3,2]]]", "0,0,0\n1,3,0,2", "c4 a3 d2 b1\nb4 d3 a2 c1", `[["c4","a3","d2","b1"],["b4","d3","a2","c1"]]`,
 		`[["..Q.","Q...","...Q",".Q.."],[".Q..","...Q","Q...","..Q."]]`, "2Q1/Q3/3Q/1Q2\n1Q2/3Q/Q3/2Q1",

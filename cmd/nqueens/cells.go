@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/internal/csplib"
 )
 
 const cellsHelp = `CELLS are algebraic (e4 d6), (row,column) pairs with row 0 at the top, a whole
-permutation (0,2,4,1,3), or a whole board: a 0/1 matrix, rows such as .Q.., or FEN.
+permutation (0,2,4,1,3), a solver's queen(row,column) facts from 1, or a whole
+board: a 0/1 matrix, rows such as .Q.. or OXOO, a spreadsheet's CSV, or FEN.
 @FILE reads any of these from a file, and @- from standard input.`
 
 // readCells reads a CELLS argument that holds one board.
@@ -40,7 +42,7 @@ func readBoards(in *input, reader board.Reader, arg string, parse func(board.Rea
 	// What is piped in is mostly a solution, of any size.
 	reader.Fit = path == standardInput
 	boards, err := parse(reader, text)
-	if err != nil && isInstanceName(path) {
+	if err != nil && isInstance(text) {
 		return nil, fmt.Errorf("%s: a CSPLib file goes after --instance", path)
 	}
 	if err != nil {
@@ -50,6 +52,11 @@ func readBoards(in *input, reader board.Reader, arg string, parse func(board.Rea
 		return nil, fmt.Errorf("%s %w", inputName(path), errNoCells)
 	}
 	return boards, nil
+}
+
+func isInstance(text string) bool {
+	_, err := csplib.Read(text, csplib.AllDiagonals)
+	return err == nil
 }
 
 func withOneBasedHint(err error) error {

@@ -28,7 +28,7 @@ func (f *constraintFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.kind, "kind", string(search.All), "the `KIND` of solutions: all, half-turn, quarter-turn, distinct or non-square-root")
 	flags.StringArrayVar(&f.queens, "queens", nil, "fix queens on these `CELLS`, or on those in @FILE")
 	flags.StringArrayVar(&f.block, "block", nil, "forbid these `CELLS`, or those in @FILE")
-	flags.StringVar(&f.instance, "instance", "", "take N and the cells from a CSPLib parameter `FILE`")
+	flags.StringVar(&f.instance, "instance", "", "take N and the cells from a CSPLib instance `FILE`: Essence, JSON, ASP facts or MiniZinc data")
 	flags.IntVar(&f.diagonals, "diagonals", 0, "exclude only the first `D` of the instance's diags (default all)")
 	completeWith(cmd, "kind", search.Kinds())
 }
@@ -81,7 +81,9 @@ func (f *constraintFlags) parseSize(text string, kind search.Kind) (int, error) 
 	return parseSizeUpTo(text, search.MaxTightN, "with fixed queens or blocked cells")
 }
 
-func isInstanceName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".param") }
+func isInstanceName(path string) bool {
+	return slices.Contains([]string{".param", ".json", ".lp", ".asp", ".dzn"}, strings.ToLower(filepath.Ext(path)))
+}
 
 func parseN(text string, kind search.Kind) (int, error) {
 	return parseSizeUpTo(text, kind.MaxN(), "for kind "+string(kind))

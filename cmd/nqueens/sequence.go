@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,8 +96,8 @@ func (s *sequence) parse(name, from, to string) (first, last int, err error) {
 		return 0, 0, misuse(s.cmd, "sequence needs --to N, the last board size")
 	}
 	size := func(text string) (int, error) {
-		// Of these sequences, only A000170 begins with the board of no squares.
-		if n, err := strconv.Atoi(strings.TrimSpace(text)); err == nil && n == 0 && s.kind == search.All && !s.triangle {
+		// Of these sequences, only A000170 and A033148 begin with the board of no squares.
+		if n, err := strconv.Atoi(strings.TrimSpace(text)); err == nil && n == 0 && (s.kind == search.All || s.kind == search.QuarterTurn) && !s.triangle {
 			return 0, nil
 		}
 		return parseN(text, s.kind)
@@ -170,13 +171,14 @@ func (s *sequence) countTerm(problem search.Problem) (report.Run, error) {
 
 func notePublishedTerms(cmd *cobra.Command, terms []report.Run) {
 	var published int64
+	var sources []string
 	for _, term := range terms {
 		if term.Agrees != nil {
-			published++
+			published, sources = published+1, append(sources, search.PublishedSource(term.Spec.Problem))
 		}
 	}
 	if published > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Compared %d of %s with the published values (OEIS %s); all agree.\n",
-			published, report.Quantity(int64(len(terms)), "term"), terms[0].Kind.Sequence())
+		fmt.Fprintf(cmd.ErrOrStderr(), "Compared %d of %s with the published values (%s); all agree.\n",
+			published, report.Quantity(int64(len(terms)), "term"), strings.Join(slices.Compact(sources), "; "))
 	}
 }

@@ -21,6 +21,7 @@ func TestSequencePrintsABFile(t *testing.T) {
 	}
 	wantOutput(t, "1 1\n2 0\n", "sequence", "A002562", "--to", "2", "--double-check", "--db", db)
 	wantOutput(t, "0 1\n1 1\n2 0\n", "sequence", "A000170", "--from", "0", "--to", "2", "--db", db)
+	wantOutput(t, "0 1\n1 1\n2 0\n", "sequence", "A033148", "--from", "0", "--to", "2", "--db", db)
 	wantOutput(t, "22 4\n23 7\n24 6\n25 6\n26 6\n27 7\n28 4\n", "sequence", "a059963", "--from", "7", "--to", "7", "--db", db)
 }
 

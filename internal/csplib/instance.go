@@ -1,5 +1,5 @@
-// Package csplib reads the Essence parameter files of CSPLib's problems 79 (n-queens
-// completion, and excluded diagonals) and 80 (blocked n-queens).
+// Package csplib reads instances of CSPLib's problems 79 (n-queens completion, and excluded
+// diagonals) and 80 (blocked n-queens), as Essence parameters, JSON, ASP facts or MiniZinc data.
 package csplib
 
 import (
@@ -16,40 +16,44 @@ const AllDiagonals = -1
 
 // lengths gives, for each parameter that is the length of a list, that list.
 var lengths = map[string]string{
-	"numdiags": "diags", "numsum": "sumdiags", "numdiff": "diffdiags", "given_queens": "init", "blocked_squares": "blocks",
+	"numdiags": "diags", "numsum": "sumdiags", "numdiff": "diffdiags", "given_queens": "init", "blocked_squares": "blocks", "m": "row",
 }
 
 // instance is a problem being read.
 type instance struct {
 	search.Problem
+	file
 	blocked map[board.Cell]bool
 }
 
 // Read gives a file's board. Of a list named diags it takes so many from the front:
 // CSPLib's generator writes one list, of which every beginning is an instance.
 func Read(text string, diagonals int) (search.Problem, error) {
-	parameters, err := parse(text)
+	f, err := parse(text)
 	if err != nil {
 		return search.Problem{}, err
 	}
 	named := map[string]value{}
-	for _, p := range parameters {
+	for _, p := range f.parameters {
 		if first, repeated := named[p.name]; repeated {
 			return search.Problem{}, errorAt(p.line, "%s was already given on line %d", p.name, first.line)
 		}
 		named[p.name] = p.value
 	}
-	in := instance{blocked: map[board.Cell]bool{}}
+	in := instance{file: f, blocked: map[board.Cell]bool{}}
 	if in.N, err = size(named); err != nil {
 		return search.Problem{}, err
 	}
 	if listed := len(named["diags"].items); diagonals > listed {
 		return search.Problem{}, fmt.Errorf("%d diagonals were asked for, but the file has %d in a list named diags", diagonals, listed)
 	}
-	for _, p := range parameters {
+	if err := in.addCoordinates(named["row"], named["col"]); err != nil {
+		return search.Problem{}, err
+	}
+	for _, p := range f.parameters {
 		if list, isLength := lengths[p.name]; isLength {
 			err = checkLength(p, list, len(named[list].items))
-		} else if p.name != "n" {
+		} else if p.name != "n" && p.name != "row" && p.name != "col" {
 			err = in.add(p, diagonals)
 		}
 		if err != nil {
@@ -57,8 +61,8 @@ func Read(text string, diagonals int) (search.Problem, error) {
 		}
 	}
 	for _, item := range named["init"].items {
-		if cell, _ := in.cell(item, 0); in.blocked[cell] {
-			return search.Problem{}, errorAt(item.line, "the queen on %s is on a blocked square", written(cell))
+		if cell, _ := in.cell(item, in.queensFrom); in.blocked[cell] {
+			return search.Problem{}, errorAt(item.line, "the queen on %s is on a blocked square", in.written(cell))
 		}
 	}
 	return in.Problem, nil
@@ -67,7 +71,7 @@ func Read(text string, diagonals int) (search.Problem, error) {
 func size(named map[string]value) (int, error) {
 	n, given := named["n"]
 	if !given {
-		return 0, errors.New("the file does not give n, as in letting n = 8")
+		return 0, errors.New(`the file does not give n, as in n = 8, {"n": 8} or num(1..8)`)
 	}
 	if n.isList || n.number < 1 || n.number > search.MaxTightN {
 		return 0, errorAt(n.line, "n must be a whole number from 1 to %d", search.MaxTightN)
@@ -91,7 +95,7 @@ func (in *instance) add(p parameter, diagonals int) error {
 	}[p.name]
 	switch {
 	case !known:
-		return errorAt(p.line, "unknown parameter %.20q: expected n with init, blocks, diags, or sumdiags and diffdiags", p.name)
+		return errorAt(p.line, "unknown parameter %.20q: expected n with init, blocks, row and col, diags, or sumdiags and diffdiags", p.name)
 	case !p.isList:
 		return errorAt(p.line, "%s must be a list in brackets", p.name)
 	case p.name == "diags" && diagonals != AllDiagonals:
@@ -117,26 +121,49 @@ func (in *instance) cell(v value, first int) (board.Cell, error) {
 	return board.Cell{Row: row - first, Col: col - first}, nil
 }
 
-func written(queen board.Cell) string { return fmt.Sprintf("[%d, %d]", queen.Row, queen.Col) }
+func (in *instance) written(queen board.Cell) string {
+	return fmt.Sprintf("[%d, %d]", queen.Row+in.queensFrom, queen.Col+in.queensFrom)
+}
 
 func (in *instance) addQueen(v value) error {
-	cell, err := in.cell(v, 0)
+	cell, err := in.cell(v, in.queensFrom)
 	if err != nil || slices.Contains(in.Queens, cell) {
 		return err
 	}
 	in.Queens = append(in.Queens, cell)
 	for attack := range (board.Placement{Size: in.N, Cells: in.Queens}).Attacks() {
-		return errorAt(v.line, "the queens on %s and %s attack each other, so the board has no completion", written(attack.A), written(attack.B))
+		return errorAt(v.line, "the queens on %s and %s attack each other, so the board has no completion", in.written(attack.A), in.written(attack.B))
 	}
 	return nil
 }
 
 func (in *instance) addBlock(v value) error {
-	cell, err := in.cell(v, 1)
+	cell, err := in.cell(v, in.blocksFrom)
 	if err == nil {
 		in.block(cell)
 	}
 	return err
+}
+
+// addCoordinates blocks the squares that MiniZinc data gives as a list of rows and a list of columns, from 1.
+func (in *instance) addCoordinates(rows, cols value) error {
+	line := max(rows.line, cols.line)
+	if line > 0 && (!rows.isList || !cols.isList) {
+		return errorAt(line, "row and col must both be given, as lists in brackets")
+	}
+	if len(rows.items) != len(cols.items) {
+		return errorAt(line, "row has %d numbers, but col has %d", len(rows.items), len(cols.items))
+	}
+	for i, row := range rows.items {
+		col := cols.items[i]
+		for _, v := range []value{row, col} {
+			if v.isList || v.number < 1 || v.number > in.N {
+				return errorAt(v.line, "item %d of row and of col must each be a number from 1 to %d", i+1, in.N)
+			}
+		}
+		in.block(board.Cell{Row: row.number - 1, Col: col.number - 1})
+	}
+	return nil
 }
 
 func (in *instance) block(cell board.Cell) {

@@ -15,7 +15,7 @@ type value struct {
 	items  []value
 }
 
-// parameter is one "letting name = value".
+// parameter is a named value.
 type parameter struct {
 	name string
 	value
@@ -31,32 +31,58 @@ type token struct {
 }
 
 var (
-	lexeme   = regexp.MustCompile(`-?\d+|[\pL_][\pL\d_]*|\.\.|[^\s\pZ]`)
-	lineEnd  = regexp.MustCompile(`\r\n|\r|\n`)
+	// The comments are those of MiniZinc, ASP and Essence.
+	lexeme   = regexp.MustCompile(`(?s)(/\*.*?\*/|%\*.*?\*%|(?:[%$]|//|#[ \t]|language\b)[^\n]*)|-?\d+(?:\.0\b)?|#?[\pL_][\pL\d_]*|\.\.|[^\s\pZ]`)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	closerOf = map[string]string{"[": "]", "(": ")", "{": "}"}
 )
 
-// parser reads as much of Essence as parameter files of whole numbers need.
+// file is what an instance file says, in any of its forms.
+type file struct {
+	parameters []parameter
+	// The number of the first row and column, in the lists named init and blocks.
+	queensFrom, blocksFrom int
+}
+
+// parser reads as much of each language as files of whole numbers need.
 type parser struct{ tokens []token }
 
-func parse(text string) (parameters []parameter, err error) {
+func newParser(text string) *parser {
+	text = lineEnds.Replace(strings.ToLower(text))
 	var p parser
-	last := 1
-	for i, line := range lineEnd.Split(text, -1) {
-		code, _, _ := strings.Cut(strings.ToLower(line), "$")
-		words := lexeme.FindAllString(code, -1)
-		if len(words) == 0 || words[0] == "language" {
-			continue
-		}
-		for _, word := range words {
-			p.tokens, last = append(p.tokens, token{word, i + 1}), i+1
+	line, last, counted := 1, 1, 0
+	for _, at := range lexeme.FindAllStringSubmatchIndex(text, -1) {
+		line, counted = line+strings.Count(text[counted:at[0]], "\n"), at[0]
+		if isComment := at[2] >= 0; !isComment {
+			p.tokens, last = append(p.tokens, token{text[at[0]:at[1]], line}), line
 		}
 	}
-	for p.tokens = append(p.tokens, token{line: last}); p.tokens[0].text != ""; {
+	p.tokens = append(p.tokens, token{line: last})
+	return &p
+}
+
+// parse tells the forms apart by how they begin, since a pipe has no file name.
+func parse(text string) (f file, err error) {
+	switch p := newParser(text); {
+	case p.accept("{"):
+		f.parameters, err = p.object()
+	case p.tokens[0].text == "#const" || len(p.tokens) > 1 && p.tokens[1].text == "(":
+		f.queensFrom, f.blocksFrom = 1, 1
+		f.parameters, err = p.facts()
+	default:
+		f.blocksFrom = 1
+		f.parameters, err = p.assignments()
+	}
+	return f, err
+}
+
+// assignments reads Essence's "letting n = 8" and MiniZinc's "n = 8;".
+func (p *parser) assignments() (parameters []parameter, err error) {
+	for !p.atEnd() {
 		p.accept("letting")
 		name := p.take()
 		if !p.accept("=") && !p.accept("be") {
-			return nil, errorAt(name.line, "expected a parameter, such as letting n = 8, but found %.20q", name.text)
+			return nil, errorAt(name.line, `expected a parameter, such as n = 8, {"n": 8} or num(1..8), but found %.20q`, name.text)
 		}
 		v, err := p.value(0)
 		if err != nil {
@@ -67,6 +93,37 @@ func parse(text string) (parameters []parameter, err error) {
 	}
 	return parameters, nil
 }
+
+// object reads the rest of a JSON object. Package json would not keep the line of each value.
+func (p *parser) object() (parameters []parameter, err error) {
+	for !p.accept("}") {
+		p.acceptQuote()
+		name := p.take()
+		if p.acceptQuote(); !p.accept(":") {
+			return nil, unexpected(name, `a field, such as "n": 8, or }`)
+		}
+		v, err := p.value(0)
+		if err != nil {
+			return nil, err
+		}
+		parameters = append(parameters, parameter{name.text, v})
+		if next := p.tokens[0]; !p.accept(",") && next.text != "}" {
+			return nil, unexpected(next, "a comma or }")
+		}
+	}
+	if !p.atEnd() {
+		return nil, unexpected(p.take(), "nothing after the closing }")
+	}
+	return parameters, nil
+}
+
+func (p *parser) acceptQuote() {
+	if strings.ContainsAny(p.tokens[0].text, `"'“”‘’`) {
+		p.take()
+	}
+}
+
+func (p *parser) atEnd() bool { return p.tokens[0].text == "" }
 
 func (p *parser) take() token {
 	next := p.tokens[0]
@@ -82,12 +139,14 @@ func (p *parser) accept(text string) bool {
 
 func (p *parser) value(depth int) (value, error) {
 	const deepest = 2
+	p.acceptQuote()
 	first := p.take()
+	p.acceptQuote()
 	closer, isList := closerOf[first.text]
 	v := value{line: first.line, isList: isList}
 	if !isList || depth == deepest {
 		var err error
-		if v.number, err = strconv.Atoi(first.text); err != nil {
+		if v.number, err = strconv.Atoi(strings.TrimSuffix(first.text, ".0")); err != nil {
 			return v, unexpected(first, "a whole number")
 		}
 		return v, nil
@@ -108,7 +167,7 @@ func (p *parser) value(depth int) (value, error) {
 // skipIndexDomain passes over the "; int(1..k)" that may end a matrix.
 func (p *parser) skipIndexDomain() {
 	if len(p.tokens) > 2 && p.tokens[0].text == ";" && p.tokens[1].text == "int" {
-		for p.tokens[0].text != "" && !p.accept(")") {
+		for !p.atEnd() && !p.accept(")") {
 			p.take()
 		}
 	}

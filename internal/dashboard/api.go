@@ -62,7 +62,7 @@ func readExportable(ctx context.Context, db *store.DB, id int64) (coordinator.St
 func (d *Dashboard) serveExport(w http.ResponseWriter, r *http.Request) {
 	run, err := reader[coordinator.Standing](readExportable).answer(d, r)
 	if err != nil {
-		writeTrouble(w, r, err, runAbove(r))
+		http.Error(w, "The export failed: "+err.Error(), statusOf(err))
 		return
 	}
 	w.Header().Set("Content-Type", "application/jsonl")

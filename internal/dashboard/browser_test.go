@@ -63,6 +63,9 @@ func (b tab) selectText(selector string) string {
 }
 
 func TestBrowserFollowsALiveRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("follows a whole count")
+	}
 	t.Parallel()
 	location := newSQLite(t)
 	s, b := serve(t, location), openTab(t)
@@ -70,6 +73,7 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	b.open(s.URL)
 	b.await("h1", "No database")
 	b.await("main", "nqueens count 18")
+	b.await("#live", "Offline")
 	db := openStore(t, location)
 	b.await("main", "No runs yet")
 	run := createRun(t, db, 12, 200, model.Settings{Mode: model.Local, Name: hostileName})
@@ -115,7 +119,7 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	b.await("#held", "while text is selected")
 	allow(40)
 	testserver.Eventually(t, "80 tasks are done", func() bool { return strings.Contains(s.want("/api/runs/1", http.StatusOK), `"tasks_done": 80`) })
-	time.Sleep(500 * time.Millisecond)
+	b.awaitUpdates()
 	b.await("#progress", "40 of 200")
 	b.want("getSelection()", selected)
 	b.eval("getSelection().removeAllRanges()")
@@ -146,16 +150,6 @@ func TestBrowserFollowsALiveRun(t *testing.T) {
 	must(t, os.Rename(location+".away", location))
 	b.await("#live", "Live")
 	b.want(`document.querySelector("#outage").innerText`, "")
-
-	// A download that meets an outage leads back to its run.
-	must(t, os.Rename(location, location+".away"))
-	b.open(s.URL + "/runs/1/export")
-	b.await("h1", "No database")
-	back := b.MustWaitNavigation()
-	must(t, os.Rename(location+".away", location))
-	back()
-	b.await("#count", "14200")
-	b.want("location.pathname", "/runs/1")
 
 	finishedRun(t, db, 27, q27)
 	finishedRun(t, db, 32, beyond64)

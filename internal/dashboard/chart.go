@@ -44,10 +44,15 @@ func progressChart(history []model.Sample, tasks int64) chart {
 	if len(history) < 2 || tasks == 0 {
 		return chart{}
 	}
-	line, most := make([]point, len(history)), 0.0
+	var line []point
+	var most float64
 	for i, sample := range history {
-		line[i] = point{elapsed(history, i), 100 * float64(sample.TasksDone) / float64(tasks)}
-		most = max(most, line[i].y)
+		next := point{elapsed(history, i), 100 * float64(sample.TasksDone) / float64(tasks)}
+		// Subtotals arrive little by little, but are withdrawn all at once.
+		if i > 0 && sample.TasksDone < history[i-1].TasksDone {
+			line = append(line, point{next.x, line[len(line)-1].y})
+		}
+		line, most = append(line, next), max(most, next.y)
 	}
 	y := roundAxis(most, "%")
 	if y.high > 50 {

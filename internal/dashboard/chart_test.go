@@ -37,6 +37,13 @@ func TestChartsOfAKnownHistory(t *testing.T) {
 	}
 }
 
+func TestWithdrawnSubtotalsAreADrop(t *testing.T) {
+	history := []model.Sample{{At: time.Unix(0, 0)}, {At: time.Unix(10, 0), TasksDone: 8}, {At: time.Unix(40, 0), TasksDone: 4}}
+	if got, want := progressChart(history, 8).Line, "0.0,1000.0 250.0,0.0 1000.0,0.0 1000.0,500.0 "; got != want {
+		t.Errorf("the line is %q, want %q", got, want)
+	}
+}
+
 func TestAnyHistoryFitsItsCharts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	upTo := func(digits float64) float64 { return math.Pow(10, digits*random.Float64()) }

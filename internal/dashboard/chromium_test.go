@@ -39,7 +39,8 @@ func openTab(t *testing.T) tab {
 		addEventListener("securitypolicyviolation", (e) => faults.push(e.violatedDirective));
 		// The page's pause between updates is cut short, to keep the test quick.
 		const wait = setTimeout;
-		window.setTimeout = (then, ms) => wait(then, ms / 10);`)
+		window.pauses = 0;
+		window.setTimeout = (then, ms) => (pauses++, wait(then, ms / 10));`)
 	return tab{page, t}
 }
 
@@ -62,6 +63,13 @@ func (b tab) await(selector, text string) {
 	testserver.Eventually(b.t, selector+" shows "+text, func() bool {
 		return strings.Contains(b.eval(fmt.Sprintf("document.querySelector(%q)?.innerText", selector)), text)
 	})
+}
+
+// awaitUpdates waits until the page has asked for, and dealt with, all that has happened so far.
+func (b tab) awaitUpdates() {
+	b.t.Helper()
+	b.eval("pauses = 0")
+	testserver.Eventually(b.t, "the page has tried two updates", func() bool { return b.eval("pauses >= 2") == "true" })
 }
 
 // wantSound checks what must hold on every page, at the width of a desk and of a small phone.

@@ -3,12 +3,15 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nqueens/nqueens/internal/model"
@@ -35,12 +38,14 @@ func New(location string) (*Dashboard, error) {
 	}
 	d := &Dashboard{database: opener{location: location}, mux: http.NewServeMux()}
 	d.mux.Handle("GET /{$}", servePage(d, "runs", readRunsPage))
-	d.mux.Handle("GET /runs/{id}", servePage(d, "run", readRunPage))
+	d.mux.Handle("GET /runs/{id}", d.byNumber(servePage(d, "run", readRunPage)))
 	d.mux.Handle("GET /workers", servePage(d, "workers", readWorkersPage))
 	d.mux.HandleFunc("GET /runs", redirect("./"))
 	d.mux.HandleFunc("GET /runs/{$}", redirect("../"))
 	d.mux.HandleFunc("GET /workers/{$}", redirect("../workers"))
-	d.mux.HandleFunc("GET /runs/{id}/{$}", func(w http.ResponseWriter, r *http.Request) { redirect(runAbove(r))(w, r) })
+	d.mux.HandleFunc("GET /runs/{id}/{$}", func(w http.ResponseWriter, r *http.Request) {
+		redirect("../"+url.PathEscape(r.PathValue("id")))(w, r)
+	})
 	d.mux.HandleFunc("GET /runs/{id}/export", d.serveExport)
 	d.mux.Handle("GET /api/runs", serveJSON(d, readRuns))
 	d.mux.Handle("GET /api/runs/{id}", serveJSON(d, readStatus))
@@ -49,7 +54,7 @@ func New(location string) (*Dashboard, error) {
 	d.mux.HandleFunc("GET /static/{file}", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "static/"+r.PathValue("file"))
 	})
-	d.mux.HandleFunc("GET /", serveElsewhere)
+	d.mux.HandleFunc("GET /", d.serveElsewhere)
 	return d, nil
 }
 
@@ -87,16 +92,27 @@ func redirect(address string) http.HandlerFunc {
 	}
 }
 
-// runAbove is the address of a run's page, from one just below it.
-func runAbove(r *http.Request) string { return "../" + url.PathEscape(r.PathValue("id")) }
+// byNumber sends a run's name on to its number, since a name can pass to another run while the page is open.
+func (d *Dashboard) byNumber(numbered http.HandlerFunc) http.HandlerFunc {
+	readID := reader[int64](func(_ context.Context, _ *store.DB, id int64) (int64, error) { return id, nil })
+	return func(w http.ResponseWriter, r *http.Request) {
+		if _, err := strconv.ParseInt(r.PathValue("id"), 10, 64); err == nil {
+			numbered(w, r)
+		} else if id, err := readID.answer(d, r); err != nil {
+			d.writeTrouble(w, r, err)
+		} else {
+			redirect(fmt.Sprint(id))(w, r)
+		}
+	}
+}
 
 var errNoRoute = errors.New("there is nothing at this address")
 
-func serveElsewhere(w http.ResponseWriter, r *http.Request) {
+func (d *Dashboard) serveElsewhere(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, "/api/") {
 		writeJSONError(w, errNoRoute)
 	} else {
-		writeTrouble(w, r, errNoRoute, "")
+		d.writeTrouble(w, r, errNoRoute)
 	}
 }
 
@@ -107,7 +123,7 @@ func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error)
 	err = d.database.query(r.Context(), func(ctx context.Context, db *store.DB) error {
 		var run model.Run
 		if text := r.PathValue("id"); text != "" {
-			if run, err = report.FindRun(ctx, db, text); err != nil {
+			if run, err = findRun(ctx, db, text); err != nil {
 				return err
 			}
 		}
@@ -117,11 +133,27 @@ func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error)
 	return value, err
 }
 
+// namesakesError is report.ErrNamesakes, with the runs to choose from.
+type namesakesError struct {
+	error
+	runs []report.Run
+}
+
+func findRun(ctx context.Context, db *store.DB, text string) (model.Run, error) {
+	run, err := report.FindRun(ctx, db, text)
+	if !errors.Is(err, report.ErrNamesakes) {
+		return run, err
+	}
+	runs, listErr := report.Runs(ctx, db)
+	runs = slices.DeleteFunc(runs, func(other report.Run) bool { return !strings.EqualFold(other.Name, strings.TrimSpace(text)) })
+	return run, cmp.Or[error](listErr, &namesakesError{err, runs})
+}
+
 func statusOf(err error) int {
 	if errors.Is(err, model.ErrNoRun) || errors.Is(err, errNoRoute) {
 		return http.StatusNotFound
 	}
-	if errors.Is(err, report.ErrNamesakes) {
+	if errors.As(err, new(*namesakesError)) {
 		return http.StatusConflict
 	}
 	return http.StatusServiceUnavailable

@@ -25,6 +25,9 @@ func TestSaysWhatIsMissing(t *testing.T) {
 		for _, path := range []string{"/", "/workers", "/runs/1", "/runs/1/export", "/api/runs", "/healthz"} {
 			s.want(path, http.StatusServiceUnavailable, "there is no database yet")
 		}
+		if offered := strings.Contains(s.want("/", http.StatusServiceUnavailable, "nqueens count"), "nqueens scheduler"); offered != store.IsPostgres(location) {
+			t.Errorf("a scheduler is offered: %v", offered)
+		}
 		if _, err := os.Stat(filepath.Dir(location)); err == nil {
 			t.Error("the dashboard made the database's folder")
 		}
@@ -37,7 +40,7 @@ func TestSaysWhatIsMissing(t *testing.T) {
 		s.want("/api/workers", http.StatusOK, "[]")
 		for _, id := range []string{"1", "-1", "one", "99999999999999999999"} {
 			s.want("/runs/"+id, http.StatusNotFound, "No such run")
-			s.want("/runs/"+id+"/export", http.StatusNotFound, "No such run")
+			s.want("/runs/"+id+"/export", http.StatusNotFound, "The export failed: no such run")
 			s.want("/api/runs/"+id, http.StatusNotFound, `"error": "no such run`)
 		}
 		s.want("/a/b/c", http.StatusNotFound, "No such page", `href="./../../static/style.css"`)
@@ -60,6 +63,9 @@ func TestSaysWhatIsMissing(t *testing.T) {
 }
 
 func TestOutlastsPostgres(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for a frozen database")
+	}
 	t.Parallel()
 	server := testserver.Postgres(t)
 	createRun(t, openStore(t, server.URL), 12, 50, model.Settings{Mode: model.Queued})

@@ -19,12 +19,11 @@ import (
 
 // page is what the layout is drawn from.
 type page[T any] struct {
-	Name     string
-	Root     string // the way up to the first page; links are relative so that a proxy may add a prefix
-	Postgres bool   // only Postgres can have a scheduler and workers
-	// Instead is the page to wait for and go to, if this one stands in for a download.
-	Instead string
-	Content T
+	Name        string
+	Root        string // the way up to the first page; links are relative so that a proxy may add a prefix
+	Postgres    bool   // only Postgres can have a scheduler and workers
+	Unavailable bool   // the database cannot be read
+	Content     T
 }
 
 func parsePage(name string) *template.Template {
@@ -46,14 +45,15 @@ func servePage[T any](d *Dashboard, name string, read reader[T]) http.HandlerFun
 	return func(w http.ResponseWriter, r *http.Request) {
 		content, err := read.answer(d, r)
 		if err != nil {
-			writeTrouble(w, r, err, "")
+			d.writeTrouble(w, r, err)
 			return
 		}
-		page[T]{Name: name, Postgres: store.IsPostgres(d.database.location), Content: content}.write(w, r, http.StatusOK, layout)
+		page[T]{Name: name, Content: content}.write(d, w, r, http.StatusOK, layout)
 	}
 }
 
-func (p page[T]) write(w http.ResponseWriter, r *http.Request, status int, layout *template.Template) {
+func (p page[T]) write(d *Dashboard, w http.ResponseWriter, r *http.Request, status int, layout *template.Template) {
+	p.Postgres, p.Unavailable = store.IsPostgres(d.database.location), status == http.StatusServiceUnavailable
 	p.Root = "./" + strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1)
 	var body bytes.Buffer
 	if err := layout.Execute(&body, p); err != nil {
@@ -69,23 +69,26 @@ func (p page[T]) write(w http.ResponseWriter, r *http.Request, status int, layou
 type trouble struct {
 	Title, Cause, Advice string
 	Missing              bool // there is no database yet
+	Namesakes            []report.Run
 }
 
 var troublePage = parsePage("trouble")
 
-func writeTrouble(w http.ResponseWriter, r *http.Request, err error, instead string) {
+func (d *Dashboard) writeTrouble(w http.ResponseWriter, r *http.Request, err error) {
 	t := trouble{Title: "The database cannot be read", Cause: err.Error(), Advice: "This page comes back by itself when the database does."}
+	var namesakes *namesakesError
 	switch {
 	case errors.Is(err, store.ErrNoDatabase):
 		t.Title, t.Advice, t.Missing = "No database", "This page fills in by itself once there is one.", true
 	case errors.Is(err, model.ErrNoRun):
 		t.Title, t.Advice = "No such run", "It may have been renamed or deleted."
-	case errors.Is(err, report.ErrNamesakes):
-		t.Title, t.Advice = "Several runs have this name", "Choose one from the list of runs."
+	case errors.As(err, &namesakes):
+		t.Title, t.Advice = "Several runs have this name", "Choose one:"
+		t.Namesakes = namesakes.runs
 	case errors.Is(err, errNoRoute):
 		t.Title, t.Advice = "No such page", ""
 	}
-	page[trouble]{Name: "trouble", Instead: instead, Content: t}.write(w, r, statusOf(err), troublePage)
+	page[trouble]{Name: "trouble", Content: t}.write(d, w, r, statusOf(err), troublePage)
 }
 
 // digitGroups splits a whole number in threes. The style sheet spaces them, so a copy is plain digits.

@@ -23,7 +23,8 @@ func TestAddressesAsPeopleTypeThem(t *testing.T) {
 	s.want("/runs", http.StatusOK, "<h1>Runs</h1>")
 	s.want("/runs/", http.StatusOK, "<h1>Runs</h1>")
 	s.want("/workers/", http.StatusOK, "<h1>Workers</h1>")
-	s.want("/runs/twin", http.StatusConflict, "2 runs are named")
+	s.want("/runs/twin", http.StatusConflict, "2 runs are named", `runs/2">run 2: n=9`, `runs/3">run 3: n=10`)
+	s.want("/api/runs/twin", http.StatusConflict, "2 runs are named")
 }
 
 func TestFixedQueensAreDrawn(t *testing.T) {

@@ -7,9 +7,11 @@ const outage = document.getElementById("outage");
 const main = document.getElementById("main");
 let paused = false;
 // The whole page is held from when text is selected until the next update, so that it never mixes old and new figures.
+// A change in the standing of anything ends the hold, since a withdrawn total must not stay in view.
 let held = false;
 
 const selecting = () => String(getSelection()) !== "";
+const standing = (root) => [...root.querySelectorAll("h1, .badge, .notice strong, [data-standing]")].map((node) => node.textContent).join("\n");
 
 function patch(node, fresh) {
   if (node.nodeType !== Node.ELEMENT_NODE) {
@@ -46,10 +48,9 @@ function patchChildren(parent, fresh) {
 
 // Returns why the page is out of date, or "".
 async function refresh() {
-  const { instead } = main.dataset;
   let response, page;
   try {
-    response = await fetch(instead ?? location.href, { signal: AbortSignal.timeout(patience) });
+    response = await fetch(location.href, { signal: AbortSignal.timeout(patience) });
     page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
     return "The dashboard does not answer.";
@@ -59,15 +60,13 @@ async function refresh() {
   if (response.status === 503 && main.dataset.page !== "trouble") {
     return `${fresh.querySelector("h1").textContent} (${fresh.querySelector("#cause").textContent}).`;
   }
-  if (paused || selecting()) return "";
-  if (!instead) {
-    patch(main, fresh);
-    patch(document.querySelector("nav"), page.querySelector("nav"));
-    document.title = page.title;
-    dispatchEvent(new Event("refreshed"));
-  } else if (response.ok) {
-    location.replace(instead);
-  }
+  if (paused || (selecting() && standing(main) === standing(fresh))) return "";
+  // A run's name leads to its number, which stays with the run.
+  if (response.redirected) history.replaceState(null, "", response.url);
+  patch(main, fresh);
+  patch(document.querySelector("nav"), page.querySelector("nav"));
+  document.title = page.title;
+  dispatchEvent(new Event("refreshed"));
   return "";
 }
 
@@ -76,15 +75,16 @@ function say(element, text) {
 }
 
 function showState() {
-  const state = paused ? "Paused" : held ? "Held" : outage.textContent ? "Offline" : "Live";
+  const offline = outage.textContent || "unavailable" in main.dataset;
+  const state = paused ? "Paused" : offline ? "Offline" : held ? "Held" : "Live";
   say(button, state);
   button.className = state.toLowerCase();
-  say(document.getElementById("held"), state === "Held" ? "Updates are paused while text is selected." : "");
+  say(document.getElementById("held"), state === "Held" ? "The figures are held while text is selected." : "");
 }
 
 async function tick() {
   try {
-    if (paused || document.hidden || selecting()) return;
+    if (paused || document.hidden) return;
     const reason = await refresh();
     say(outage, reason && `${reason} This page shows what was last seen, and keeps trying.`);
     held = selecting();

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/nqueens/nqueens/internal/spelling"
 )
 
 // Kind says which solutions are counted.
@@ -87,7 +88,7 @@ func ParseKernel(text string) (Kernel, error) {
 func ParseSequence(text string) (Kind, error) {
 	var known []string
 	for _, kind := range Kinds() {
-		if strings.TrimLeft(fold(text), "a0") == strings.TrimLeft(kind.Sequence(), "A0") || fold(text) == fold(string(kind)) {
+		if spelling.SameSequence(text, kind.Sequence()) || spelling.Same(text, string(kind)) {
 			return kind, nil
 		}
 		known = append(known, fmt.Sprintf("%s (%s)", kind.Sequence(), kind))
@@ -98,19 +99,10 @@ func ParseSequence(text string) (Kind, error) {
 func parseName[Name ~string](what, text string, names ...Name) (Name, error) {
 	var known []string
 	for _, name := range names {
-		if fold(text) == fold(string(name)) {
+		if spelling.Same(text, string(name)) {
 			return name, nil
 		}
 		known = append(known, string(name))
 	}
 	return "", fmt.Errorf("unknown %s %q: choose one of %s", what, text, strings.Join(known, ", "))
-}
-
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '-' || r == '_' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, text)
 }

@@ -3,17 +3,19 @@ package main
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 
 	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/spelling"
 	"github.com/nqueens/nqueens/search"
 )
 
 // The triangle of solutions by the column of the first row's queen.
 const triangleNumber, triangleName = "A059963", "first-column"
 
-var namesTriangle = regexp.MustCompile(`(?i)^\s*(a?\s*0*59963|first[-_ ]?column)\s*$`).MatchString
+func namesTriangle(text string) bool {
+	return spelling.SameSequence(text, triangleNumber) || spelling.Same(text, triangleName)
+}
 
 // countTriangleRow counts the left half of a row, whose mirror image is the right half.
 // It gives no row that does not add up to the published number of solutions.

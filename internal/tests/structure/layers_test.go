@@ -57,4 +57,5 @@ var layers = []string{
 	"internal/cputime",
 	"internal/logging",
 	"internal/serverurl",
+	"internal/spelling",
 }

@@ -15,6 +15,7 @@ func TestAPlanSaysWhatMemoryItNeeds(t *testing.T) {
 		{Spec{Problem: Problem{N: 28}, Method: Prefix}, AVX2, Memory{8, 240}},
 		{Spec{Problem: Problem{N: 31, Kind: Distinct}}, NEON, Memory{300, 440}},
 		{Spec{Problem: Problem{N: 40, Kind: HalfTurn}}, AVX512, Memory{700, 1240}},
+		{Spec{Problem: Problem{N: 48, Kind: HalfTurn}}, AVX512, Memory{1100, 2040}},
 		{Spec{Problem: Problem{N: 41, Kind: HalfTurn}}, AVX512, Memory{200, 240}},
 	} {
 		c.spec.Version = 2

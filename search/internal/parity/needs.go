@@ -30,6 +30,8 @@ func foldedMegabytes(n int) int64 {
 		return 16
 	case n < 38 || n%2 == 1:
 		return 200
+	case n < 42:
+		return 700
 	}
-	return 700
+	return 1100
 }

@@ -1,4 +1,4 @@
-// Package gpu counts tiles of the parity method on NVIDIA cards. docs/gpu.md describes how.
+// Package gpu counts tiles of the parity method on NVIDIA cards. docs/spec/method.md describes how.
 package gpu
 
 // Work is two colours' searches, and the weights of their products. Each colour's seed row

@@ -10,6 +10,8 @@ import (
 // MaxLines is the most rows or columns that a grid has.
 const MaxLines = simd.MaxColumns
 
+const _ = uint(MaxLines - tile.MaxFoldedLines) // a folded board must fit
+
 // Colour is one colour's search in a tile. Its seeds are the placements on the
 // even columns; they are extended on a grid of the other rows and the odd columns.
 //

@@ -28,7 +28,7 @@ func (r FoldedRule) UnitWeight(evenCols, evenRows, _ Set) uint64 {
 	return TwiceUnless(evenCols == evenRows)
 }
 
-// ColWeight leaves the rest to weighCols, since for even n it depends on the rows.
+// ColWeight leaves the rest to WeighCols, since for even n it depends on the rows.
 func (FoldedRule) ColWeight(_, _ Set) uint64 { return 1 }
 
 // key is an even board's set or, if its complement is as large, the greater of the two.

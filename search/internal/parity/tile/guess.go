@@ -67,8 +67,8 @@ func LikelyCost(t Tile) float64 {
 	return math.Pow(float64(len(t.EvenRows)*len(t.OddRows)*len(t.OddCols)), 0.7) * math.Cosh(t.tilt())
 }
 
-// likelyFoldedCount is likelyCount for a folded board, where each line stands for two and nothing
-// is shifted. It stays positive for a tile with no Co, as pick needs.
+// likelyFoldedCount is LikelyCount for a folded board, where each line stands for two and nothing
+// is shifted. It stays positive for a tile with no Co, as Pick needs.
 func likelyFoldedCount(t Tile) float64 {
 	const floor = 0.01
 	b := t.Board

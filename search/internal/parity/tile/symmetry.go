@@ -2,14 +2,14 @@ package tile
 
 import "sort"
 
-// A symmetry rule picks the states (Ce, Re, Ro, Co) to count, and says how many
+// A Symmetry rule picks the states (Ce, Re, Ro, Co) to count, and says how many
 // each stands for. Summed over the eight images of any state, the weights are 8.
 type Symmetry interface {
 	// candidates drops the sets that no counted state of their size has.
 	candidates(all choices) choices
 	// narrow keeps what is counted together with the given Ce, and no more.
 	narrow(from choices, evenCols Set) choices
-	// The weight of a state that narrow kept is unitWeight * colWeight.
+	// The weight of a state that narrow kept is UnitWeight * ColWeight.
 	UnitWeight(evenCols, evenRows, oddRows Set) uint64
 	ColWeight(evenCols, oddCols Set) uint64
 }

@@ -47,5 +47,5 @@ func (s Stopper) Stopped() bool {
 	}
 }
 
-// Subtrees of fewer rows take well under a millisecond, and do not look for a stop.
+// RowsBetweenStops is the most rows that a search fills without looking for a stop. They take well under a millisecond.
 const RowsBetweenStops = 8

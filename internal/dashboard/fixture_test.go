@@ -21,9 +21,9 @@ import (
 const (
 	hostileName = `</title><script>window.hacked=1</script>{{.}} & "q"`
 	hostileHost = `"><img src=x onerror="window.hacked=1">`
-	// q27 is too long for a float64, and beyond64 for a uint64.
+	// q27 is too long for a float64, and beyond64 for a uint64. It is a multiple of 8, as Q(32) must be.
 	q27      = "234907967154122528"
-	beyond64 = "123456789012345678901234567"
+	beyond64 = "123456789012345678901234560"
 )
 
 func must(t testing.TB, err error) {

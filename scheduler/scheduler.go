@@ -27,8 +27,7 @@ const (
 	workersHeartbeat = 5 * time.Second
 	heartbeatLimit   = 10 * time.Second
 	leaveLimit       = time.Second
-	// passLimit is long because summing a large run takes a while. Each statement has a limit of its own.
-	passLimit = 10 * time.Minute
+	passLimit        = time.Minute
 )
 
 // Config holds a scheduler's settings. Each may be left zero.
@@ -58,6 +57,7 @@ type Scheduler struct {
 	sweeper   sweeper
 	shares    shares
 	watch     watch
+	errands   errands
 	troubled  map[int64]setback // the runs that could not be settled, by ID
 	lastSweep time.Time
 	crowd     int      // the processes at the last pass
@@ -93,6 +93,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 		return err
 	}
 	s.log.Info("scheduler started", "build", s.self.Build)
+	s.errands.ctx, s.errands.underWay = ctx, map[int64]chan error{}
 	var beating sync.WaitGroup
 	beating.Go(func() { every(ctx, s.beatInterval(), heartbeatLimit, s.beat) })
 	every(ctx, passInterval, passLimit, func(passCtx context.Context) {
@@ -104,6 +105,7 @@ func (s *Scheduler) Run(ctx context.Context) error {
 		worker.Sleep(ctx, min(time.Duration(s.crowd)*restPerProcess, longestRest))
 	})
 	beating.Wait()
+	s.errands.working.Wait()
 
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveLimit)
 	defer cancel()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/search"
+	"github.com/nqueens/nqueens/internal/report"
 )
 
 const troubledPause = 10 * time.Second
@@ -40,8 +40,23 @@ func (s *Scheduler) settle(ctx context.Context, sweep bool) ([]model.Run, error)
 			s.troubled[run.ID] = last
 			continue
 		}
-		if troubled || slices.Contains(withInbox, run.ID) || sweep && run.State != model.Paused {
-			settled, err := coordinator.Settle(ctx, s.db, run.RunKey)
+		if troubled || s.errands.pending(run.ID) || slices.Contains(withInbox, run.ID) || sweep && run.State != model.Paused {
+			ended, err := s.errands.try(run.ID, func(ctx context.Context) error {
+				settled, err := coordinator.Settle(ctx, s.db, run.RunKey)
+				if err == nil {
+					s.logChange(ctx, run, settled)
+				}
+				return err
+			})
+			if !ended {
+				if troubled {
+					s.troubled[run.ID] = last
+				}
+				continue
+			}
+			if err == nil {
+				run, err = s.db.Run(ctx, run.RunKey)
+			}
 			if err != nil {
 				// One damaged run must not hold up the others.
 				if !errors.Is(err, model.ErrNoRun) && ctx.Err() == nil {
@@ -50,8 +65,6 @@ func (s *Scheduler) settle(ctx context.Context, sweep bool) ([]model.Run, error)
 				}
 				continue
 			}
-			s.logChange(ctx, run, settled)
-			run = settled
 		}
 		if run.State == model.Running {
 			running = append(running, run)
@@ -95,7 +108,7 @@ func (s *Scheduler) reviewHosts(ctx context.Context) {
 		}
 	}
 	if err == nil {
-		err = coordinator.ConfirmAll(ctx, s.db)
+		_, err = s.errands.try(allRuns, func(ctx context.Context) error { return coordinator.ConfirmAll(ctx, s.db) })
 	}
 	if err != nil && ctx.Err() == nil && s.Health() == nil {
 		s.log.Warn("could not look over the finished runs; trying again", "error", err)
@@ -122,8 +135,8 @@ func (s *Scheduler) logEnd(ctx context.Context, key model.RunKey) {
 		s.log.Error("two runs of one problem have different totals; see nqueens status", "run", run.ID, "other", run.Conflict.Other.ID)
 	default:
 		s.log.Info("run done", "run", run.ID, "problem", run.Spec.String(), "count", run.Total.String())
-		if published, ok := search.Published(run.Spec.Problem); ok && run.Total != nil && run.Total.Cmp(published) != 0 {
-			s.log.Error("a count disagrees with the published value; see nqueens verify", "run", run.ID, "published", published.String())
+		if comparison := report.Compare(run.Spec.Problem, run.Total); comparison.Differs() {
+			s.log.Error("a count "+comparison.Finding()+"; see nqueens verify", "run", run.ID)
 		}
 	}
 }

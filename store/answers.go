@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	inboxColumns  = "task, round, subtotal, host, kernel, build, cpu_ns, origin, checksum, recorded_at"
+	inboxColumns  = "task, round, subtotal, host, kernel, build, cpu_ns, origin, checksum, card, recorded_at"
 	answerColumns = inboxColumns + ", seq, verdict, picked"
 	// inboxValues reads all but the last of inboxColumns from {rows}.
 	inboxValues = `CAST(value->>0 AS bigint), CAST(value->>1 AS bigint), value->>2, value->>3, value->>4, value->>5,
-		CAST(value->>6 AS bigint), value->>7, value->>8`
+		CAST(value->>6 AS bigint), value->>7, value->>8, value->>9`
 	answerPage = 4096
 )
 
 func inboxFields(a *model.Answer) []any {
-	return []any{&a.Task, &a.Round, count{&a.Subtotal}, &a.Host, &a.Kernel, &a.Build, &a.CPU, origin{a}, &a.Checksum, millis{&a.RecordedAt}}
+	return []any{&a.Task, &a.Round, count{&a.Subtotal}, &a.Host, &a.Kernel, &a.Build, &a.CPU, origin{a}, &a.Checksum, &a.Card, millis{&a.RecordedAt}}
 }
 
 func answerFields(a *model.Answer) []any { return append(inboxFields(a), &a.Seq, &a.Verdict, &a.Check) }
@@ -40,7 +40,7 @@ func inboxRow(a model.Answer) []any {
 	if a.Subtotal == nil { // it is damaged beyond reading
 		a.Subtotal = big.NewInt(-1)
 	}
-	return []any{a.Task, a.Round, a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.CPU, a.Origin, a.Checksum}
+	return []any{a.Task, a.Round, a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.CPU, a.Origin, a.Checksum, a.Card}
 }
 
 // Record durably commits answers to a run's inbox. It is safe to repeat after
@@ -59,7 +59,7 @@ func (s *DB) Record(ctx context.Context, run model.Run, answers ...model.Answer)
 	}
 	stored, err := s.exec(ctx, `
 		INSERT INTO inbox (run_id, `+inboxColumns+`, wall_ns)
-		SELECT runs.id, `+inboxValues+`, {now}, CAST(value->>9 AS bigint) FROM runs, {rows} WHERE runs.uid = $2 AND runs.fingerprint = $3`,
+		SELECT runs.id, `+inboxValues+`, {now}, CAST(value->>10 AS bigint) FROM runs, {rows} WHERE runs.uid = $2 AND runs.fingerprint = $3`,
 		asJSON(&rows), run.UID, run.Fingerprint)
 	if err == nil && stored == 0 {
 		return fmt.Errorf("%w: %d", model.ErrNoRun, run.ID)
@@ -194,6 +194,13 @@ func (s *DB) Contested(ctx context.Context, runID int64, limit int) ([]model.Ans
 		return nil, err
 	}
 	return s.answersTo(ctx, runID, tasks)
+}
+
+// Disputed sums up the open disputes of each run that has any.
+func (s *DB) Disputed(ctx context.Context) ([]model.Disputes, error) {
+	return collectByIndex(ctx, s, func(d *model.Disputes) []any { return []any{&d.RunID, &d.Tasks, &d.First} }, `
+		SELECT run_id, count(DISTINCT task), min(task) FROM {contested}
+		WHERE verdict IN ('disputed', 'outvoted') AND verdict = 'disputed' GROUP BY run_id`)
 }
 
 // Damaged returns up to limit answers that did not match their checksums.

@@ -31,7 +31,7 @@ func (s *DB) Suspects(ctx context.Context) ([]model.Suspect, error) { return s.s
 
 func (s session) suspects(ctx context.Context) ([]model.Suspect, error) {
 	return collect(ctx, s, func(s *model.Suspect) []any { return []any{&s.Host, &s.OnlyIn, &s.Losses, &s.Grade} },
-		"SELECT host, CASE WHEN forgiven THEN run_uid ELSE '' END, count(*), max(grade) FROM losses GROUP BY 1, 2 ORDER BY 1, 2")
+		"SELECT host, CASE WHEN forgiven THEN run_uid ELSE '' END, count(*) FILTER (WHERE task >= 0), max(grade) FROM losses GROUP BY 1, 2 ORDER BY 1, 2")
 }
 
 // SetForgiven says whether a host's losses so far count only in their own runs.
@@ -59,6 +59,24 @@ func (l *Ledger) SaveLosses(ctx context.Context, losses []model.Loss) error {
 		return err
 	}
 	return l.insert(ctx, won, "DELETE FROM losses WHERE (host, run_uid, task) IN (SELECT value->>0, "+uid+", CAST(value->>1 AS bigint) FROM {rows})")
+}
+
+// SaveHearsay stores what an export says against hosts, as losses of no task in this run. A record never gets better by it.
+func (l *Ledger) SaveHearsay(ctx context.Context, suspects []model.Suspect) error {
+	var rows table
+	for _, suspect := range suspects {
+		rows.add(suspect.Host, suspect.Grade, suspect.OnlyIn)
+	}
+	return l.insert(ctx, rows, `
+		INSERT INTO losses (host, run_uid, task, grade, forgiven)
+		SELECT value->>0, (SELECT uid FROM runs WHERE id = $2), -1, CAST(value->>1 AS bigint), value->>2 <> '' FROM {rows} WHERE true
+		ON CONFLICT (host, run_uid, task) DO UPDATE SET grade = excluded.grade WHERE losses.grade < excluded.grade`)
+}
+
+// HostOfBoot is the name under which a running kernel first worked here. That is the given one if it is new.
+func (s *DB) HostOfBoot(ctx context.Context, boot, host string) (string, error) {
+	return scalar[string](ctx, s.session, `INSERT INTO boots (boot, host) VALUES ($1, $2)
+		ON CONFLICT (boot) DO UPDATE SET host = boots.host RETURNING host`, boot, host)
 }
 
 // Company is who is at work on the database, and what is known against any host.

@@ -82,11 +82,13 @@ func (l *Ledger) saveRun(ctx context.Context) error {
 	_, err := l.exec(ctx, `
 		UPDATE runs SET mode = $2, state = $3, failure = $4, total = $5, progress = $6, rechecking = $7,
 			finished_at = $8, next_task = $9, name = $10, priority = $11, redundancy = $12,
-			total_checksum = $13, tasks_confirmed = $14, reviewed = $15, stuck_among = $16, former_total = $17
+			total_checksum = $13, tasks_confirmed = $14, reviewed = $15, stuck_among = $16, former_total = $17,
+			passes = $18, caveats = $19
 		WHERE id = $1`,
 		run.ID, run.Mode, run.State, run.Failure, decimal(run.Total), asJSON(&run.Progress), run.Rechecking,
 		finishedAt, run.NextTask, run.Name, run.Priority, run.Redundancy,
-		run.TotalChecksum, run.TasksConfirmed, run.Reviewed, asJSON(&run.StuckAmong), decimal(run.FormerTotal))
+		run.TotalChecksum, run.TasksConfirmed, run.Reviewed, asJSON(&run.StuckAmong), decimal(run.FormerTotal),
+		asJSON(&run.Passes), asJSON(&run.Caveats))
 	return err
 }
 
@@ -166,7 +168,7 @@ func (l *Ledger) Save(ctx context.Context, rulings []model.Ruling) error {
 	for _, rows := range []table{others, accepted} {
 		err := l.insert(ctx, rows, `
 			INSERT INTO answers (run_id, `+answerColumns+`)
-			SELECT $2, `+inboxValues+`, CAST(value->>9 AS bigint), CAST(value->>10 AS bigint), value->>11, value->>12 FROM {rows} WHERE true
+			SELECT $2, `+inboxValues+`, CAST(value->>10 AS bigint), CAST(value->>11 AS bigint), value->>12, value->>13 FROM {rows} WHERE true
 			ON CONFLICT (run_id, task, seq) DO UPDATE SET verdict = excluded.verdict, picked = excluded.picked`)
 		if err != nil {
 			return err

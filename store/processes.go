@@ -33,9 +33,10 @@ func (s *DB) Leave(ctx context.Context, process string) error {
 	})
 }
 
-// Drain asks a host's live workers to take no more jobs, and returns their number.
+// Drain asks a host's or a token's live workers to take no more jobs, and returns their number.
 func (s *DB) Drain(ctx context.Context, host string) (int64, error) {
-	return s.exec(ctx, "UPDATE processes SET draining = true WHERE host = $1 AND role = 'worker' AND {live}", host)
+	return s.exec(ctx, `UPDATE processes SET draining = true
+		WHERE (host = $1 OR token IN (SELECT id FROM tokens WHERE name = $1)) AND role = 'worker' AND {live}`, host)
 }
 
 // IsDraining reports whether a process is to take no more jobs.
@@ -63,12 +64,13 @@ func (s session) processes(ctx context.Context) ([]model.Process, error) {
 		return []any{
 			&p.ID, &p.Role, &p.Host, &p.Machine, &p.PID, &p.Build, &p.PlanVersion, &p.Kernel, &p.Threads, &p.TasksDone,
 			&p.Rate, &p.Trouble, &p.Run, millis{&p.StartedAt}, millis{&p.SeenAt}, &p.Live, &p.Distrusted, &p.Token, &p.Idle,
-			&p.Draining, &p.Finding, millis{&p.ExpiresAt},
+			&p.Draining, &p.Finding, millis{&p.ExpiresAt}, &p.Own, &p.Lapsed,
 		}
 	}
 	return collect(ctx, s, fields, `
 		SELECT id, role, host, machine, pid, build, plan_version, kernel, threads, tasks_done,
 			rate, trouble, run_id, started_at, seen_at, {live}, host IN (SELECT host FROM distrusted),
-			token, token <> '' AND active_until < {now}, draining, finding, expires_at
+			token, token <> '' AND active_until < {now}, draining, finding, expires_at,
+			token IN (SELECT id FROM tokens WHERE own), token <> '' AND host IN (SELECT host FROM lapses)
 		FROM processes ORDER BY started_at, id`)
 }

@@ -14,13 +14,14 @@ import (
 
 const runColumns = `id, uid, mode, shard_index, shard_count, name, priority, redundancy, spec, fingerprint, plan_tasks, state,
 	failure, total, total_checksum, tasks_confirmed, progress, rechecking, created_at, finished_at, next_task, reviewed, stuck_among,
-	former_total`
+	former_total, passes, caveats`
 
 func runFields(r *model.Run) []any {
 	return []any{
 		&r.ID, &r.UID, &r.Mode, &r.Shard.Index, &r.Shard.Count, &r.Name, &r.Priority, &r.Redundancy, asJSON(&r.Spec), &r.Fingerprint,
 		&r.PlanTasks, &r.State, &r.Failure, count{&r.Total}, &r.TotalChecksum, &r.TasksConfirmed, asJSON(&r.Progress), &r.Rechecking,
 		millis{&r.CreatedAt}, millis{&r.FinishedAt}, &r.NextTask, &r.Reviewed, asJSON(&r.StuckAmong), count{&r.FormerTotal},
+		asJSON(&r.Passes), asJSON(&r.Caveats),
 	}
 }
 
@@ -135,6 +136,11 @@ func (s *DB) Twins(ctx context.Context, problem search.Problem) ([]model.Run, er
 // StuckRuns lists the runs that failed for want of another host.
 func (s *DB) StuckRuns(ctx context.Context) ([]model.Run, error) {
 	return s.runsWhere(ctx, "state = 'failed' AND stuck_among <> 'null'")
+}
+
+// OutdatedRuns lists the runs whose answers must all be judged again.
+func (s *DB) OutdatedRuns(ctx context.Context) ([]model.Run, error) {
+	return s.runsWhere(ctx, `caveats LIKE '%"outdated":true%'`)
 }
 
 // Delete removes a run and all its answers.

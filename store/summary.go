@@ -29,16 +29,17 @@ func (l *Ledger) addToBuckets(ctx context.Context, done map[int64]int64) error {
 func (l *Ledger) AddShares(ctx context.Context, changes []model.Share) error {
 	var rows table
 	for _, c := range changes {
-		rows.add(c.Host, c.Tasks, c.CPUSeconds, c.Confirmed, c.Elsewhere)
+		rows.add(c.Host, c.Tasks, c.CPUSeconds, c.Confirmed, c.Elsewhere, c.Lone[0], c.Lone[1])
 		l.Run.TasksConfirmed += c.Confirmed
 	}
 	return l.insert(ctx, rows, `
-		INSERT INTO shares (run_id, host, tasks, cpu_seconds, confirmed, elsewhere)
+		INSERT INTO shares (run_id, host, tasks, cpu_seconds, confirmed, elsewhere, lone_first, lone_second)
 		SELECT $2, value->>0, CAST(value->>1 AS bigint), CAST(value->>2 AS double precision),
-			CAST(value->>3 AS bigint), CAST(value->>4 AS bigint) FROM {rows} WHERE true
+			CAST(value->>3 AS bigint), CAST(value->>4 AS bigint), CAST(value->>5 AS bigint), CAST(value->>6 AS bigint) FROM {rows} WHERE true
 		ON CONFLICT (run_id, host) DO UPDATE
 		SET tasks = shares.tasks + excluded.tasks, cpu_seconds = shares.cpu_seconds + excluded.cpu_seconds,
-			confirmed = shares.confirmed + excluded.confirmed, elsewhere = shares.elsewhere + excluded.elsewhere`)
+			confirmed = shares.confirmed + excluded.confirmed, elsewhere = shares.elsewhere + excluded.elsewhere,
+			lone_first = shares.lone_first + excluded.lone_first, lone_second = shares.lone_second + excluded.lone_second`)
 }
 
 // SetShares replaces the hosts' shares, and the run's counts of tasks done and confirmed.
@@ -55,9 +56,9 @@ func (l *Ledger) SetShares(ctx context.Context, shares []model.Share) error {
 
 func (s session) sharesWhere(ctx context.Context, condition string, args ...any) ([]model.Share, error) {
 	fields := func(s *model.Share) []any {
-		return []any{&s.RunID, &s.Host, &s.Tasks, &s.CPUSeconds, &s.Confirmed, &s.Elsewhere}
+		return []any{&s.RunID, &s.Host, &s.Tasks, &s.CPUSeconds, &s.Confirmed, &s.Elsewhere, &s.Lone[0], &s.Lone[1]}
 	}
-	return collect(ctx, s, fields, "SELECT run_id, host, tasks, cpu_seconds, confirmed, elsewhere FROM shares WHERE tasks > 0 AND "+
+	return collect(ctx, s, fields, "SELECT run_id, host, tasks, cpu_seconds, confirmed, elsewhere, lone_first, lone_second FROM shares WHERE tasks > 0 AND "+
 		condition+" ORDER BY run_id, tasks DESC, host", args...)
 }
 
@@ -71,16 +72,14 @@ func (l *Ledger) Shares(ctx context.Context) ([]model.Share, error) {
 	return l.sharesWhere(ctx, "run_id = $1", l.Run.ID)
 }
 
-// SharesOf lists some hosts' shares of every run.
-func (s *DB) SharesOf(ctx context.Context, hosts ...string) ([]model.Share, error) {
-	var rows table
-	for _, host := range hosts {
-		rows.add(host)
-	}
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	return s.sharesWhere(ctx, "host IN (SELECT value->>0 FROM {rows})", asJSON(&rows))
+// SharesOf lists a host's shares of every run.
+func (s *DB) SharesOf(ctx context.Context, host string) ([]model.Share, error) {
+	return s.sharesWhere(ctx, "host = $1", host)
+}
+
+// DoubtfulShares lists the shares, of every run, that may lack confirmation: those of suspects, distrusted hosts and tokens.
+func (s *DB) DoubtfulShares(ctx context.Context) ([]model.Share, error) {
+	return s.sharesWhere(ctx, "(lone_first > 0 OR host IN (SELECT host FROM losses UNION SELECT host FROM distrusted))")
 }
 
 // AddSample adds to the run's history. It drops any later sample, which is from before the clock was set back.
@@ -121,7 +120,7 @@ func (s *DB) TaskMap(ctx context.Context, run model.Run) ([]model.Bucket, error)
 		return nil, err
 	}
 	running, err := collect(ctx, s.session, oneColumn[int64], `
-		SELECT task FROM jobs WHERE run_id = $1 AND state = 'running' AND reason <> 'recount'
+		SELECT task FROM jobs WHERE run_id = $1 AND state = 'running' AND reason IN ('first', 'dispute')
 		AND process IN (SELECT id FROM processes WHERE {live})`, run.ID)
 	if err != nil {
 		return nil, err

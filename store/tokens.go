@@ -9,12 +9,14 @@ import (
 // Tokens lists every token by name, with what it has done.
 func (s *DB) Tokens(ctx context.Context) ([]model.Token, error) {
 	fields := func(t *model.Token) []any {
-		return []any{&t.Name, &t.ID, &t.Hash, &t.TicketKey, millis{&t.CreatedAt}, millis{&t.RevokedAt}, &t.Tasks, &t.CPUSeconds, &t.Distrusted}
+		return []any{&t.Name, &t.Own, &t.ID, &t.Hash, &t.TicketKey, millis{&t.CreatedAt}, millis{&t.RevokedAt}, &t.Tasks, &t.CPUSeconds, &t.Distrusted}
 	}
 	return collect(ctx, s.session, fields, `
-		SELECT name, id, hash, ticket_key, created_at, revoked_at, coalesce(tasks, 0), coalesce(cpu_seconds, 0), name IN (SELECT host FROM distrusted)
-		FROM tokens LEFT JOIN (SELECT host, sum(tasks) AS tasks, sum(cpu_seconds) AS cpu_seconds FROM shares GROUP BY host) AS done ON host = name
-		ORDER BY name`)
+		SELECT name, own, id, hash, ticket_key, created_at, revoked_at, coalesce(sum(tasks), 0), coalesce(sum(cpu_seconds), 0),
+			name IN (SELECT host FROM distrusted)
+		FROM tokens LEFT JOIN (SELECT host, sum(tasks) AS tasks, sum(cpu_seconds) AS cpu_seconds FROM shares GROUP BY host) AS done
+			ON host = name OR own AND substr(host, 1, length(name) + 1) = name || '/'
+		GROUP BY name ORDER BY name`)
 }
 
 // SaveToken adds a token, or gives a revoked one of that name and ID a new hash. It reports whether it did either.
@@ -38,4 +40,34 @@ func (s *DB) RevokeToken(ctx context.Context, id string) (freed int64, err error
 		return err
 	})
 	return freed, err
+}
+
+// MakeOwn marks a token as one's own.
+func (s *DB) MakeOwn(ctx context.Context, id string) error {
+	_, err := s.exec(ctx, "UPDATE tokens SET own = true WHERE id = $1", id)
+	return err
+}
+
+// MachinesOf lists the hosts under a token of one's own that have a process, an answer or a bar.
+func (s *DB) MachinesOf(ctx context.Context, token string) ([]string, error) {
+	return collect(ctx, s.patient(), oneColumn[string], `SELECT host FROM (
+			SELECT host FROM processes UNION SELECT host FROM inbox UNION SELECT host FROM answers UNION SELECT host FROM distrusted
+		) AS hosts WHERE substr(host, 1, length($1)) = $1 ORDER BY host`, token+"/")
+}
+
+// BorrowedBuilds lists the builds on a token's borrowed answers in the run.
+func (l *Ledger) BorrowedBuilds(ctx context.Context, token string) ([]string, error) {
+	return collect(ctx, l.patient(), oneColumn[string],
+		"SELECT DISTINCT build FROM answers WHERE run_id = $1 AND host = $2 AND kernel = $3", l.Run.ID, token, model.GatewayKernel)
+}
+
+// Reattribute gives a token's borrowed answers of one build another's host, kernel and build. The host takes on the token's losses.
+func (l *Ledger) Reattribute(ctx context.Context, token, build string, like model.Answer) error {
+	_, err := l.patient().exec(ctx, "UPDATE answers SET host = $5, kernel = $6, build = $7 WHERE run_id = $1 AND host = $2 AND kernel = $3 AND build = $4",
+		l.Run.ID, token, model.GatewayKernel, build, like.Host, like.Kernel, like.Build)
+	if err == nil {
+		_, err = l.exec(ctx, `INSERT INTO losses (host, run_uid, task, grade, forgiven) SELECT $2, run_uid, task, grade, forgiven FROM losses
+			WHERE host = $1 ON CONFLICT (host, run_uid, task) DO NOTHING`, token, like.Host)
+	}
+	return err
 }

@@ -67,27 +67,19 @@ func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer mo
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	start, onCards, began := cputime.Thread(), cardTime(solver), time.Now()
+	start, onCards, began := cputime.Thread(), solver.CardTime(), time.Now()
 	subtotal, err := solver.Solve(ctx, job.Plan, job.Task)
 	answer = model.Answer{
 		Task: job.Task, Round: job.Round, Origin: model.FromJob, Subtotal: subtotal,
 		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build,
-		CPU: cmp.Or(cardTime(solver)-onCards, cputime.Thread()-start), Wall: time.Since(began),
+		CPU: cmp.Or(solver.CardTime()-onCards, cputime.Thread()-start), Wall: time.Since(began),
 	}
-	switch {
+	switch answer.Card = model.CardOf(answer.Kernel, ""); {
 	case err != nil:
-	case subtotal == nil || subtotal.Sign() < 0:
+	case subtotal == nil || subtotal.Sign() < 0 || model.CheckSubtotal(job.Plan.Spec().N, job.Task, subtotal) != nil:
 		err = fmt.Errorf("the solver gave the impossible subtotal %v", subtotal)
 	default:
 		answer.Checksum = model.Checksum(job.Plan.Fingerprint(), job.Task, subtotal)
 	}
 	return answer, err
-}
-
-// cardTime is optional, since Solver has been released without it.
-func cardTime(solver Solver) time.Duration {
-	if timed, ok := solver.(interface{ CardTime() time.Duration }); ok {
-		return timed.CardTime()
-	}
-	return 0
 }

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"math/big"
+	"os"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +27,7 @@ type Solver interface {
 	Solve(ctx context.Context, plan *search.Plan, task int64) (*big.Int, error)
 	Kernel(plan *search.Plan, task int64) search.Kernel
 	SelfCheck(ctx context.Context) error
+	CardTime() time.Duration
 }
 
 // Config holds a worker's settings. Each may be left zero.
@@ -61,6 +64,8 @@ func (c Config) SearchSolver(kernel search.Kernel) (solver *search.Solver, err e
 type Worker struct {
 	// Config has its defaults filled in, except that Kernel stays Auto if none was chosen.
 	Config
+	// Boot identifies the running kernel, which a machine's containers share. It is empty if a Host was given.
+	Boot    string
 	kernel  search.Kernel
 	build   string
 	threads []thread
@@ -73,7 +78,10 @@ func New(ctx context.Context, config Config) (*Worker, error) {
 		return nil, fmt.Errorf("a worker cannot have %d threads and a heartbeat of %v", config.Threads, config.Heartbeat)
 	}
 	machine := model.NewProcess(model.RoleWorker)
-	config.Host = cmp.Or(config.Host, machine.Host)
+	var boot string
+	if config.Host == "" {
+		config.Host, boot = machine.Host, bootID()
+	}
 	config.Threads = cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
 	config.Heartbeat = cmp.Or(config.Heartbeat, DefaultHeartbeat)
 	config.Kernel = cmp.Or(config.Kernel, search.Auto)
@@ -81,7 +89,7 @@ func New(ctx context.Context, config Config) (*Worker, error) {
 	if config.NewSolver == nil {
 		config.NewSolver = func(kernel search.Kernel) (Solver, error) { return config.SearchSolver(kernel) }
 	}
-	w := &Worker{Config: config, kernel: config.Kernel, build: machine.Build, threads: make([]thread, config.Threads)}
+	w := &Worker{Config: config, Boot: boot, kernel: config.Kernel, build: machine.Build, threads: make([]thread, config.Threads)}
 	if w.kernel == search.Auto {
 		w.kernel = search.Kernels()[0]
 	}
@@ -107,4 +115,10 @@ func (w *Worker) Health() error {
 		return *err
 	}
 	return nil
+}
+
+// bootID is empty on a system that has none.
+func bootID() string {
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	return strings.TrimSpace(string(id))
 }

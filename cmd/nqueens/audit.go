@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,6 +24,7 @@ const mostSeed = 1<<53 - 1
 func newAuditCommand() *cobra.Command {
 	var recount, reportFile string
 	var seed int64
+	var named []int64
 	var compute computeFlags
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -34,7 +36,8 @@ and one whose name ends in .gz is unpacked.
 
 A report of the evidence goes to standard error, and with --report to a file as well.`,
 		Example: `  nqueens audit shard-*.jsonl
-  nqueens audit q22.jsonl --recount 100 --seed 7 --report appendix.txt`,
+  nqueens audit q22.jsonl --recount 100 --seed 7 --report appendix.txt
+  nqueens audit q22.jsonl --task 17`,
 		Args: someArguments(someExports),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sample, err := parseTaskCount("--recount", recount)
@@ -57,25 +60,52 @@ A report of the evidence goes to standard error, and with --report to a file as 
 			if err != nil {
 				return err
 			}
+			var recounts auditRecounts
 			// Recounting helps with a conflict or a lone shard, but a damaged file should be named at once.
-			if sample = min(sample, ledger.Tasks); !ledger.Legible() {
-				sample = 0
-			}
-			var kernel search.Kernel
-			if sample > 0 {
-				if kernel, err = recountLedger(cmd, ledger, ledger.Draw(sample, seed), config); err != nil {
+			if ledger.Legible() {
+				if recounts, err = chooseRecounts(ledger, sample, seed, named); err != nil {
 					return err
 				}
 			}
-			return printAudit(cmd, ledger, newAuditReport(ledger, seed, kernel), reportFile, asJSON)
+			if recounts.seed = seed; len(recounts.tasks) > 0 {
+				if recounts.kernel, err = recountLedger(cmd, ledger, recounts.tasks, config); err != nil {
+					return err
+				}
+			}
+			audit, err := ledger.Audit(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return printAudit(cmd, ledger, newAuditReport(ledger, audit, recounts), reportFile, asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&recount, "recount", "0", "also recompute `K` subtotals drawn at random, or all")
+	cmd.Flags().Int64SliceVar(&named, "task", nil, "also recompute task `T`; give it again, or a list, for more")
 	cmd.Flags().Int64Var(&seed, "seed", 0, "draw the recounts from `S`, so that others can draw the same (default a random one)")
 	cmd.Flags().StringVar(&reportFile, "report", "", "also write the report to `FILE`")
 	compute.registerSolving(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON object")
 	return cmd
+}
+
+// auditRecounts is the tasks that an audit counts again: those drawn with a seed, and those named.
+type auditRecounts struct {
+	tasks, named []int64
+	drawn, seed  int64
+	kernel       search.Kernel
+}
+
+func chooseRecounts(ledger *export.Ledger, sample, seed int64, named []int64) (r auditRecounts, err error) {
+	for _, task := range named {
+		if !ledger.Holds(task) {
+			return r, usageErrorf("--task %d: the files have no such task", task)
+		}
+	}
+	r.drawn, r.named = min(sample, ledger.Tasks), slices.Compact(slices.Sorted(slices.Values(named)))
+	r.tasks = append(ledger.Draw(r.drawn, seed), r.named...)
+	slices.Sort(r.tasks)
+	r.tasks = slices.Compact(r.tasks)
+	return r, nil
 }
 
 func parseTaskCount(flag, text string) (int64, error) {
@@ -139,7 +169,7 @@ func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, r
 	if result.OK {
 		fmt.Fprint(notes, text)
 	} else if result.Recounted > 0 {
-		fmt.Fprintf(notes, "Recounted %s, drawn with seed %d.\n", report.Quantity(result.Recounted, "task"), result.Seed)
+		fmt.Fprintf(notes, "Recounted %s, %s.\n", report.Quantity(result.Recounted, "task"), result.howChosen())
 	}
 	if asJSON {
 		err = printJSON(cmd.OutOrStdout(), result)

@@ -53,8 +53,8 @@ func newDeleteCommand() *cobra.Command {
 		Args:              oneArgument(aRun),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
-			if work := run.Progress.CPUSeconds; work > time.Hour.Seconds() && !force {
-				return fmt.Errorf("run %d (%s) holds %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
+			if work := coordinator.Worth(db, run); work > time.Hour.Seconds() && !force {
+				return fmt.Errorf("run %d (%s) holds work worth %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
 			}
 			err := db.Delete(cmd.Context(), run.ID)
 			if err == nil {
@@ -63,6 +63,6 @@ func newDeleteCommand() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "delete it even if it holds more than an hour of CPU time")
+	cmd.Flags().BoolVar(&force, "force", false, "delete it even if its work would take a core more than an hour")
 	return cmd
 }

@@ -66,21 +66,18 @@ command goes on from there. A count that had finished is counted afresh.
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.
-func countPlan(cmd *cobra.Command, db *store.DB, problem *problemFlags, plan *search.Plan, config worker.Config) (_ coordinator.Standing, err error) {
-	var run model.Run
-	var found bool
-	if other, exists := problem.passedOver(plan); exists {
-		run, found, err = coordinator.FindByOtherMethod(cmd.Context(), db, plan.Spec(), other.Method)
-	}
-	if err == nil && !found {
-		run, found, err = coordinator.FindToResume(cmd.Context(), db, plan, model.Settings{Mode: model.Local})
-	}
+func countPlan(cmd *cobra.Command, db *store.DB, problem *problemFlags, plan *search.Plan, config worker.Config) (coordinator.Standing, error) {
+	run, found, err := problem.request(plan).Run(cmd.Context(), db)
 	if err == nil && found {
 		run, err = announceResume(cmd, db, run)
 	}
 	switch {
 	case err != nil:
 		return coordinator.Standing{}, err
+	case !found:
+		problem.noteDoubleCheck(cmd, run)
+	case run.Spec.DoubleCheck != plan.Spec().DoubleCheck:
+		fmt.Fprintf(cmd.ErrOrStderr(), "It began with no double check, and stays so; to start afresh with one, first nqueens cancel %d.\n", run.ID)
 	case run.Spec.Method != plan.Spec().Method:
 		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own method, %s, though --method %s should be faster; to start afresh, first nqueens cancel %d.\n",
 			run.Spec.Method, plan.Spec().Method, run.ID)

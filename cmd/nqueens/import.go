@@ -22,9 +22,9 @@ func newImportCommand() *cobra.Command {
 		Short: "Load exports into a run, to finish it here",
 		Long: `Load exports into the run that has their plan, or into a new one, and print its ID.
 
-The files need not cover every task, but if they are malformed or contradict each other,
-nothing is loaded. A count that does not match its checksum is named and left out.
-A subtotal that differs from a stored one becomes a dispute.
+The run gets all that the files say, so their order and repeats do not matter. They need not
+cover every task, but if they are malformed nothing is loaded. A count that does not match
+its checksum is named and left out. Subtotals that differ become a dispute.
 A new run on Postgres is queued for the cluster. A FILE of - is standard input.`,
 		Example: `  nqueens import shard-*.jsonl
   nqueens import laptop.jsonl --shard 3/8`,
@@ -97,7 +97,7 @@ func importLedger(cmd *cobra.Command, db *store.DB, ledger *export.Ledger, into 
 
 	bar := newProgressBar(cmd.ErrOrStderr())
 	added, err := coordinator.Import{
-		Tasks: ledger.AnswersAndDisputes(), Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
+		Tasks: ledger.Answers(), Hearsay: ledger.Hearsay, Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
 		Progress: func(done int64) { bar.draw(min(done, ledger.Tasks), ledger.Tasks, 0) },
 	}.Into(ctx, db, run)
 	bar.clear()
@@ -158,11 +158,11 @@ func printImported(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bo
 	case len(status.Disputes) > 0 && !status.Disputes[0].Settled:
 		return fmt.Errorf("conflict: the counts of task %d differ, and all are kept; settle every dispute with %s", status.Disputes[0].Task, next)
 	case status.Rechecking:
-		return fmt.Errorf("the subtotals do not add up; count them again with %s", next)
+		return fmt.Errorf("%s; go on with %s", report.Printable(status.InQuestion), next)
 	case status.InQuestion != "" && status.State == model.Done:
 		return inQuestion(status.Run)
-	case status.Agrees != nil && !*status.Agrees:
-		return disagreement(run.ID, status.Count, status.Published)
+	case status.Differs():
+		return disagreement(status.Run)
 	case status.Count != "":
 		fmt.Fprintf(cmd.ErrOrStderr(), "The count is %s.\n", status.Count)
 	case status.InQuestion != "":

@@ -15,6 +15,7 @@ import (
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 // computeRun counts a local run in this process, showing progress. It returns the run if it is done.
@@ -32,7 +33,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 		bar.say(fmt.Sprintf("Waiting for the database: %v.", err))
 	}
 	runtime.GC() // an earlier run's solvers keep their address space until they are collected
-	w, err := worker.New(ctx, config)
+	w, err := source.NewWorker(ctx, db, config)
 	if err != nil {
 		return before, err
 	}

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/local"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -13,6 +17,7 @@ type problemFlags struct {
 	tasks       int64
 	doubleCheck bool
 	planVersion int
+	given       func(flag string) bool
 }
 
 func (f *problemFlags) register(cmd *cobra.Command) {
@@ -28,7 +33,9 @@ func (f *problemFlags) register(cmd *cobra.Command) {
 func (f *problemFlags) registerMethod(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.method, "method", string(search.AutoMethod),
 		"the `METHOD`: parity, tight for a board with few open cells, auto to choose between those, or the independent prefix")
-	cmd.Flags().BoolVar(&f.doubleCheck, "double-check", false, "count twice, from different work, and give a total only if both agree")
+	cmd.Flags().BoolVar(&f.doubleCheck, "double-check", false,
+		"count twice, from different work, and give a total only if both agree (default for over an hour's work with no published term)")
+	f.given = cmd.Flags().Changed
 	completeWith(cmd, "method", append(search.Methods(), search.AutoMethod))
 }
 
@@ -46,23 +53,33 @@ func (f *problemFlags) planFor(problem search.Problem) (*search.Plan, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	plan, err := search.NewPlan(search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion})
+	spec := search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
+	plan, err := search.NewPlan(spec)
+	if err == nil && f.choosesDoubleCheck() && local.DeservesDoubleCheck(plan) {
+		spec.DoubleCheck = true
+		plan, err = search.NewPlan(spec)
+	}
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return plan, nil
 }
 
-// passedOver gives the spec by the method that auto could have chosen instead. An earlier release may have begun the count by that.
-func (f *problemFlags) passedOver(plan *search.Plan) (spec search.Spec, exists bool) {
+// choosesDoubleCheck is false for a named plan version that had no such default, so that the command still gives the plan that it gave.
+func (f *problemFlags) choosesDoubleCheck() bool {
+	return !f.given("double-check") && f.planVersion != 1 && f.planVersion != 2
+}
+
+// request is a plan, and what the command line left open about it.
+func (f *problemFlags) request(plan *search.Plan) local.Request {
 	method, _ := search.ParseMethod(f.method)
-	spec = plan.Spec()
-	if spec.Version = f.planVersion; spec.Method == search.Parity {
-		spec.Method = search.Tight
-	} else {
-		spec.Method = search.Parity
+	return local.Request{Plan: plan, AnyMethod: method == search.AutoMethod, AnyCheck: f.choosesDoubleCheck(), Version: f.planVersion}
+}
+
+func (f *problemFlags) noteDoubleCheck(cmd *cobra.Command, run model.Run) {
+	if run.Spec.DoubleCheck && !f.doubleCheck {
+		fmt.Fprintf(cmd.ErrOrStderr(), "No published term can check run %d, so it is double-checked. --double-check=false halves the work, and lets a flipped bit go unnoticed.\n", run.ID)
 	}
-	return spec, method == search.AutoMethod && spec.N <= search.MaxN && len(spec.Queens)+len(spec.Blocked) > 0 && spec.Version != 1
 }
 
 // completeWith offers a flag's values to the shell.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func printResult(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool
 		return fmt.Errorf("run %d was reopened by another process; see nqueens status %d", run.ID, run.ID)
 	}
 	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
-	wrong := status.Agrees != nil && !*status.Agrees
+	wrong := status.Differs()
 	switch {
 	case asJSON:
 		err = printJSON(stdout, status)
@@ -39,14 +38,11 @@ func printResult(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool
 		return inQuestion(status.Run)
 	}
 	if wrong {
-		return disagreement(run.ID, status.Count, status.Published)
+		return disagreement(status.Run)
 	}
 	noteDamage(stderr, status)
 	if len(status.Disputes) > 0 {
 		fmt.Fprintf(stderr, "Some subtotals were disputed and settled; nqueens status %d names the tasks and hosts.\n", run.ID)
-	}
-	if slices.ContainsFunc(status.Disputes, func(d report.Dispute) bool { return d.ByKernels }) {
-		fmt.Fprintf(stderr, "In some, one host outvoted another only by using two kernels. Before you publish, run nqueens verify %d on a third machine.\n", run.ID)
 	}
 	if status.Redundancy > 0 && status.TasksConfirmed == 0 {
 		fmt.Fprintf(stderr, "Despite the redundancy, no other host or kernel has confirmed any subtotal; nqueens verify %d recounts some here.\n", run.ID)
@@ -54,8 +50,11 @@ func printResult(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool
 	if status.DoubleCheck && status.Count != "" {
 		fmt.Fprintln(stderr, "Both passes of the double check agree.")
 	}
-	if status.Agrees != nil {
-		fmt.Fprintf(stderr, "The result agrees with the published value (OEIS %s).\n", status.Kind.Sequence())
+	if status.Made() {
+		fmt.Fprintf(stderr, "The result %s.\n", status.Finding())
+	}
+	for _, host := range status.Lapsed {
+		fmt.Fprintf(stderr, "Note: %s.\n", describeLapse(host))
 	}
 	return err
 }
@@ -69,9 +68,12 @@ func printRunJSON(cmd *cobra.Command, db *store.DB, run model.Run) error {
 	return printJSON(cmd.OutOrStdout(), status)
 }
 
-func disagreement(runID int64, count, published string) error {
-	return fmt.Errorf("run %d counted %s, which disagrees with the published value %s; look for the fault with nqueens verify %[1]d --all",
-		runID, count, published)
+func disagreement(run report.Run) error {
+	return fmt.Errorf("run %d counted %s, which %s; look for the fault with nqueens verify %[1]d --all", run.ID, run.Count, run.Finding())
+}
+
+func describeLapse(host string) string {
+	return fmt.Sprintf("%s let a loan lapse and has answered nothing since, so no run waits for it", report.Printable(host))
 }
 
 func inQuestion(run report.Run) error {

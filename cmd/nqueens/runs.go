@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,10 +44,9 @@ func newRunsCommand() *cobra.Command {
 				}
 				count := cmp.Or(run.Count, "-")
 				if run.InQuestion != "" {
-					count = "in question; see status"
-				}
-				if run.Agrees != nil && !*run.Agrees {
-					count += " (DISAGREES with the published value)"
+					count = "in question: " + report.Printable(run.InQuestion)
+				} else if run.Differs() {
+					count += " (" + strings.Replace(run.Finding(), "disagrees", "DISAGREES", 1) + ")"
 				}
 				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(report.Printable(run.Name), "-"), run.Question(),
 					run.Method, run.Mode, state, report.FormatPercent(run.TasksDone, run.Tasks), count)

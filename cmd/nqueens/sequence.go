@@ -163,8 +163,8 @@ func (s *sequence) countTerm(problem search.Problem) (report.Run, error) {
 			problem, term.TasksDone, report.Quantity(term.Tasks, "task"), problem.N)}
 	case err == nil && term.InQuestion != "":
 		return term, inQuestion(term)
-	case err == nil && term.Agrees != nil && !*term.Agrees:
-		return term, disagreement(run.ID, term.Count, term.Published)
+	case err == nil && term.Differs():
+		return term, disagreement(term)
 	}
 	return term, err
 }

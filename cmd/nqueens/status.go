@@ -142,16 +142,19 @@ func printStatus(out io.Writer, s report.Status) error {
 		line("projected", "%s (95%% interval %s to %s)", p.Count, p.Low, p.High)
 	}
 	switch {
-	case s.Agrees != nil && *s.Agrees:
-		line("count", "%s (agrees with the published value)", s.Count)
+	case s.Differs():
+		line("count", "%s (%s)", s.Count, strings.Replace(s.Finding(), "disagrees", "DISAGREES", 1))
 	case s.Agrees != nil:
-		line("count", "%s (DISAGREES with the published value %s)", s.Count, s.Published)
+		line("count", "%s (agrees with the published value)", s.Count)
+	case s.Made():
+		line("count", "%s (%s)", s.Count, s.Finding())
 	case s.Count != "":
 		line("count", "%s", s.Count)
 	}
 	printSome(table, "host", s.Hosts, func(h report.Host) string {
 		return fmt.Sprintf("%s: %s, %s", report.Printable(h.Host), report.Quantity(h.Tasks, "task"), report.FormatSeconds(h.CPUSeconds))
 	})
+	printSome(table, "lapse", s.Lapsed, describeLapse)
 	printSome(table, "failure", s.Failures, func(f report.Failure) string {
 		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, report.Quantity(f.Failures, "time"), report.Printable(f.Host), report.Printable(f.Error))
 	})
@@ -171,9 +174,7 @@ func printSome[T any](table io.Writer, label string, items []T, describe func(T)
 
 func describeDispute(dispute report.Dispute) string {
 	state := "open"
-	if dispute.ByKernels {
-		state = "settled by two kernels of one host"
-	} else if dispute.Settled {
+	if dispute.Settled {
 		state = "settled"
 	}
 	sides := make([]string, len(dispute.Answers))

@@ -47,13 +47,14 @@ func newSubmitCommand() *cobra.Command {
 			if err := warnOfNamesake(cmd, db, settings.Name); err != nil {
 				return err
 			}
-			if err := warnOfTokens(cmd, db, plan.Spec(), settings); err != nil {
+			if err := noteTokens(cmd, db, plan.Spec()); err != nil {
 				return err
 			}
 			run, err := db.CreateRun(cmd.Context(), plan, settings)
 			if err != nil {
 				return err
 			}
+			problem.noteDoubleCheck(cmd, run)
 			if seconds := plan.RoughCPUSeconds(); seconds > worthAWarning.Seconds() {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d will take roughly %s of CPU time; nqueens estimate measures that.\n", run.ID, report.FormatSeconds(seconds))
 			}
@@ -94,14 +95,13 @@ func warnOfNamesake(cmd *cobra.Command, db *store.DB, name string) error {
 	return err
 }
 
-func warnOfTokens(cmd *cobra.Command, db *store.DB, spec search.Spec, settings model.Settings) error {
-	if spec.DoubleCheck || settings.Redundancy > 0 {
+func noteTokens(cmd *cobra.Command, db *store.DB, spec search.Spec) error {
+	if spec.DoubleCheck {
 		return nil
 	}
 	tokens, err := db.Tokens(cmd.Context())
-	if slices.ContainsFunc(tokens, func(t model.Token) bool { return !t.Revoked() }) {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Warning: machines with tokens may work on this run, and only their first answers will be checked. "+
-			"For a count that matters, use --double-check or --redundancy, and best both.")
+	if slices.ContainsFunc(tokens, func(t model.Token) bool { return !t.Revoked() && !t.Own }) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Each subtotal from a volunteer's token will be counted again by another host. For the same cost, --double-check catches more.")
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/token"
 	"github.com/nqueens/nqueens/store"
@@ -18,11 +19,13 @@ const aTokenName = "the token's name, such as its holder's"
 func newTokensCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tokens",
-		Short: "Make, list and revoke the tokens of borrowed machines",
-		Long: `A token lets any number of machines work through nqueens gateway. Its name is the
-host on their answers, which never confirm each other. So give one to each person.`,
+		Short: "Make, list and revoke the tokens of machines that work through a gateway",
+		Long: `A token lets any number of machines work through nqueens gateway.
+
+A volunteer's token is one host, and its word alone never makes a total. So give one to
+each person. Under a token of your own, each machine is a host, and is believed.`,
 	}
-	cmd.AddCommand(newCreateTokenCommand(), newListTokensCommand(), newRevokeTokenCommand())
+	cmd.AddCommand(newCreateTokenCommand(), newOwnTokenCommand(), newListTokensCommand(), newRevokeTokenCommand())
 	return cmd
 }
 
@@ -51,22 +54,56 @@ func withTokens(options store.Options, body func(cmd *cobra.Command, db *store.D
 }
 
 func newCreateTokenCommand() *cobra.Command {
-	return &cobra.Command{
+	var own bool
+	cmd := &cobra.Command{
 		Use:   "create NAME",
 		Short: "Make a token, and print it once",
 		Long: `Make a token, and print it. Only its hash is stored, so it cannot be shown again.
 To replace one that was lost or leaked, revoke it and create it again under its name.`,
-		Example:           "  nqueens tokens create ada",
+		Example:           "  nqueens tokens create ada\n  nqueens tokens create rented --own",
 		Args:              oneArgument(aTokenName),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withTokens(store.Options{}, func(cmd *cobra.Command, db *store.DB, name string) error {
-			secret, err := coordinator.CreateToken(cmd.Context(), db, name)
+			secret, err := coordinator.CreateToken(cmd.Context(), db, name, own)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret.Reveal())
 			}
 			return err
 		}),
 	}
+	cmd.Flags().BoolVar(&own, "own", false, "it is for machines that you own or rent: each is a host, NAME/MACHINE, and is believed")
+	return cmd
+}
+
+func newOwnTokenCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "own NAME",
+		Short: "Make a token your own, so that its machines are believed",
+		Long: `Say that you own or rent a token's machines. Each becomes a host, NAME/MACHINE, and is
+believed as a direct worker is, for the subtotals that it has given too. This cannot be undone.`,
+		Example:           "  nqueens tokens own rented",
+		Args:              oneArgument(aTokenName),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: withTokens(forWriting, func(cmd *cobra.Command, db *store.DB, name string) error {
+			t, err := findToken(cmd, db, name)
+			if err != nil {
+				return err
+			}
+			runs, err := coordinator.MakeOwn(cmd.Context(), db, t)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s is your own, and its subtotals in %s are believed.\n", report.Printable(t.Name), report.Quantity(int64(len(runs)), "run"))
+			}
+			return err
+		}),
+	}
+}
+
+func findToken(cmd *cobra.Command, db *store.DB, name string) (model.Token, error) {
+	t, found, err := coordinator.FindToken(cmd.Context(), db, name)
+	if err == nil && !found {
+		err = fmt.Errorf("there is no token named %q; nqueens tokens list shows them", name)
+	}
+	return t, err
 }
 
 func newListTokensCommand() *cobra.Command {
@@ -88,10 +125,14 @@ func newListTokensCommand() *cobra.Command {
 				return nil
 			}
 			table := newTable(cmd.OutOrStdout())
-			fmt.Fprintln(table, "NAME\tSTATE\tWORKERS\tTASKS\tCPU TIME\tCREATED")
+			fmt.Fprintln(table, "NAME\tSTATE\tWORKERS\tTASKS\tCPU TIME\tCREATED\tMACHINES")
 			for _, t := range tokens {
-				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\n",
-					report.Printable(t.Name), t.State, t.Workers, t.Tasks, report.FormatSeconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly))
+				machines := "borrowed"
+				if t.Own {
+					machines = "own"
+				}
+				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\t%s\n",
+					report.Printable(t.Name), t.State, t.Workers, t.Tasks, report.FormatSeconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly), machines)
 			}
 			return table.Flush()
 		}),
@@ -110,11 +151,9 @@ Its answers stay; nqueens workers distrust withdraws them.`,
 		Args:              oneArgument(aTokenName),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withTokens(forWriting, func(cmd *cobra.Command, db *store.DB, name string) error {
-			t, found, err := coordinator.FindToken(cmd.Context(), db, name)
+			t, err := findToken(cmd, db, name)
 			if err != nil {
 				return err
-			} else if !found {
-				return fmt.Errorf("there is no token named %q; nqueens tokens list shows them", name)
 			} else if t.Revoked() {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s was already revoked.\n", report.Printable(t.Name))
 				return nil

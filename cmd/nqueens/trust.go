@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -25,16 +26,28 @@ func withHost(body func(cmd *cobra.Command, db *store.DB, host string) error) fu
 	}
 }
 
+// withHosts is withHost, but the name of a token of one's own also stands for each of its machines.
+func withHosts(body func(cmd *cobra.Command, db *store.DB, host string) error) func(*cobra.Command, []string) error {
+	return withHost(func(cmd *cobra.Command, db *store.DB, name string) error {
+		hosts, err := coordinator.HostsNamed(cmd.Context(), db, name)
+		for _, host := range hosts {
+			err = errors.Join(err, body(cmd, db, host))
+		}
+		return err
+	})
+}
+
 func newDistrustCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "distrust HOST",
 		Short: "Withdraw a host's subtotals and have their tasks counted again",
 		Long: `Withdraw all of a host's subtotals and have their tasks counted again, reopening
-finished runs if need be. The host's workers get no more work until it is trusted again.`,
+finished runs if need be. The host's workers get no more work until it is trusted again.
+The name of a token of your own stands for all its machines.`,
 		Example:           "  nqueens workers distrust rack3-node7",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withHost(func(cmd *cobra.Command, db *store.DB, host string) error {
+		RunE: withHosts(func(cmd *cobra.Command, db *store.DB, host string) error {
 			stderr := cmd.ErrOrStderr()
 			if err := checkKnown(cmd, db, host); err != nil {
 				return err
@@ -79,7 +92,7 @@ With --restore, undo a distrust that was a mistake: its subtotals come back, and
 		Example:           "  nqueens workers trust rack3-node7\n  nqueens workers trust rack3-node7 --restore",
 		Args:              oneArgument(aHost),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: withHost(func(cmd *cobra.Command, db *store.DB, host string) error {
+		RunE: withHosts(func(cmd *cobra.Command, db *store.DB, host string) error {
 			if restore {
 				return restoreHost(cmd, db, host)
 			}

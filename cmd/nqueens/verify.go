@@ -14,6 +14,7 @@ import (
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/source"
 )
 
 const defaultSample = "20"
@@ -87,7 +88,7 @@ A disagreement becomes a dispute. A local run that was done is then finished aga
 
 func verifyRun(cmd *cobra.Command, db *store.DB, run model.Run, sample int64, config worker.Config) (verifyReport, error) {
 	ctx, notes := cmd.Context(), cmd.ErrOrStderr()
-	w, err := worker.New(ctx, config)
+	w, err := source.NewWorker(ctx, db, config)
 	if err != nil {
 		return verifyReport{}, err
 	}

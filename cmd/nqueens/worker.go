@@ -7,7 +7,6 @@ import (
 
 	"github.com/nqueens/nqueens/internal/monitor"
 	"github.com/nqueens/nqueens/store"
-	"github.com/nqueens/nqueens/worker"
 	"github.com/nqueens/nqueens/worker/source"
 )
 
@@ -61,7 +60,7 @@ answers, and --host is a label.`,
 			defer q.Close()
 			metrics := monitor.NewWorker()
 			config.OnTask = metrics.OnTask
-			w, err := worker.New(cmd.Context(), config)
+			w, err := source.NewWorker(cmd.Context(), db, config)
 			if err != nil {
 				return err
 			}

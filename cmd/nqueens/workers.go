@@ -44,6 +44,9 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 	if len(cluster.Suspects) > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Suspect hosts, whose subtotals are all counted twice: %s.\n", report.Printable(strings.Join(cluster.Suspects, ", ")))
 	}
+	for _, host := range cluster.Lapsed {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %s.\n", describeLapse(host))
+	}
 	workers := cluster.Workers
 	if len(workers) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "There are no workers; start one with nqueens worker.")
@@ -53,7 +56,7 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 	fmt.Fprintln(table, "HOST\tPID\tSTATE\tKERNEL\tTHREADS\tTASKS\tTASKS/S\tBUILD\tLAST SEEN")
 	for _, w := range workers {
 		host := w.Host
-		if w.Token {
+		if w.Token && !w.Own {
 			host += " (" + w.Machine + ")"
 		}
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(host), w.PID, w.State, report.Printable(string(w.Kernel)),

@@ -68,16 +68,15 @@ func (t *Tally) Advance(plan *search.Plan, run model.Run, accepted iter.Seq2[mod
 	return nil
 }
 
-// Fits reports whether the sums cover the whole plan and make a total.
-func (t *Tally) Fits(plan *search.Plan) bool {
+// Sums is the running sum of each of the plan's parts, or nil while any task is missing.
+func (t *Tally) Sums(plan *search.Plan) []*big.Int {
 	sums := make([]*big.Int, len(t.Parts))
 	for i, part := range plan.Parts() {
 		if sums[i] = t.Parts[i].Sum; t.Parts[i].Tasks != part.Tasks {
-			return false
+			return nil
 		}
 	}
-	_, err := plan.Total(sums)
-	return err == nil
+	return sums
 }
 
 // Sample gives the times to add to the run's history: the two ends of a gap that has just closed, at which

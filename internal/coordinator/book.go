@@ -20,6 +20,7 @@ const batchSize = 4096
 // book is a locked run.
 type book struct {
 	*store.Ledger
+	db      *store.DB      // for Plan alone
 	company *store.Company // read when it is first needed
 
 	// The rest is there only under update.
@@ -32,7 +33,7 @@ type book struct {
 func lock(ctx context.Context, db *store.DB, key model.RunKey, work func(*book) error) (model.Run, error) {
 	return db.Update(ctx, key, func(l *store.Ledger) error {
 		l.Run = rules.MendTimes(l.Run, l.Now)
-		b, before := &book{Ledger: l}, l.Run.State
+		b, before := &book{Ledger: l, db: db}, l.Run.State
 		err := work(b)
 		if b.changed || l.Run.State == model.Running && before != model.Running {
 			l.Run.Progress.MovedAt = l.Now
@@ -66,11 +67,20 @@ func (b *book) situation(ctx context.Context) (rules.Situation, error) {
 		}
 		b.company = &company
 	}
-	return situationOf(b.Run, *b.company), nil
+	plan, err := b.db.Plan(b.Run)
+	return situationOf(b.Run, plan, *b.company), err
 }
 
-func situationOf(run model.Run, c store.Company) rules.Situation {
-	return rules.NewSituation(run, c.Processes, c.Suspects, c.Bars)
+// situationWithShares is for a decision that may have to know in which pass each token is believed.
+func (b *book) situationWithShares(ctx context.Context) (s rules.Situation, err error) {
+	if s, err = b.situation(ctx); err == nil && b.Run.Progress.Borrowed {
+		s.Shares, err = b.Shares(ctx)
+	}
+	return s, err
+}
+
+func situationOf(run model.Run, plan *search.Plan, c store.Company) rules.Situation {
+	return rules.NewSituation(run, plan, c.Processes, c.Suspects, c.Bars)
 }
 
 func (b *book) advanceTally(ctx context.Context) error {
@@ -105,7 +115,7 @@ func (b *book) updateProgress(ctx context.Context, before model.Progress) error 
 
 func (b *book) recountsDue(ctx context.Context) (int64, error) {
 	s, err := b.situation(ctx)
-	if err != nil || len(s.Suspects) == 0 && !b.Run.Rechecking {
+	if err != nil || len(s.Suspects) == 0 && !b.Run.Rechecking && !b.Run.Progress.Borrowed {
 		return 0, err
 	}
 	shares, err := b.Shares(ctx)

@@ -46,7 +46,7 @@ func (b *book) enter(ctx context.Context, tasks []int64, event rules.Event) ([]m
 		event.Arrivals = arrivalsByTask[number]
 		change := s.Apply(task, event)
 		b.Run = change.On(b.Run, number)
-		changes.add(task, change)
+		changes.add(s, task, change)
 	}
 	for _, ruling := range changes.rulings {
 		b.tally.Note(b.plan, ruling, b.Run.Progress.ResumedAt)
@@ -57,7 +57,7 @@ func (b *book) enter(ctx context.Context, tasks []int64, event rules.Event) ([]m
 	return changes.rulings, b.save(ctx, changes)
 }
 
-func (c *batch) add(task rules.Task, change rules.Change) {
+func (c *batch) add(s rules.Situation, task rules.Task, change rules.Change) {
 	for i, answer := range change.Answers {
 		var before model.Answer
 		if i < len(task.Answers) {
@@ -67,20 +67,14 @@ func (c *batch) add(task rules.Task, change rules.Change) {
 			c.rulings = append(c.rulings, model.Ruling{Answer: answer, Was: before.Verdict})
 		}
 	}
-	c.credit(task.Answers, -1)
-	c.credit(change.Answers, +1)
+	s.Credit(c.shares, task.Answers, -1)
+	s.Credit(c.shares, change.Answers, +1)
 	c.losses = append(c.losses, change.Losses...)
 	if change.CloseJob {
 		c.closed = append(c.closed, task.Number)
 	}
 	if change.OpenJob != nil {
 		c.opened = append(c.opened, *change.OpenJob)
-	}
-}
-
-func (c *batch) credit(answers []model.Answer, sign int64) {
-	if winner, evidence := rules.Outcome(answers); winner != nil {
-		c.shares.Add(*winner, evidence, sign)
 	}
 }
 

@@ -17,9 +17,11 @@ type Standing struct {
 	// Run has no total if there is a doubt. It is also running again, unless the doubt is a conflict.
 	model.Run
 	Doubt    rules.Doubt
+	Misfit   error
 	Conflict *Conflict
-	// Suspects are those that still have unconfirmed subtotals in the run.
-	Suspects []Suspect
+	Disputes model.Disputes
+	// Suspects and Tokens are the hosts whose subtotals in the run still have to be confirmed.
+	Suspects, Tokens []Unconfirmed
 }
 
 // Conflict is two totals of one problem.
@@ -28,8 +30,8 @@ type Conflict struct {
 	Other             model.Run
 }
 
-// Suspect is a host that has lost a dispute, and its subtotals that must be counted again.
-type Suspect struct {
+// Unconfirmed is a host's subtotals that must be counted again.
+type Unconfirmed struct {
 	Host           string
 	Losses, Tasks  int64
 	CPUSeconds     float64 // that those took
@@ -39,9 +41,10 @@ type Suspect struct {
 // gate is the facts about all runs. They are read before the runs, so that a dissent which
 // is being judged at this moment shows in one or the other.
 type gate struct {
-	company store.Company
-	dissent []int64
-	shares  []model.Share
+	company  store.Company
+	dissent  []int64
+	shares   []model.Share
+	disputes []model.Disputes
 }
 
 func openGate(ctx context.Context, db *store.DB) (g gate, err error) {
@@ -51,37 +54,28 @@ func openGate(ctx context.Context, db *store.DB) (g gate, err error) {
 	if g.company, err = db.Company(ctx); err != nil {
 		return g, err
 	}
-	var hosts []string
-	for _, suspect := range g.company.Suspects {
-		hosts = append(hosts, suspect.Host)
+	if g.disputes, err = db.Disputed(ctx); err != nil {
+		return g, err
 	}
-	for _, bar := range g.company.Bars {
-		hosts = append(hosts, bar.Host)
-	}
-	g.shares, err = db.SharesOf(ctx, hosts...)
+	g.shares, err = db.DoubtfulShares(ctx)
 	return g, err
 }
 
 func (g gate) pass(run model.Run, twins []model.Run) Standing {
-	s, standing := situationOf(run, g.company), Standing{Run: run}
-	facts := rules.Facts{Dissent: slices.Contains(g.dissent, run.ID), Twins: twins}
-	for _, share := range g.shares {
-		if share.RunID != run.ID {
-			continue
-		}
-		facts.Shares = append(facts.Shares, share)
-		if tasks := s.Lacking(share); tasks > 0 {
-			standing.Suspects = append(standing.Suspects, Suspect{
-				Host: share.Host, Losses: s.Record(share.Host).Losses, Tasks: tasks,
-				CPUSeconds: share.CPUSeconds * float64(tasks) / float64(share.Tasks), NeedsOtherHost: s.Required(share.Host) == rules.OtherHost,
-			})
-		}
+	s, standing := rules.NewSituation(run, nil, nil, g.company.Suspects, g.company.Bars), Standing{Run: run}
+	shares := slices.DeleteFunc(slices.Clone(g.shares), func(share model.Share) bool { return share.RunID != run.ID })
+	for _, share := range shares {
+		standing.noteLack(s, share)
 	}
-	var other *model.Run
-	switch standing.Doubt, other = s.Gate(facts); standing.Doubt {
+	if i := slices.IndexFunc(g.disputes, func(d model.Disputes) bool { return d.RunID == run.ID }); i >= 0 {
+		standing.Disputes = g.disputes[i]
+	}
+	verdict := s.Gate(slices.Contains(g.dissent, run.ID), shares, twins)
+	switch standing.Doubt, standing.Misfit = verdict.Doubt, verdict.Misfit; verdict.Doubt {
 	case rules.NoDoubt:
 	case rules.Conflict:
-		standing.Total, standing.Conflict = nil, &Conflict{run.Total, rules.Claimed(*other), *other}
+		other := twins[slices.IndexFunc(twins, func(twin model.Run) bool { return rules.Claimed(twin).String() == verdict.Rival })]
+		standing.Total, standing.Conflict = nil, &Conflict{run.Total, rules.Claimed(other), other}
 	default:
 		standing.Run = rules.Reopen(run)
 	}
@@ -89,6 +83,22 @@ func (g gate) pass(run model.Run, twins []model.Run) Standing {
 		standing.Progress.Projection = nil
 	}
 	return standing
+}
+
+func (s *Standing) noteLack(situation rules.Situation, share model.Share) {
+	tasks, record := situation.Lacking(share), situation.Record(share.Host)
+	if tasks <= 0 {
+		return
+	}
+	lack := Unconfirmed{
+		Host: share.Host, Losses: record.Losses, Tasks: tasks, CPUSeconds: share.CPUSeconds * float64(tasks) / float64(share.Tasks),
+		NeedsOtherHost: situation.Required(share.Host) != rules.OtherKernel || share.Lone != [2]int64{},
+	}
+	if record.Grade == model.Sound {
+		s.Tokens = append(s.Tokens, lack)
+	} else {
+		s.Suspects = append(s.Suspects, lack)
+	}
 }
 
 // Look reads a run through the gate. It never writes.
@@ -147,14 +157,21 @@ func ConfirmAll(ctx context.Context, db *store.DB) (failure error) {
 	if err != nil {
 		return err
 	}
+	outdated, err := db.OutdatedRuns(ctx)
+	if err != nil {
+		return err
+	}
 	ids := slices.Clone(g.dissent)
+	for _, run := range outdated {
+		ids = append(ids, run.ID)
+	}
 	for _, share := range g.shares {
 		ids = append(ids, share.RunID)
 	}
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
 		run, err := db.Run(ctx, model.RunKey{ID: id})
-		if err == nil && g.pass(run, nil).unsettled() {
+		if err == nil && (run.Outdated || g.pass(run, nil).unsettled()) {
 			_, err = Settle(ctx, db, run.RunKey)
 		}
 		if !errors.Is(err, model.ErrNoRun) {

@@ -99,7 +99,7 @@ func Trust(ctx context.Context, db *store.DB, host string) (t Trusted, err error
 	if t.WasSuspect = slices.ContainsFunc(suspects, func(s model.Suspect) bool { return s.Host == host && s.OnlyIn == "" }); t.WasSuspect {
 		runs, err := LookAll(ctx, db)
 		for _, run := range runs {
-			if slices.ContainsFunc(run.Suspects, func(s Suspect) bool { return s.Host == host }) {
+			if slices.ContainsFunc(run.Suspects, func(s Unconfirmed) bool { return s.Host == host }) {
 				t.Owing = append(t.Owing, run.ID)
 			}
 		}
@@ -140,11 +140,8 @@ func reviseAll(ctx context.Context, db *store.DB, host string, event rules.Event
 }
 
 func (b *book) revise(ctx context.Context, host string, event rules.Event, note func(answers int64)) error {
-	for drained := false; !drained; {
-		var err error
-		if drained, err = b.enterInbox(ctx); err != nil {
-			return err
-		}
+	if err := b.drainInbox(ctx); err != nil {
+		return err
 	}
 	restoring := event.Restore != nil
 	for from := int64(0); ; {
@@ -160,8 +157,10 @@ func (b *book) revise(ctx context.Context, host string, event rules.Event, note 
 			return err
 		}
 		note(int64(len(slices.DeleteFunc(rulings, func(r model.Ruling) bool { return r.Host != host }))))
-		if from, b.Run = tasks[len(tasks)-1]+1, rules.Revive(b.Run); !restoring {
-			b.Run = rules.Disown(b.Run)
+		if from, b.Run = tasks[len(tasks)-1]+1, rules.Revive(b.Run); restoring {
+			b.Run.Distrusted = slices.DeleteFunc(slices.Clone(b.Run.Distrusted), func(other string) bool { return other == host })
+		} else {
+			b.Run = rules.Disown(b.Run, host)
 		}
 	}
 }

@@ -11,10 +11,18 @@ import (
 	"github.com/nqueens/nqueens/store"
 )
 
+// Hearsay is what exports say against hosts, and against a total.
+type Hearsay struct {
+	// Suspects have any OnlyIn if they are suspect in that run alone.
+	Suspects []model.Suspect
+	Rivals   []string
+}
+
 // Import is answers that were computed elsewhere, on their way into a run.
 type Import struct {
-	// Tasks yields each task's answers, the one that was accepted first. Those outside the run's shard are skipped.
+	// Tasks yields each task's answers. Those outside the run's shard are skipped.
 	Tasks iter.Seq[[]model.Answer]
+	Hearsay
 	// Redundancy raises the run's, for its stored answers too.
 	Redundancy float64
 	// Hold keeps a scheduler from sending out the tasks of a new run that are about to be loaded.
@@ -27,15 +35,20 @@ type Import struct {
 // already is skipped, and one that differs starts a dispute. It commits in batches, and is
 // safe to repeat after an error.
 func (i Import) Into(ctx context.Context, db *store.DB, run model.Run) (added int64, err error) {
-	if i.Hold {
-		if _, err := Stop(ctx, db, run.RunKey, model.Paused); err != nil {
-			return 0, err
+	// The doubts go in first, so that no interruption leaves subtotals without them.
+	run, err = lock(ctx, db, run.RunKey, func(b *book) error {
+		if b.Run = rules.Question(b.Run, i.Rivals); i.Hold && b.Run.State == model.Running {
+			b.Run.State, b.Run.Importing = model.Paused, true
 		}
+		return b.SaveHearsay(ctx, i.Suspects)
+	})
+	if err != nil {
+		return 0, err
 	}
 	if run, err = RaiseRedundancy(ctx, db, run, i.Redundancy); err != nil {
 		return 0, err
 	}
-	if added, err = i.load(ctx, db, run); err == nil && i.Hold {
+	if added, err = i.load(ctx, db, run); err == nil && run.Importing {
 		_, err = Resume(ctx, db, run.RunKey, run.Mode)
 	}
 	if err == nil {
@@ -46,7 +59,7 @@ func (i Import) Into(ctx context.Context, db *store.DB, run model.Run) (added in
 
 func (i Import) load(ctx context.Context, db *store.DB, run model.Run) (added int64, err error) {
 	// Every host counts as new: its earlier answers say nothing of this file.
-	draw := rules.NewDraw(run.Redundancy, nil, rand.Float64)
+	draw := rules.Situation{}.NewDraw(run.Redundancy, nil, rand.Float64)
 	var arrivals []model.Answer
 	var seen int64
 	commit := func() error {
@@ -80,9 +93,10 @@ func enterImported(ctx context.Context, db *store.DB, key model.RunKey, event ru
 			a.Origin, a.Round, a.RecordedAt = model.FromImport, model.ImportRound, b.Now
 		}
 		rulings, err := b.enter(ctx, tasksOf(b.Run, event.Arrivals), event)
-		if added = int64(len(slices.DeleteFunc(rulings, func(r model.Ruling) bool { return r.Was != "" }))); added > 0 {
+		if len(rulings) > 0 {
 			b.Run = rules.Revive(b.Run)
 		}
+		added = int64(len(slices.DeleteFunc(rulings, func(r model.Ruling) bool { return r.Was != "" })))
 		return err
 	})
 	if err != nil {
@@ -96,7 +110,7 @@ func RaiseRedundancy(ctx context.Context, db *store.DB, run model.Run, redundanc
 	if redundancy <= run.Redundancy {
 		return run, nil
 	}
-	draw := rules.NewDraw((redundancy-run.Redundancy)/(1-run.Redundancy), nil, rand.Float64)
+	draw := rules.Situation{}.NewDraw((redundancy-run.Redundancy)/(1-run.Redundancy), nil, rand.Float64)
 	return update(ctx, db, run.RunKey, func(b *book) error {
 		var picked []int64
 		for answer, err := range b.Accepted(ctx, 0) {

@@ -79,7 +79,7 @@ func (b *book) findWork(ctx context.Context, limit int) (jobs []model.Job, err e
 func (b *book) history(ctx context.Context, first, last int64) (s rules.Situation, answers map[int64][]model.Answer, busy []int64, err error) {
 	stored, err := b.AnswersBetween(ctx, first, last)
 	if s.Run = b.Run; err == nil && len(stored) > 0 {
-		s, err = b.situation(ctx)
+		s, err = b.situationWithShares(ctx)
 	}
 	if err == nil {
 		busy, err = b.JobsBetween(ctx, first, last)
@@ -102,24 +102,36 @@ func Claim(ctx context.Context, db *store.DB, run model.Run, task, round int64, 
 		}
 		return model.Job{}, false, err
 	}
-	if !rules.Avoids(job, worker.Host) {
+	if (rules.Situation{}).Suits(job, worker) {
 		return job, true, nil
 	}
-	situation, err := Hosts(ctx, db, run)
+	processes, err := db.Processes(ctx)
 	if err != nil {
 		return model.Job{}, false, err
 	}
-	if pause, pass := situation.PassOver(job, worker.Host); pass {
-		return model.Job{}, false, db.Postpone(ctx, job, worker.ID, pause)
+	takers, err := Takers(db, run, job, processes)
+	if err == nil && !takers(worker) {
+		return model.Job{}, false, db.Postpone(ctx, job, worker.ID, rules.PassOverPause(job))
 	}
-	return job, true, nil
+	return job, err == nil, err
 }
 
-// Hosts is a situation that says only who could take a run's jobs from the queue.
-func Hosts(ctx context.Context, db *store.DB, run model.Run) (rules.Situation, error) {
-	processes, err := db.Processes(ctx)
+// Takers says which of a cluster's workers may have a job, given who is at work.
+func Takers(db *store.DB, run model.Run, job model.Job, processes []model.Process) (func(model.Process) bool, error) {
+	plan, err := db.Plan(run)
+	if err != nil {
+		return nil, err
+	}
 	run.Mode = model.Queued // the caller's copy may be from before it was
-	return rules.NewSituation(run, processes, nil, nil), err
+	takers := rules.NewSituation(run, plan, processes, nil, nil).Takers(job)
+	lapsed := map[string]bool{}
+	for _, p := range processes {
+		lapsed[p.Host] = p.Lapsed
+	}
+	return func(p model.Process) bool {
+		p.Lapsed = lapsed[p.Host]
+		return takers(p)
+	}, nil
 }
 
 // Fail notes a solver's error. The job is tried again, on another host if there

@@ -34,17 +34,18 @@ func FindToResume(ctx context.Context, db *store.DB, plan *search.Plan, settings
 	})
 }
 
-// FindByOtherMethod returns an unfinished local run that differs from a spec by having some other
-// method, unless there is also one with the spec's own.
-func FindByOtherMethod(ctx context.Context, db *store.DB, spec search.Spec, other search.Method) (run model.Run, found bool, err error) {
-	by := func(method search.Method) func(model.Run) bool {
-		return func(run model.Run) bool {
-			return unfinished(run) && run.Mode == model.Local && run.Spec.DoubleCheck == spec.DoubleCheck && run.Spec.Method == method
+// FindBegun returns an unfinished local run with the method and double check of one of the later specs
+// of a problem, unless there is also one with those of the first.
+func FindBegun(ctx context.Context, db *store.DB, specs []search.Spec) (run model.Run, found bool, err error) {
+	like := make([]func(model.Run) bool, len(specs))
+	for i, spec := range specs {
+		like[i] = func(run model.Run) bool {
+			return unfinished(run) && run.Mode == model.Local && run.Spec.DoubleCheck == spec.DoubleCheck && run.Spec.Method == spec.Method
 		}
 	}
-	runs, err := db.Twins(ctx, spec.Problem)
-	run, _ = newest(runs, by(spec.Method), by(other))
-	return run, run.Spec.Method == other, err
+	runs, err := db.Twins(ctx, specs[0].Problem)
+	run, found = newest(runs, like...)
+	return run, found && !like[0](run), err
 }
 
 // FindByPlan returns a run of this very plan and shard, in any mode, or else creates one.
@@ -101,4 +102,22 @@ func Set(ctx context.Context, db *store.DB, run model.Run, changes Changes) (mod
 		b.Run.Redundancy = *cmp.Or(changes.Redundancy, &b.Run.Redundancy)
 		return nil
 	})
+}
+
+// Worth is the CPU time that a processor would need for the work that a run holds.
+func Worth(db *store.DB, run model.Run) float64 {
+	p := run.Progress
+	plan, err := db.Plan(run)
+	if err != nil {
+		return p.CPUSeconds
+	}
+	onCards := p.CardSeconds
+	if onCards == 0 && p.Direct.OnCards { // stored progress may say only that there were cards
+		onCards = p.CPUSeconds
+	}
+	measured := p.CPUSeconds + onCards*(search.RoughSlowdown(plan, 0, search.AVX2, search.CUDA)-1)
+	if p.Borrowed { // it may have been on cards too, and what it claims is not believed
+		return max(measured, plan.RoughCPUSeconds()*float64(p.TasksDone)/float64(plan.Tasks()))
+	}
+	return measured
 }

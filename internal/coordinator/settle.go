@@ -36,6 +36,13 @@ func settle(ctx context.Context, db *store.DB, key model.RunKey, inspect bool) (
 	}
 }
 
+func (b *book) drainInbox(ctx context.Context) (err error) {
+	for drained := false; !drained && err == nil; {
+		drained, err = b.enterInbox(ctx)
+	}
+	return err
+}
+
 // enterInbox judges one batch, and reports whether that was the last.
 func (b *book) enterInbox(ctx context.Context) (drained bool, err error) {
 	arrivals, err := b.TakeInbox(ctx, batchSize)
@@ -48,15 +55,37 @@ func (b *book) enterInbox(ctx context.Context) (drained bool, err error) {
 			return false, err
 		}
 	}
+	s, err := b.situation(ctx)
+	if err != nil {
+		return false, err
+	}
+	processes := b.company.Processes
 	// The global generator is ChaCha8, seeded by the operating system.
-	event := rules.Event{Arrivals: arrivals, Draw: rules.NewDraw(b.Run.Redundancy, shares, rand.Float64)}
-	if _, err := b.enter(ctx, tasksOf(b.Run, arrivals), event); err != nil {
+	rulings, err := b.enter(ctx, tasksOf(b.Run, arrivals), rules.Event{Arrivals: arrivals, Draw: s.NewDraw(b.Run.Redundancy, shares, rand.Float64)})
+	if err != nil {
+		return false, err
+	}
+	if err := b.endLapses(ctx, processes, rulings); err != nil {
 		return false, err
 	}
 	if b.Run.State == model.Failed || slices.ContainsFunc(arrivals, func(a model.Answer) bool { return a.Origin != model.FromJob }) {
 		b.Run = rules.Revive(b.Run)
 	}
 	return len(arrivals) < batchSize, nil
+}
+
+// endLapses waits again for the hosts that have given a new answer.
+func (b *book) endLapses(ctx context.Context, processes []model.Process, rulings []model.Ruling) error {
+	var hosts []string
+	for _, p := range processes {
+		if p.Lapsed && slices.ContainsFunc(rulings, func(r model.Ruling) bool { return r.Was == "" && r.Host == p.Host }) {
+			hosts = append(hosts, p.Host)
+		}
+	}
+	if len(hosts) == 0 {
+		return nil
+	}
+	return b.EndLapses(ctx, hosts)
 }
 
 // finish ends a run that has nothing left to wait for.
@@ -73,7 +102,7 @@ func (b *book) finish(ctx context.Context, inspect bool) error {
 			}
 			ending = !busy
 		}
-		if !ending && !inspect {
+		if !ending && !inspect && !b.Run.Outdated {
 			return nil
 		}
 		mended, err := b.review(ctx, ending)
@@ -90,7 +119,7 @@ func (b *book) reconsider(ctx context.Context) error {
 			return err
 		}
 	}
-	if b.Run.State != model.Done && b.Run.StuckAmong == nil {
+	if b.Run.State != model.Done && b.Run.StuckAmong == nil || b.Run.Outdated {
 		return nil
 	}
 	s, err := b.situation(ctx)
@@ -103,7 +132,11 @@ func (b *book) reconsider(ctx context.Context) error {
 }
 
 func (b *book) endRecheckOnceItFits(ctx context.Context) error {
-	if err := b.advanceTally(ctx); err != nil || !b.tally.Fits(b.plan) {
+	s, err := b.situation(ctx)
+	if err != nil {
+		return err
+	}
+	if err := b.advanceTally(ctx); err != nil || b.tally.Sums(b.plan) == nil || !s.Fits(b.tally.Sums(b.plan)) {
 		return err
 	}
 	b.Run, b.changed = rules.EndRecheck(b.Run), true
@@ -120,7 +153,7 @@ func (b *book) review(ctx context.Context, ending bool) (mended bool, err error)
 	if err != nil {
 		return false, err
 	}
-	review := s.NewReview(b.plan)
+	review := s.NewReview()
 	for answers, err := range b.Tasks(ctx) {
 		if err != nil {
 			return false, err
@@ -131,15 +164,17 @@ func (b *book) review(ctx context.Context, ending bool) (mended bool, err error)
 		_, err := b.enter(ctx, review.Mend, rules.Event{})
 		return true, err
 	}
-	if !ending && b.Run.State != model.Done {
+	verdict := review.Verdict()
+	if err := b.SetShares(ctx, review.Shares); err != nil {
+		return false, err
+	}
+	if b.Run.Outdated = false; !ending && b.Run.State != model.Done {
 		return false, nil
 	}
 	var recheck []int64
-	b.Run, recheck = review.Conclude(b.Now)
+	review.Run = b.Run
+	b.Run, recheck = review.Conclude(verdict, b.Now)
 	b.changed = b.changed || b.Run.State != model.Done || ending
-	if err := b.SetShares(ctx, review.Shares()); err != nil {
-		return false, err
-	}
 	return false, b.pick(ctx, recheck, model.Recheck)
 }
 

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/store"
 )
@@ -25,14 +24,13 @@ type Verification struct {
 }
 
 // PlanVerification draws a sample of the accepted subtotals, each with equal chance, and adds
-// every open dispute, and as many again of those that await a third host such as this one.
-// cost says how long the recount of a task with these answers should take.
-func PlanVerification(ctx context.Context, db *store.DB, key model.RunKey, host string, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
+// every open dispute. cost says how long the recount of a task with these answers should take.
+func PlanVerification(ctx context.Context, db *store.DB, key model.RunKey, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
 	run, err := Inspect(ctx, db, key)
 	if err != nil {
 		return nil, err
 	}
-	v, left, extra := &Verification{db: db, Before: run}, run.Progress.TasksDone, sample
+	v, left := &Verification{db: db, Before: run}, run.Progress.TasksDone
 	for answers, err := range db.Tasks(ctx, run.ID) {
 		if err != nil {
 			return nil, err
@@ -47,9 +45,6 @@ func PlanVerification(ctx context.Context, db *store.DB, key model.RunKey, host 
 				sample--
 			}
 			left--
-		}
-		if !drawn && extra > 0 && rules.KernelsDecided(answers) && !slices.ContainsFunc(answers, func(a model.Answer) bool { return a.Host == host }) {
-			drawn, extra = true, extra-1
 		}
 		if drawn {
 			v.tasks, v.Tasks, v.CPUSeconds = append(v.tasks, claims[0].Task), v.Tasks+1, v.CPUSeconds+cost(claims)

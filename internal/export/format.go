@@ -4,6 +4,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +17,8 @@ import (
 const (
 	formatName    = "nqueens-export"
 	formatVersion = 1
+	// mostBeside is how many answers a line may list as confirming, and as outvoted.
+	mostBeside = 100
 )
 
 // header is an export's first line. Everything after Spec follows from it, and
@@ -29,10 +32,7 @@ type header struct {
 	Parts       []headerPart `json:"parts"`
 	Divisor     int64        `json:"divisor"`
 	Shard       string       `json:"shard,omitempty"`
-	// InQuestion says why the run has no total, where its lines do not show it.
-	InQuestion string `json:"in_question,omitempty"`
-	// OpenDisputes is here because a reader would take a task's line for an accepted subtotal.
-	OpenDisputes []disputeEntry `json:"open_disputes,omitempty"`
+	doubts
 }
 
 type headerPart struct {
@@ -62,10 +62,11 @@ type taskLine struct {
 	Count *string `json:"count"`
 	Part  *int    `json:"part"`
 	Witness
-	Checksum    *string      `json:"checksum,omitempty"`
-	ConfirmedBy []Witness    `json:"confirmed_by"`
-	Outvoted    []claimEntry `json:"outvoted,omitempty"`
-	RecountDue  bool         `json:"recount_due,omitempty"`
+	Checksum     *string      `json:"checksum,omitempty"`
+	ConfirmedBy  []Witness    `json:"confirmed_by"`
+	Outvoted     []claimEntry `json:"outvoted,omitempty"`
+	RecountDue   bool         `json:"recount_due,omitempty"`
+	SpotCheckDue bool         `json:"spot_check_due,omitempty"`
 }
 
 type claimEntry struct {
@@ -79,6 +80,7 @@ type Origin struct {
 	Host   string `json:"host"`
 	Kernel string `json:"kernel"`
 	Build  string `json:"build"`
+	Card   string `json:"card,omitempty"`
 }
 
 // Witness is one count of a task, without its result.
@@ -99,8 +101,9 @@ type Subtotal struct {
 	Task int64
 	Claim
 	Evidence
-	// RecountDue means that the run wanted it counted again before there could be a total.
-	RecountDue bool
+	// RecountDue means that the run wanted it counted again before there could be a total, and
+	// SpotCheckDue that it wanted that done by a machine of one's own.
+	RecountDue, SpotCheckDue bool
 }
 
 // Evidence is the other counts of a task.
@@ -127,11 +130,16 @@ func newWriter(w io.Writer, plan *search.Plan, h header) (*Writer, error) {
 	return writer, writer.encoder.Encode(h)
 }
 
-// Write adds a task's line.
+// Write adds a task's line, or several if one cannot hold its evidence.
 func (w *Writer) Write(s Subtotal) error {
+	if len(s.ConfirmedBy) > mostBeside || len(s.Outvoted) > mostBeside {
+		first, rest, confirming, lost := s, s, len(s.ConfirmedBy)/2, len(s.Outvoted)/2
+		first.Evidence, rest.Evidence = Evidence{s.ConfirmedBy[:confirming], s.Outvoted[:lost]}, Evidence{s.ConfirmedBy[confirming:], s.Outvoted[lost:]}
+		return cmp.Or(w.Write(first), w.Write(rest))
+	}
 	line := taskLine{
 		Task: &s.Task, Count: new(s.Count.String()), Part: new(w.plan.PartOf(s.Task)), Witness: s.Witness, Checksum: s.checksumField(),
-		ConfirmedBy: append([]Witness{}, s.ConfirmedBy...), RecountDue: s.RecountDue,
+		ConfirmedBy: append([]Witness{}, s.ConfirmedBy...), RecountDue: s.RecountDue, SpotCheckDue: s.SpotCheckDue,
 	}
 	for _, lost := range s.Outvoted {
 		line.Outvoted = append(line.Outvoted, lost.entry())

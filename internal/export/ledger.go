@@ -2,18 +2,23 @@ package export
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 	"sort"
+	"time"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
-// Ledger holds what a set of exports says. Its memory follows the lines read,
-// about 24 bytes each and what they say of recounts, and never the size that a header claims.
+// Ledger holds what a set of exports says. Its memory follows the answers read,
+// 24 bytes each, and never the size that a header claims.
 type Ledger struct {
 	// Plan is that of the first good header, and nil if there was none.
 	Plan     *search.Plan
@@ -22,6 +27,7 @@ type Ledger struct {
 	Files []File
 	// Tasks is the number of different tasks read, and Repeats the number of lines that said the same again.
 	Tasks, Repeats int64
+	coordinator.Hearsay
 
 	planSpec   search.Spec // as written in the header at planPlace
 	planPlace  place
@@ -34,11 +40,9 @@ type Ledger struct {
 	wideCounts  []*big.Int
 	origins     []Origin
 	originIDs   map[Origin]uint32
-	evidence    map[uint32]Evidence // by line, where it has any
-	recounted   []int64             // ascending
-	inQuestion  *Finding            // what a header says against its own total
-	questioning bool                // the last header read says that
-	disputes    [][]model.Answer    // that the headers list as open
+	rivalPlaces map[string]place
+	// tried is the tasks that were recounted, and recounted those of them that agreed. Both ascend.
+	tried, recounted []int64
 }
 
 // File is a file that was read, and the hash of its bytes.
@@ -56,6 +60,7 @@ type fileSpan struct {
 // Entries are kept in pages of neighbouring tasks, so that no one slice has to grow to millions.
 const pageTasks = 1 << 12
 
+// entry is one answer.
 type entry struct {
 	count      uint64 // or if wide, an index in wideCounts
 	line       uint32
@@ -71,36 +76,65 @@ const (
 	wide entryFlags = 1 << iota
 	hasChecksum
 	recountDue
-	questioned // by its header
+	spotCheckDue
+	contradicted // even if its rival has gone
+	beside       // it is not the line's own count
 )
 
-func (l *Ledger) record(s Subtotal) {
-	origin, known := l.originIDs[s.Origin]
+func (l *Ledger) record(task int64, c Claim, flags entryFlags) {
+	origin, known := l.originIDs[c.Origin]
 	if !known {
 		origin = uint32(len(l.origins))
-		l.origins, l.originIDs[s.Origin] = append(l.origins, s.Origin), origin
+		l.origins, l.originIDs[c.Origin] = append(l.origins, c.withCard()), origin
 	}
-	e := entry{count: s.Count.Uint64(), line: uint32(l.lines), origin: origin, cpuSeconds: s.CPUSeconds, offset: uint16(s.Task % pageTasks)}
-	if !s.Count.IsUint64() {
-		e.flags, e.count = wide, uint64(len(l.wideCounts))
-		l.wideCounts = append(l.wideCounts, s.Count)
+	e := entry{count: c.Count.Uint64(), line: uint32(l.lines), origin: origin, cpuSeconds: c.CPUSeconds, offset: uint16(task % pageTasks), flags: flags}
+	if !c.Count.IsUint64() {
+		e.flags, e.count = e.flags|wide, uint64(len(l.wideCounts))
+		l.wideCounts = append(l.wideCounts, c.Count)
 	}
-	if s.Checksum != "" {
+	if c.Checksum != "" {
 		e.flags |= hasChecksum
 	}
-	if s.RecountDue {
-		e.flags |= recountDue
-	}
-	if l.questioning {
-		e.flags |= questioned
-	}
-	if len(s.ConfirmedBy)+len(s.Outvoted) > 0 {
-		l.evidence[e.line] = s.Evidence
-	}
-	l.pages[s.Task/pageTasks] = append(l.pages[s.Task/pageTasks], e)
+	l.pages[task/pageTasks] = append(l.pages[task/pageTasks], e)
 }
 
-// HasHost reports whether a host made any line's subtotal.
+// withCard fills in the card where a file says only that the kernel is a card's.
+func (o Origin) withCard() Origin {
+	kernel := search.Kernel(o.Kernel)
+	if kernel == model.GatewayKernel {
+		kernel = model.ParseLabels(o.Build).Kernel
+	}
+	o.Card = model.CardOf(kernel, o.Card)
+	return o
+}
+
+// countTasks also puts each page in order.
+func (l *Ledger) countTasks() {
+	for _, page := range l.pages {
+		slices.SortStableFunc(page, func(a, b entry) int { return cmp.Compare(a.offset, b.offset) })
+	}
+	for task, entries := range l.byTask() {
+		if l.Tasks++; len(entries) > mostAnswers && distinct(entries) > mostAnswers {
+			l.Findings.add(Finding{Fault: Malformed, place: l.place(entries[mostAnswers]), Task: &task,
+				Message: fmt.Sprintf("task %d has more than %d different answers", task, mostAnswers)})
+		}
+		for _, e := range entries[1:] {
+			if (e.flags|entries[0].flags)&beside == 0 && l.count(e).Cmp(l.count(entries[0])) == 0 {
+				l.Repeats++
+			}
+		}
+	}
+}
+
+func distinct(entries []entry) int {
+	seen := map[entry]bool{}
+	for _, e := range entries {
+		seen[entry{count: e.count, origin: e.origin}] = true
+	}
+	return len(seen)
+}
+
+// HasHost reports whether a host gave any answer.
 func (l *Ledger) HasHost(host string) bool {
 	return slices.ContainsFunc(l.origins, func(o Origin) bool { return o.Host == host })
 }
@@ -112,13 +146,54 @@ func (l *Ledger) count(e entry) *big.Int {
 	return new(big.Int).SetUint64(e.count)
 }
 
-func (l *Ledger) subtotal(task int64, e entry) Subtotal {
-	s := Subtotal{Task: task, Evidence: l.evidence[e.line], RecountDue: e.flags&(recountDue|questioned) != 0}
-	s.Count, s.Origin, s.CPUSeconds = l.count(e), l.origins[e.origin], e.cpuSeconds
-	if e.flags&hasChecksum != 0 { // it matched when it was read
-		s.Checksum = model.Checksum(l.Plan.Fingerprint(), task, s.Count)
+func (l *Ledger) answer(task int64, e entry) model.Answer {
+	origin := l.origins[e.origin]
+	a := model.Answer{
+		Task: task, Origin: model.FromImport, Subtotal: l.count(e), Host: origin.Host, Kernel: search.Kernel(origin.Kernel), Build: origin.Build, Card: origin.Card,
+		CPU: time.Duration(math.Round(float64(e.cpuSeconds) * float64(time.Second))),
 	}
-	return s
+	switch {
+	case e.flags&contradicted != 0:
+		a.Verdict = model.Disputed
+	case e.flags&spotCheckDue != 0:
+		a.Check = model.OwedByOwn
+	case e.flags&recountDue != 0:
+		a.Check = model.Owed
+	}
+	return a
+}
+
+// judged is the union of a task's answers, with their verdicts. They have no checksums, since those matched when they were read.
+func (l *Ledger) judged(task int64, entries []entry) (answers []model.Answer) {
+	for _, e := range entries {
+		if answers = rules.Unite(answers, l.answer(task, e)); len(answers) > mostAnswers {
+			break
+		}
+	}
+	if _, recounted := slices.BinarySearch(l.recounted, task); recounted {
+		answers = append(answers, auditorsAnswer(answers))
+	}
+	rules.Judge(answers)
+	return answers
+}
+
+// Answers yields, for each task in order, all that the files say of it.
+func (l *Ledger) Answers() iter.Seq[[]model.Answer] {
+	return func(yield func([]model.Answer) bool) {
+		for task, entries := range l.byTask() {
+			var answers []model.Answer
+			for _, e := range entries {
+				a := l.answer(task, e)
+				if e.flags&hasChecksum != 0 {
+					a.Checksum = model.Checksum(l.Plan.Fingerprint(), task, a.Subtotal)
+				}
+				answers = rules.Unite(answers, a)
+			}
+			if !yield(answers) {
+				return
+			}
+		}
+	}
 }
 
 func (l *Ledger) place(e entry) place {
@@ -132,9 +207,6 @@ func (l *Ledger) byTask() iter.Seq2[int64, []entry] {
 	return func(yield func(int64, []entry) bool) {
 		for _, number := range slices.Sorted(maps.Keys(l.pages)) {
 			page := l.pages[number]
-			slices.SortFunc(page, func(a, b entry) int {
-				return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.line, b.line))
-			})
 			for len(page) > 0 {
 				same := 1
 				for same < len(page) && page[same].offset == page[0].offset {
@@ -144,17 +216,6 @@ func (l *Ledger) byTask() iter.Seq2[int64, []entry] {
 					return
 				}
 				page = page[same:]
-			}
-		}
-	}
-}
-
-// Subtotals yields the first subtotal read for each task, ascending.
-func (l *Ledger) Subtotals() iter.Seq[Subtotal] {
-	return func(yield func(Subtotal) bool) {
-		for task, entries := range l.byTask() {
-			if !yield(l.subtotal(task, entries[0])) {
-				return
 			}
 		}
 	}

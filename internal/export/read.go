@@ -32,14 +32,16 @@ const (
 	// 32! has 36 digits, and no count that can be finished has more.
 	maxCountDigits = 40
 	maxBadLines    = 100
-	maxCPUSeconds  = 1e9
-	gzipMagic      = "\x1f\x8b"
+	// These keep a small packed file from costing hours. No run comes near them.
+	mostAnswers, mostDoubts = 1000, 10_000
+	maxCPUSeconds           = 1e9
+	gzipMagic               = "\x1f\x8b"
 )
 
-// Read reads the named exports, and checks that they describe one plan and never disagree.
+// Read reads the named exports, and checks that they describe one plan.
 // What is wrong with them goes in the ledger's Findings; the only error is that ctx ended.
 func Read(ctx context.Context, names []string, open func(name string) (io.ReadCloser, error)) (*Ledger, error) {
-	l := &Ledger{pages: map[int64][]entry{}, originIDs: map[Origin]uint32{}, evidence: map[uint32]Evidence{}}
+	l := &Ledger{pages: map[int64][]entry{}, originIDs: map[Origin]uint32{}, rivalPlaces: map[string]place{}}
 	for _, name := range names {
 		file, err := open(name)
 		if err == nil {
@@ -56,7 +58,7 @@ func Read(ctx context.Context, names []string, open func(name string) (io.ReadCl
 			l.Findings.add(Finding{Fault: Unreadable, place: place{File: name}, Message: err.Error()})
 		}
 	}
-	l.compareRepeats()
+	l.countTasks()
 	return l, nil
 }
 
@@ -211,19 +213,10 @@ func (l *Ledger) readHeader(h header, at place) error {
 			l.shardCount = shard.Count
 		}
 	}
-	if l.questioning = h.InQuestion != ""; l.questioning {
-		l.inQuestion = &Finding{Fault: InQuestion, place: at, Message: fmt.Sprintf("the run had no total when it was exported: %.200q", h.InQuestion)}
-	}
 	if l.Plan == nil {
 		l.Plan, l.planSpec, l.planPlace = plan, h.Spec, at
 	}
-	for _, dispute := range h.OpenDisputes {
-		if err := l.readDispute(dispute); err != nil {
-			// Not wrapped: unlike a damaged line, a damaged header ends the file.
-			return errors.New(err.Error())
-		}
-	}
-	return nil
+	return l.readDoubts(h.doubts, at)
 }
 
 // Describe names a plan for people.

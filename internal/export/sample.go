@@ -8,7 +8,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -29,6 +28,11 @@ func (l *Ledger) Draw(sample, seed int64) []int64 {
 	return drawn
 }
 
+// Holds reports whether the files have any answer to a task.
+func (l *Ledger) Holds(task int64) bool {
+	return task >= 0 && slices.ContainsFunc(l.pages[task/pageTasks], func(e entry) bool { return int64(e.offset) == task%pageTasks })
+}
+
 // drawnOf yields those of some ascending tasks that were read.
 func (l *Ledger) drawnOf(tasks []int64) iter.Seq2[int64, []entry] {
 	return func(yield func(int64, []entry) bool) {
@@ -43,8 +47,7 @@ func (l *Ledger) drawnOf(tasks []int64) iter.Seq2[int64, []entry] {
 // Cost is about how much CPU time recounting some tasks would take on a solver. It is 0 if their lines do not say.
 func (l *Ledger) Cost(tasks []int64, solver *search.Solver) (seconds float64) {
 	for task, entries := range l.drawnOf(tasks) {
-		origin := l.origins[entries[0].origin]
-		was := model.Answer{Kernel: search.Kernel(origin.Kernel), Build: origin.Build}.TimedKernel()
+		was := l.answer(task, entries[0]).TimedKernel()
 		seconds += float64(entries[0].cpuSeconds) * search.RoughSlowdown(l.Plan, task, solver.Kernel(l.Plan, task), was)
 	}
 	return seconds

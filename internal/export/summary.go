@@ -2,50 +2,52 @@ package export
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
-	"github.com/nqueens/nqueens/search"
 )
 
 // Summary is the evidence that a set of exports holds.
 type Summary struct {
-	// PassSums is each pass's weighted sum, before division by the plan's divisor.
-	PassSums []*big.Int
 	// Confirmed is the tasks that another host or kernel agrees with, and Elsewhere those that another host does.
 	Confirmed, Elsewhere int64
 	Checksummed          int64
-	Disputes             int64   // settled ones
-	ByKernels            int64   // those of them in which one host outvoted another
-	CPUSeconds           float64 // of the accepted subtotals
-	// ByKernel and ByHost take in every count, whether accepted, confirming or outvoted.
-	ByKernel, ByHost []Effort
-
-	partSums []*big.Int
-	suspects []model.Suspect
+	Disputes             int64 // settled ones
+	Accepted             Effort
+	// These take in every count, whether accepted, confirming or outvoted.
+	ByKernel, ByHost, ByCard []Effort
 }
 
-// Effort is the counts that one kernel or host made.
+// Effort is the counts that one kernel, host or model of card made.
 type Effort struct {
 	Name       string  `json:"name"`
 	Counts     int64   `json:"counts"`
 	CPUSeconds float64 `json:"cpu_seconds"`
+	// OnCards and CardSeconds are the parts of Counts and CPUSeconds that were a card's.
+	OnCards     int64   `json:"counts_on_cards,omitempty"`
+	CardSeconds float64 `json:"card_seconds,omitempty"`
+}
+
+func (e Effort) with(answer model.Answer) Effort {
+	if e.Counts, e.CPUSeconds = e.Counts+1, e.CPUSeconds+answer.CPU.Seconds(); answer.OnCard() {
+		e.OnCards, e.CardSeconds = e.OnCards+1, e.CardSeconds+answer.CPU.Seconds()
+	}
+	return e
+}
+
+func (e Effort) named(name string) Effort {
+	e.Name, e.CPUSeconds, e.CardSeconds = name, report.Round(e.CPUSeconds), report.Round(e.CardSeconds)
+	return e
 }
 
 type efforts map[string]Effort
 
-func (e efforts) add(name string, answer model.Answer) {
-	e[name] = Effort{name, e[name].Counts + 1, e[name].CPUSeconds + answer.CPU.Seconds()}
-}
-
 func (e efforts) largestFirst() []Effort {
 	list := make([]Effort, 0, len(e))
-	for _, effort := range e {
-		effort.CPUSeconds = report.Round(effort.CPUSeconds)
-		list = append(list, effort)
+	for name, effort := range e {
+		list = append(list, effort.named(name))
 	}
 	slices.SortFunc(list, func(a, b Effort) int {
 		return cmp.Or(cmp.Compare(b.CPUSeconds, a.CPUSeconds), cmp.Compare(a.Name, b.Name))
@@ -53,50 +55,40 @@ func (e efforts) largestFirst() []Effort {
 	return list
 }
 
-// Summarize goes through every task once.
-func (l *Ledger) Summarize() (s Summary) {
-	kernels, hosts, grades := efforts{}, efforts{}, map[string]model.Grade{}
-	var parts []search.Part
-	if l.Plan != nil {
-		parts = l.Plan.Parts()
-	}
-	for range parts {
-		s.partSums = append(s.partSums, new(big.Int))
-	}
-	for answers := range l.Answers() {
-		winner, evidence := rules.Outcome(answers)
-		sum := s.partSums[l.Plan.PartOf(winner.Task)]
-		sum.Add(sum, winner.Subtotal)
-		s.note(*winner, evidence)
-		for _, a := range answers {
-			kernels.add(string(a.Kernel), a)
-			hosts.add(a.Host, a)
-		}
+// summarize also gives the hosts that have lost a dispute in the files.
+func (l *Ledger) summarize() (s Summary, losers []model.Suspect) {
+	kernels, hosts, cards, grades := efforts{}, efforts{}, efforts{}, map[string]model.Grade{}
+	for task, entries := range l.byTask() {
+		answers := l.judged(task, entries)
 		if slices.ContainsFunc(answers, func(a model.Answer) bool { return a.Verdict == model.Outvoted }) {
-			if s.Disputes++; rules.KernelsDecided(answers) {
-				s.ByKernels++
-			}
+			s.Disputes++
 			for _, loss := range rules.Losses(answers) {
 				grades[loss.Host] = max(grades[loss.Host], loss.Grade)
 			}
 		}
+		answers = slices.DeleteFunc(answers, func(a model.Answer) bool { return a.Host == auditor })
+		for _, a := range answers {
+			kernels[string(a.Kernel)], hosts[a.Host] = kernels[string(a.Kernel)].with(a), hosts[a.Host].with(a)
+			if a.OnCard() {
+				cards[a.Card] = cards[a.Card].with(a)
+			}
+		}
+		s.note(answers, entries)
 	}
 	for host, grade := range grades {
-		s.suspects = append(s.suspects, model.Suspect{Host: host, Grade: grade})
+		losers = append(losers, model.Suspect{Host: host, Grade: grade})
 	}
-	for i, part := range parts {
-		if part.Pass == len(s.PassSums) {
-			s.PassSums = append(s.PassSums, new(big.Int))
-		}
-		s.PassSums[part.Pass].Add(s.PassSums[part.Pass], new(big.Int).Mul(s.partSums[i], big.NewInt(part.Coefficient)))
-	}
-	s.CPUSeconds, s.ByKernel, s.ByHost = report.Round(s.CPUSeconds), kernels.largestFirst(), hosts.largestFirst()
-	return s
+	s.Accepted, s.ByKernel, s.ByHost, s.ByCard = s.Accepted.named(""), kernels.largestFirst(), hosts.largestFirst(), cards.largestFirst()
+	return s, losers
 }
 
-func (s *Summary) note(winner model.Answer, evidence rules.Evidence) {
-	s.CPUSeconds += winner.CPU.Seconds()
-	if winner.Checksum != "" {
+func (s *Summary) note(answers []model.Answer, entries []entry) {
+	winner, evidence := rules.Outcome(answers)
+	if winner == nil {
+		return
+	}
+	s.Accepted = s.Accepted.with(*winner)
+	if slices.ContainsFunc(entries, func(e entry) bool { return e.flags&(hasChecksum|beside) == hasChecksum }) {
 		s.Checksummed++
 	}
 	if evidence >= rules.OtherKernel {

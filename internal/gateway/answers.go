@@ -11,6 +11,7 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/search"
 )
 
 const runDeleted = "its run has been deleted"
@@ -45,6 +46,9 @@ func (g *Gateway) answers(ctx context.Context, who guest, request wire.Answers) 
 		if err != nil {
 			results[i].Reason = err.Error()
 			continue
+		}
+		if answer.Host, err = g.hostOf(ctx, who, given.Labels); err != nil {
+			return wire.AnswersReply{}, err
 		}
 		d := cmp.Or(byRun[run.UID], &delivery{run: run})
 		byRun[run.UID], d.answers, d.results = d, append(d.answers, answer), append(d.results, &results[i])
@@ -86,8 +90,10 @@ func (who guest) readAnswer(run model.Run, t ticket, given wire.Answer) (model.A
 	}
 	answer := model.Answer{
 		Task: t.Task, Round: t.Round, Origin: model.FromJob, Subtotal: subtotal, Checksum: checksum, CPU: rules.CreditedCPU(given.CPUSeconds, t.age()),
-		Host: who.Name, Kernel: model.GatewayKernel, Wall: max(t.age(), 0),
-		Build: model.BorrowedBuild(given.Build, given.Kernel, given.Machine),
+		Wall: max(t.age(), 0), Kernel: search.Kernel(given.Kernel), Build: given.Build, Card: model.CardOf(search.Kernel(given.Kernel), given.Card),
+	}
+	if !who.Own {
+		answer.Kernel, answer.Build = model.GatewayKernel, model.Labels{Build: given.Build, Kernel: answer.Kernel, Machine: given.Machine}.String()
 	}
 	// Checked here, since an answer that the database refused would spoil the commit that it shares.
 	return answer, cmp.Or(checkLabels(given.Labels), run.Check(answer))

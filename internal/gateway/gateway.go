@@ -67,10 +67,14 @@ type Gateway struct {
 	// sightings spare the database a write for each request for a job. They are by process ID.
 	sightings *lru.Cache[string, sighting]
 
-	guests   snapshot[guests]
-	usages   map[string]*usage // by token ID; only readGuests touches it
-	openRuns snapshot[[]model.Run]
-	redis    snapshot[struct{}]
+	// boots has the hosts of one's own machines.
+	boots *lru.Cache[string, string]
+
+	processes snapshot[[]model.Process]
+	guests    snapshot[guests]
+	usages    map[string]*usage // by token ID; only readGuests touches it
+	openRuns  snapshot[[]model.Run]
+	redis     snapshot[struct{}]
 	// Only the parts of a run that never change are read from here.
 	runs *lru.Cache[string, model.Run]
 }
@@ -82,11 +86,12 @@ func New(db *store.DB, q *queue.Queue, config Config) (*Gateway, error) {
 	config.Observer = cmp.Or[Observer](config.Observer, nobody{})
 	runs, err := lru.New[string, model.Run](cachedRuns)
 	sightings, sightingsErr := lru.New[string, sighting](cachedSightings)
-	g := &Gateway{Config: config, db: db, queue: q, line: newLine(), usages: map[string]*usage{}, runs: runs, sightings: sightings}
+	boots, bootsErr := lru.New[string, string](cachedSightings)
+	g := &Gateway{Config: config, db: db, queue: q, line: newLine(), usages: map[string]*usage{}, runs: runs, sightings: sightings, boots: boots}
 	g.recorder.db, g.recorder.filling = db, map[string]*commit{}
-	g.guests.read, g.openRuns.read = g.readGuests, db.OpenRuns
+	g.guests.read, g.openRuns.read, g.processes.read = g.readGuests, db.OpenRuns, db.Processes
 	g.redis.read = func(ctx context.Context) (struct{}, error) { return struct{}{}, q.Ping(ctx) }
-	return g, errors.Join(err, sightingsErr)
+	return g, errors.Join(err, sightingsErr, bootsErr)
 }
 
 // Run draws jobs from the queue, as workers ask for them, until ctx ends.

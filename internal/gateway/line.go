@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/nqueens/nqueens/internal/gateway/wire"
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -14,9 +15,8 @@ const mostMatching = 8
 
 // asker is a request that waits for a job.
 type asker struct {
-	guest       guest
-	process     string
-	planVersion int
+	guest  guest
+	worker model.Process
 	// reply gets one value once the asker has been picked from the line.
 	reply chan offer
 }
@@ -46,7 +46,7 @@ func (l *line) length() int {
 }
 
 func (l *line) count(a *asker, step int) {
-	for version := 1; version <= min(a.planVersion, search.PlanVersion); version++ {
+	for version := 1; version <= min(a.worker.PlanVersion, search.PlanVersion); version++ {
 		l.able[version] += step
 	}
 }
@@ -90,16 +90,16 @@ func (l *line) remove(token string, index int) {
 	}
 }
 
-// pick takes the first asker that knows a plan version and whose token's name suits, or returns nil.
-func (l *line) pick(planVersion int, suits func(host string) bool) *asker {
+// pick takes the first asker that knows a plan version and that suits, or returns nil.
+func (l *line) pick(planVersion int, suits func(model.Process) bool) *asker {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, token := range l.turns {
 		askers := l.byToken[token]
-		if !suits(askers[0].guest.Name) {
+		if first := askers[0].worker; first.Borrowed() && !suits(first) { // its machines are all one host
 			continue
 		}
-		if index := slices.IndexFunc(askers, func(a *asker) bool { return a.planVersion >= planVersion }); index >= 0 {
+		if index := slices.IndexFunc(askers, func(a *asker) bool { return a.worker.PlanVersion >= planVersion && suits(a.worker) }); index >= 0 {
 			picked := askers[index]
 			l.remove(token, index)
 			return picked

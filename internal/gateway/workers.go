@@ -17,12 +17,33 @@ import (
 const failurePause = time.Second
 
 func checkLabels(labels wire.Labels) error {
-	for _, label := range []string{labels.Machine, labels.Kernel, labels.Build} {
+	for _, label := range []string{labels.Machine, labels.Kernel, labels.Build, labels.Card, labels.Boot} {
 		if utf8.RuneCountInString(label) > wire.MostLabelRunes || strings.ContainsFunc(label, unicode.IsControl) {
-			return refuse(wire.BadRequest, `"machine", "kernel" and "build" must each be one line of at most %d characters`, wire.MostLabelRunes)
+			return refuse(wire.BadRequest, `"machine", "kernel", "build", "card" and "boot" must each be one line of at most %d characters`, wire.MostLabelRunes)
 		}
 	}
 	return nil
+}
+
+// hostOf is the host that a worker's answers are stored under. All of a distrusted token's get its name, and so are withdrawn.
+func (g *Gateway) hostOf(ctx context.Context, who guest, labels wire.Labels) (host string, err error) {
+	switch {
+	case !who.Own || who.Distrusted:
+		return who.Name, nil
+	case labels.Boot == "":
+		return model.OwnHost(who.Name, labels.Machine), nil
+	}
+	boot := who.ID + ":" + labels.Boot
+	if host, cached := g.boots.Get(boot); cached {
+		return host, nil
+	}
+	err = who.query(ctx, func(ctx context.Context) (err error) {
+		if host, err = g.db.HostOfBoot(ctx, boot, model.OwnHost(who.Name, labels.Machine)); err == nil {
+			g.boots.Add(boot, host)
+		}
+		return err
+	})
+	return host, err
 }
 
 func (who guest) describe(beat wire.Beat) (p model.Process, err error) {
@@ -36,7 +57,7 @@ func (who guest) describe(beat wire.Beat) (p model.Process, err error) {
 		return p, refuse(wire.BadRequest, `"heartbeat_seconds" must be more than 0, and at most %g`, wire.LongestHeartbeat.Seconds())
 	}
 	p = model.Process{
-		Role: model.RoleWorker, Token: who.ID, Host: who.Name, Machine: beat.Machine, PID: int(beat.PID), Build: beat.Build,
+		Role: model.RoleWorker, Token: who.ID, Machine: beat.Machine, PID: int(beat.PID), Build: beat.Build,
 		// It gets no job that this gateway cannot draw, whatever it knows.
 		PlanVersion: min(beat.PlanVersion, search.PlanVersion), Kernel: search.Kernel(beat.Kernel), Threads: beat.Threads,
 		TasksDone: max(beat.TasksDone, 0), Rate: min(max(beat.Rate, 0), mostRate), Draining: beat.Draining,
@@ -48,8 +69,11 @@ func (who guest) describe(beat wire.Beat) (p model.Process, err error) {
 }
 
 func (g *Gateway) beat(ctx context.Context, who guest, beat wire.Beat) (wire.BeatReply, error) {
-	reply := wire.BeatReply{Name: who.Name, Drop: []string{}}
 	p, err := who.describe(beat)
+	if err == nil {
+		p.Host, err = g.hostOf(ctx, who, beat.Labels)
+	}
+	reply := wire.BeatReply{Name: p.Host, Drop: []string{}}
 	if err != nil {
 		return reply, err
 	}

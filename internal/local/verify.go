@@ -17,7 +17,7 @@ func PlanVerification(ctx context.Context, db *store.DB, w *worker.Worker, run m
 	if err != nil {
 		return nil, err
 	}
-	return coordinator.PlanVerification(ctx, db, run.RunKey, w.Host, sample, func(claims []model.Answer) float64 {
+	return coordinator.PlanVerification(ctx, db, run.RunKey, sample, func(claims []model.Answer) float64 {
 		first, kernel := claims[0], w.KernelFor(source.FirstRecount(w.Config, plan, claims))
 		return first.CPU.Seconds() * search.RoughSlowdown(plan, first.Task, kernel, first.TimedKernel())
 	})

@@ -1,11 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,12 +40,20 @@ const (
 // Check says why an answer was picked to be counted again, if it was.
 type Check string
 
-// The checks.
+// The checks, from the most lenient to the strictest.
 const (
 	Unpicked   Check = ""
-	Redundancy Check = "redundancy"
 	Recheck    Check = "recheck" // lapses once the run's sums fit
+	Owed       Check = "owed"    // an export said that a recount was due
+	Redundancy Check = "redundancy"
+	OwedByOwn  Check = "owed-by-own" // an export said that one was due on a machine of one's own
 )
+
+// Or is the stricter of two checks.
+func (c Check) Or(other Check) Check {
+	order := []Check{Unpicked, Recheck, Owed, Redundancy, OwedByOwn}
+	return order[max(slices.Index(order, c), slices.Index(order, other), 0)]
+}
 
 // Answer is one count of one task.
 type Answer struct {
@@ -57,6 +67,7 @@ type Answer struct {
 	Host     string
 	Kernel   search.Kernel
 	Build    string
+	Card     string // the model of the card that counted it, whose time CPU then is; empty for a processor
 	CPU      time.Duration
 	// Wall is the time that it took by the clock, or 0 if unknown. It is kept only until the answer is judged.
 	Wall time.Duration
@@ -66,6 +77,28 @@ type Answer struct {
 	Verdict    Verdict
 	Check      Check
 	RecordedAt time.Time
+}
+
+// UnknownCard is the Card of an answer that does not say which model it was.
+const UnknownCard = "unknown"
+
+// CardOf is the Card of an answer that names a kernel, and perhaps a model.
+func CardOf(kernel search.Kernel, model string) string {
+	if kernel != search.CUDA {
+		return ""
+	}
+	return cmp.Or(model, UnknownCard)
+}
+
+// OnCard reports whether the answer came from a GPU, or its token says so.
+func (a Answer) OnCard() bool { return a.Card != "" }
+
+// TimedKernel is the kernel by which to judge the answer's CPU time.
+func (a Answer) TimedKernel() search.Kernel {
+	if a.OnCard() {
+		return search.CUDA
+	}
+	return a.Kernel
 }
 
 // ImportRound is the round of every imported answer.
@@ -111,8 +144,20 @@ func (r Run) Check(a Answer) error {
 		return fmt.Errorf("run %d has no task %d", r.ID, a.Task)
 	case a.Subtotal == nil || a.Subtotal.Sign() < 0 || a.CPU < 0:
 		return fmt.Errorf("task %d has a missing or negative subtotal or CPU time", a.Task)
-	case strings.ContainsRune(a.Host+string(a.Kernel)+a.Build, 0):
+	case strings.ContainsRune(a.Host+string(a.Kernel)+a.Build+a.Card, 0):
 		return fmt.Errorf("task %d has a NUL character in its host, kernel or build", a.Task)
+	}
+	return CheckSubtotal(r.Spec.N, a.Task, a.Subtotal)
+}
+
+// CheckSubtotal refuses a subtotal above n!, the number of ways to give each row a column of its own.
+func CheckSubtotal(n int, task int64, subtotal *big.Int) error {
+	most := big.NewInt(1)
+	for factor := new(big.Int); most.Cmp(subtotal) < 0; n-- {
+		if n < 2 {
+			return fmt.Errorf("task %d has the impossible subtotal %s: the whole board has at most %s solutions", task, subtotal, most)
+		}
+		most.Mul(most, factor.SetInt64(int64(n)))
 	}
 	return nil
 }
@@ -122,3 +167,6 @@ type Ruling struct {
 	Answer
 	Was Verdict // empty for an answer that is new
 }
+
+// Disputes sums up a run's tasks whose answers differ, and that are not settled.
+type Disputes struct{ RunID, Tasks, First int64 }

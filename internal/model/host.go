@@ -14,6 +14,8 @@ type Share struct {
 	// Confirmed is how many of them another host or kernel agrees with, and Elsewhere
 	// how many another host does.
 	Confirmed, Elsewhere int64
+	// Lone is how many of them, in each pass, came from a borrowed machine and have no other host's word.
+	Lone [2]int64
 }
 
 // Grade says how a host lost a dispute. Higher is worse, and the numbers are stored.
@@ -37,7 +39,7 @@ type Loss struct {
 // Suspect sums up a host's losses.
 type Suspect struct {
 	Host   string
-	Losses int64
+	Losses int64 // in this database; 0 if only an export has told of them
 	Grade  Grade // the worst
 	// OnlyIn is the random identifier of a run, if the host has been trusted again and
 	// stays suspect only where it lost.

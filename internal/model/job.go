@@ -9,7 +9,9 @@ type Reason string
 const (
 	First   Reason = "first"   // it has no answer
 	Recount Reason = "recount" // its answer is to be checked
-	Dispute Reason = "dispute" // its answers differ
+	// SpotCheck is a Recount of a borrowed machine's answer that is meant for a machine of one's own.
+	SpotCheck Reason = "spot-check"
+	Dispute   Reason = "dispute" // its answers differ
 )
 
 // JobState is how far a job has come. A local run's jobs skip the queue.

@@ -63,7 +63,14 @@ type Process struct {
 	Distrusted bool
 	// Idle means that it works under a token, and neither asks for a job nor has one in good time.
 	Idle bool
+	// Own means that its token is one's own.
+	Own bool
+	// Lapsed means that its host has let a loan run out, and has answered nothing since.
+	Lapsed bool
 }
+
+// Borrowed reports whether the process works under a token that is not one's own.
+func (p Process) Borrowed() bool { return p.Token != "" && !p.Own }
 
 // Heartbeat is the interval that the process has promised.
 func (p Process) Heartbeat() time.Duration { return p.ExpiresAt.Sub(p.SeenAt) / MissedBeats }

@@ -100,7 +100,27 @@ type Run struct {
 	Reviewed bool
 	// StuckAmong is not nil if the run failed for want of another host. It lists those that were there.
 	StuckAmong []string
+	// Passes lists, for each pass of a double check, the tokens that are kept to it.
+	Passes [2][]string
+	Caveats
 }
+
+// Caveats are what a run must remember besides its answers.
+type Caveats struct {
+	// Rivals are totals of the same problem that exports have told of, in decimal, or UnknownTotal.
+	Rivals []string `json:"rivals,omitempty"`
+	// Distrusted lists the hosts whose subtotals were withdrawn since the run was last done.
+	Distrusted []string `json:"distrusted,omitempty"`
+	// Weighed lists the suspects that the last review took into account.
+	Weighed []string `json:"weighed,omitempty"`
+	// Outdated means that the answers must all be judged again before they give a total.
+	Outdated bool `json:"outdated,omitempty"`
+	// Importing means that the run is paused only until an import has loaded it.
+	Importing bool `json:"importing,omitempty"`
+}
+
+// UnknownTotal is a rival total that no count equals.
+const UnknownTotal = "unknown"
 
 // Tasks is the number of the plan's tasks that the run is to count.
 func (r Run) Tasks() int64 { return r.Shard.Below(r.PlanTasks) }
@@ -129,7 +149,7 @@ func (r Run) TaskSecondsAmong(plan *search.Plan, processes []Process) float64 {
 	}
 	seconds = nominalSeconds(plan)
 	for _, p := range processes {
-		if p.Token == "" && p.Kernel.OnCard() && r.CountedBy(p) {
+		if !p.Borrowed() && p.Kernel.OnCard() && r.CountedBy(p) {
 			seconds = plan.RoughSecondsOn(p.Kernel) / float64(plan.Tasks())
 		}
 	}
@@ -153,12 +173,14 @@ type Progress struct {
 	TaskSeconds float64     `json:"task_seconds"` // mean CPU time of a task; 0 if unknown
 	SecondsLeft float64     `json:"seconds_left"` // at the recent rate; 0 if unknown
 	Projection  *Projection `json:"projection,omitempty"`
-	// Borrowed means that a token has given an answer, and Direct sums those that did not come from one.
+	// CardSeconds is the part of CPUSeconds that was a card's time.
+	CardSeconds float64 `json:"card_seconds,omitempty"`
+	// Borrowed means that a borrowed machine has given an answer, and Direct sums the others.
 	Borrowed bool   `json:"borrowed,omitempty"`
 	Direct   Effort `json:"direct,omitzero"`
 	// ResumedAt is when the run was last set going. The rate is measured from then.
 	ResumedAt time.Time `json:"resumed_at,omitzero"`
-	// MovedAt is when an answer was last judged, or the run last came to be running. An earlier release leaves it zero.
+	// MovedAt is when an answer was last judged, or the run last came to be running.
 	MovedAt time.Time `json:"moved_at,omitzero"`
 	// Tally is the aggregator's own working state.
 	Tally json.RawMessage `json:"tally,omitempty"`
@@ -186,7 +208,9 @@ func (e *Effort) add(a Answer) {
 
 // Charge takes in the CPU time of a new answer.
 func (p *Progress) Charge(a Answer) {
-	p.CPUSeconds += a.CPU.Seconds()
+	if p.CPUSeconds += a.CPU.Seconds(); a.OnCard() {
+		p.CardSeconds += a.CPU.Seconds()
+	}
 	if a.Borrowed() {
 		p.Borrowed = true
 	} else {

@@ -3,41 +3,68 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/nqueens/nqueens/search"
 )
 
-// GatewayKernel is the kernel of every answer that came through a gateway. What a token says of
-// its kernel cannot be checked, and must never make one of its answers confirm another.
+// GatewayKernel is the kernel of every answer from a borrowed machine. What its token says of
+// the kernel cannot be checked, and must never make one of its answers confirm another.
 const GatewayKernel search.Kernel = "gateway"
 
-// Borrowed reports whether the answer came from a token.
+// Borrowed reports whether the answer came from a token that is not one's own.
 func (a Answer) Borrowed() bool { return a.Kernel == GatewayKernel }
 
-// BorrowedBuild is the build on a token's answer, which keeps all that the token says of itself.
-func BorrowedBuild(build, kernel, machine string) string {
-	const unknown = "unknown"
-	return fmt.Sprintf("%s (%s on %s)", cmp.Or(build, unknown), cmp.Or(kernel, unknown), cmp.Or(machine, unknown))
+// Labels is what a token's worker says of itself. A borrowed answer keeps it all in its Build.
+type Labels struct {
+	Build   string
+	Kernel  search.Kernel
+	Machine string
 }
 
-// OnCard reports whether the answer came from a GPU, or its token says so.
-func (a Answer) OnCard() bool {
-	return a.Kernel == search.CUDA || a.Borrowed() && strings.Contains(a.Build, " ("+string(search.CUDA)+" on ")
+const unknownLabel = "unknown"
+
+func (l Labels) String() string {
+	return fmt.Sprintf("%s (%s on %s)", cmp.Or(l.Build, unknownLabel), cmp.Or(l.Kernel, unknownLabel), cmp.Or(l.Machine, unknownLabel))
 }
 
-// TimedKernel is the kernel by which to judge the answer's CPU time.
-func (a Answer) TimedKernel() search.Kernel {
-	if a.OnCard() {
-		return search.CUDA
+// The first match is the shortest, so that nothing of the machine's name is ever taken for the rest.
+var labelsPattern = regexp.MustCompile(`^(.*?) \((.*?)(?: on (.*))?\)$`)
+
+// ParseLabels reads the Build of a borrowed answer.
+func ParseLabels(build string) Labels {
+	if match := labelsPattern.FindStringSubmatch(build); match != nil {
+		return Labels{match[1], search.Kernel(match[2]), match[3]}
 	}
-	return a.Kernel
+	return Labels{Build: build}
 }
 
-// Token is the identity of some borrowed machines.
+// PublicBuild is the answer's Build without the name of a volunteer's machine.
+func (a Answer) PublicBuild() string {
+	if a.Borrowed() {
+		if labels := ParseLabels(a.Build); labels.Machine != "" {
+			return fmt.Sprintf("%s (%s)", labels.Build, labels.Kernel)
+		}
+	}
+	return a.Build
+}
+
+// OwnHost names a machine that works under a token of one's own.
+func OwnHost(token, machine string) string { return token + "/" + cmp.Or(machine, unknownLabel) }
+
+// Under reports whether a host is a token, or one of its machines.
+func Under(host, token string) bool {
+	rest, found := strings.CutPrefix(host, token)
+	return found && (rest == "" || rest[0] == '/')
+}
+
+// Token is the identity of some machines that work through a gateway.
 type Token struct {
-	Name      string // the host on its answers
+	Name string // the host on its answers, unless it is Own
+	// Own means that the organiser owns or rents its machines. Each is then a host, and is believed.
+	Own       bool
 	ID        string
 	Hash      string
 	TicketKey string
@@ -57,6 +84,7 @@ func (t Token) Revoked() bool { return !t.RevokedAt.IsZero() }
 type Loan struct {
 	Token     Token
 	Process   string
+	Host      string
 	Period    time.Duration // after which the job is overdue
 	Allowance int64         // how many jobs the token may hold
 }

@@ -52,10 +52,13 @@ type Run struct {
 	RecountsDue       int64   `json:"recounts_due,omitempty"`
 	RecountCPUSeconds float64 `json:"recount_cpu_seconds,omitempty"`
 
-	Count     string `json:"count,omitempty"`
-	Published string `json:"published,omitempty"`
-	// Agrees is set when there is both a count and a published value.
-	Agrees *bool `json:"agrees_with_published,omitempty"`
+	// Lapsed lists the hosts at work under a token that have let a loan run out, and are not waited for.
+	Lapsed []string `json:"lapsed,omitempty"`
+	// ConflictsWith is the run that had another total.
+	ConflictsWith int64 `json:"conflicts_with,omitempty"`
+
+	Count string `json:"count,omitempty"`
+	Comparison
 
 	CreatedAt  time.Time `json:"created_at"`
 	FinishedAt time.Time `json:"finished_at,omitzero"`
@@ -93,7 +96,7 @@ func Summarize(run coordinator.Standing) Run {
 		r.Shard = fmt.Sprintf("%d/%d", run.Shard.Index, run.Shard.Count)
 	}
 	r.explainDoubt(run)
-	// An earlier release stored intervals of no width.
+	// A stored interval may have no width.
 	if p := run.Progress.Projection; run.State != model.Done && p != nil && p.Low < p.High {
 		r.Projected = NewProjection(p)
 	}
@@ -103,11 +106,8 @@ func Summarize(run coordinator.Standing) Run {
 	if run.Total != nil {
 		r.Count = run.Total.String()
 	}
-	if published, ok := search.Published(run.Spec.Problem); ok {
-		r.Published = published.String()
-		if run.Total != nil {
-			r.Agrees = new(run.Total.Cmp(published) == 0)
-		}
+	if r.Comparison = Compare(run.Spec.Problem, run.Total); run.Conflict != nil {
+		r.ConflictsWith = run.Conflict.Other.ID
 	}
 	return r
 }

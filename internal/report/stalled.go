@@ -49,6 +49,11 @@ func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, 
 	r, run := Summarize(standing), standing.Run
 	backlog := s.backlogs[run.ID]
 	r.TasksRunning, r.Stalled = backlog.Running, s.stalled(run)
+	for _, p := range s.processes {
+		if p.Lapsed && run.Mode == model.Queued && !slices.Contains(r.Lapsed, p.Host) {
+			r.Lapsed = append(r.Lapsed, p.Host)
+		}
+	}
 	if run.Mode == model.Local {
 		// A local count claims tasks ahead of its threads, and a killed one leaves its claims behind.
 		r.TasksRunning = min(r.TasksRunning, s.localThreads(run))

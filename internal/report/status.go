@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
@@ -43,11 +42,9 @@ type Damage struct {
 
 // Dispute is a task whose answers differ.
 type Dispute struct {
-	Task    int64 `json:"task"`
-	Settled bool  `json:"settled"`
-	// ByKernels means that one host outvoted another by using two kernels, with no third host.
-	ByKernels bool     `json:"by_kernels,omitempty"`
-	Answers   []Answer `json:"answers"`
+	Task    int64    `json:"task"`
+	Settled bool     `json:"settled"`
+	Answers []Answer `json:"answers"`
 }
 
 // Answer is one side of a dispute.
@@ -115,7 +112,6 @@ func Disputes(answers []model.Answer) []Dispute {
 			dispute.Settled = dispute.Settled || a.Verdict == model.Accepted
 			dispute.Answers = append(dispute.Answers, Answer{a.Subtotal.String(), a.Host, a.Kernel, a.Build, a.Verdict})
 		}
-		dispute.ByKernels = rules.KernelsDecided(answers[:len(dispute.Answers)])
 		disputes, answers = append(disputes, dispute), answers[len(dispute.Answers):]
 	}
 	settled := func(d Dispute) bool { return d.Settled }

@@ -2,8 +2,10 @@ package report
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -13,6 +15,7 @@ type TokenState string
 // The states of a token. Where several apply, it has the last of them.
 const (
 	TokenActive     TokenState = "active"
+	TokenLapsed     TokenState = "lapsed" // it has let a loan run out, and has answered nothing since
 	TokenSuspect    TokenState = "suspect"
 	TokenDistrusted TokenState = "distrusted"
 	TokenRevoked    TokenState = "revoked"
@@ -21,6 +24,7 @@ const (
 // Token is a token's name and contribution, with nothing of its secret.
 type Token struct {
 	Name       string     `json:"name"`
+	Own        bool       `json:"own"`
 	State      TokenState `json:"state"`
 	Workers    int        `json:"workers"` // live ones
 	Tasks      int64      `json:"tasks"`   // its accepted subtotals, in all runs
@@ -47,7 +51,7 @@ func Tokens(ctx context.Context, db *store.DB) ([]Token, error) {
 	}
 	tokens := make([]Token, len(stored))
 	for i, t := range stored {
-		tokens[i] = Token{t.Name, TokenActive, workers[t.ID], t.Tasks, Round(t.CPUSeconds), t.CreatedAt, t.RevokedAt}
+		tokens[i] = Token{t.Name, t.Own, TokenActive, workers[t.ID], t.Tasks, Round(t.CPUSeconds), t.CreatedAt, t.RevokedAt}
 		switch {
 		case t.Revoked():
 			tokens[i].State = TokenRevoked
@@ -55,6 +59,8 @@ func Tokens(ctx context.Context, db *store.DB) ([]Token, error) {
 			tokens[i].State = TokenDistrusted
 		case suspect[t.Name]:
 			tokens[i].State = TokenSuspect
+		case slices.ContainsFunc(company.Processes, func(p model.Process) bool { return p.Lapsed && p.Host == t.Name }):
+			tokens[i].State = TokenLapsed
 		}
 	}
 	return tokens, err

@@ -35,12 +35,15 @@ func explainFinding(finding model.Finding) string {
 type Worker struct {
 	ID   string `json:"id"`
 	Host string `json:"host"`
-	// Machine is only a label if Token is true, which means that the host is a token's name.
-	Machine string      `json:"machine"`
-	Token   bool        `json:"token"`
-	PID     int         `json:"pid"`
-	Local   bool        `json:"local"`
-	State   WorkerState `json:"state"`
+	// Token means that it works through a gateway. Unless the token is Own, the host is its name, and Machine only a label.
+	Machine string `json:"machine"`
+	Token   bool   `json:"token"`
+	Own     bool   `json:"own,omitempty"`
+	// Lapsed means that its host has let a loan run out, and is not waited for.
+	Lapsed bool        `json:"lapsed,omitempty"`
+	PID    int         `json:"pid"`
+	Local  bool        `json:"local"`
+	State  WorkerState `json:"state"`
 	// Trouble says what is wrong with a faulty worker.
 	Trouble string `json:"trouble,omitempty"`
 	// Suspect means that its host has lost a dispute.
@@ -59,9 +62,9 @@ type Worker struct {
 
 // Cluster is who is at work on a database.
 type Cluster struct {
-	Workers              []Worker // oldest first; never nil
-	Schedulers           int      // live ones
-	Suspects, Distrusted []string // hosts
+	Workers                      []Worker // oldest first; never nil
+	Schedulers                   int      // live ones
+	Suspects, Distrusted, Lapsed []string // hosts
 }
 
 // Workers reports the live and the recently lost workers.
@@ -84,8 +87,11 @@ func Workers(ctx context.Context, db *store.DB) (Cluster, error) {
 			}
 			continue
 		}
+		if p.Live && p.Lapsed && !slices.Contains(cluster.Lapsed, p.Host) {
+			cluster.Lapsed = append(cluster.Lapsed, p.Host)
+		}
 		w := Worker{
-			ID: p.ID, Host: p.Host, Machine: p.Machine, Token: p.Token != "", PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
+			ID: p.ID, Host: p.Host, Machine: p.Machine, Token: p.Token != "", Own: p.Own, Lapsed: p.Lapsed, PID: p.PID, Local: p.Role != model.RoleWorker, State: Live, Kernel: p.Kernel, Threads: p.Threads,
 			Build: p.Build, PlanVersion: p.PlanVersion, TasksDone: p.TasksDone, Rate: Round(p.Rate), StartedAt: p.StartedAt, LastSeen: p.SeenAt,
 			SilentSeconds: now.Sub(p.SeenAt).Abs().Seconds(),
 		}

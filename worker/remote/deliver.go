@@ -18,8 +18,10 @@ func (s *Source) Report(_ context.Context, results []worker.Result) error {
 	var answers []wire.Answer
 	for _, r := range results {
 		if h, ok := s.hand.find(r.Assignment); ok {
+			labels := s.labels(r.Answer.Kernel)
+			labels.Card = r.Answer.Card
 			answers = append(answers, wire.Answer{
-				Labels: s.labels(r.Answer.Kernel), Ticket: h.Ticket,
+				Labels: labels, Ticket: h.Ticket,
 				Count: r.Answer.Subtotal.String(), Checksum: r.Answer.Checksum, CPUSeconds: r.Answer.CPU.Seconds(),
 			})
 		}

@@ -31,6 +31,7 @@ type Source struct {
 	client *Client
 	config worker.Config
 	self   model.Process
+	boot   string
 	outbox outbox
 	plans  *lru.Cache[string, *search.Plan]
 	hand   *hand
@@ -53,7 +54,7 @@ func NewSource(client *Client, w *worker.Worker, dir string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{client: client, config: w.Config, self: w.Describe(model.RoleWorker, 0), outbox: outbox, hand: newHand(), posted: make(chan struct{}, 1)}
+	s := &Source{client: client, config: w.Config, self: w.Describe(model.RoleWorker, 0), boot: w.Boot, outbox: outbox, hand: newHand(), posted: make(chan struct{}, 1)}
 	s.refused, s.refuse = context.WithCancelCause(context.Background())
 	s.plans, err = lru.New[string, *search.Plan](cachedPlans)
 	return s, err
@@ -62,7 +63,7 @@ func NewSource(client *Client, w *worker.Worker, dir string) (*Source, error) {
 func (s *Source) caller() wire.Caller { return wire.Caller{Worker: s.self.ID} }
 
 func (s *Source) labels(kernel search.Kernel) wire.Labels {
-	return wire.Labels{Machine: s.self.Host, Kernel: string(kernel), Build: s.self.Build}
+	return wire.Labels{Machine: s.self.Host, Kernel: string(kernel), Build: s.self.Build, Boot: s.boot}
 }
 
 // noteRefusal ends the work, and the tasks under way, if the error is final.
@@ -178,6 +179,9 @@ func (s *Source) Take(ctx context.Context, _ int) (worker.Assignment, error) {
 			continue
 		}
 		a := worker.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}, Wanted: wanted}
+		for _, kernel := range job.KernelsUsed {
+			a.Tried = append(a.Tried, model.Witness{Host: s.self.Host, Kernel: kernel})
+		}
 		if a.Plan, err = s.plan(*job); err == nil {
 			return a, context.Cause(s.refused)
 		}

@@ -39,6 +39,16 @@ type holding struct {
 
 func keyOf(job worker.Assignment) jobKey { return jobKey{job.Run.UID, job.Task, job.Round} }
 
+// NewWorker makes a worker for a database. Unless it is given a host's name, it takes the one under
+// which its machine already works there, so that the containers of one machine never confirm each other.
+func NewWorker(ctx context.Context, db *store.DB, config worker.Config) (*worker.Worker, error) {
+	w, err := worker.New(ctx, config)
+	if err == nil && w.Boot != "" {
+		w.Host, err = db.HostOfBoot(ctx, w.Boot, w.Host)
+	}
+	return w, err
+}
+
 func newMember(db *store.DB, w *worker.Worker, role model.Role, runID int64) *member {
 	return &member{db: db, config: w.Config, self: w.Describe(role, runID), started: time.Now(), held: map[jobKey]holding{}}
 }

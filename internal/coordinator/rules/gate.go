@@ -7,45 +7,40 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-// Doubt is a reason not to show a finished run's total.
-type Doubt int
-
-// The doubts. Settling the run deals with all but Conflict, which needs a person.
-const (
-	NoDoubt      Doubt = iota
-	Unjudged           // an answer that differs has not been judged yet
-	DamagedTotal       // the total does not match its checksum
-	HostInDoubt        // a suspect's subtotals are unconfirmed, or a distrusted host's are still in
-	Conflict           // another run of the same problem has another total
-)
-
-// Facts are what the gate looks at besides the situation.
-type Facts struct {
-	Dissent bool          // the inbox has an answer that differs from the accepted one
-	Shares  []model.Share // of the run; those of hosts that are sound and trusted may be left out
-	Twins   []model.Run   // the runs of the same problem
+// Gate is the verdict on a run that is stored as done, without reading its answers again. Whatever shows a
+// total must ask it first. dissent means that the inbox has an answer that differs from the accepted one.
+func (s Situation) Gate(dissent bool, shares []model.Share, twins []model.Run) Verdict {
+	switch run := s.Run; {
+	case run.State != model.Done:
+		return Verdict{}
+	case dissent:
+		return Verdict{Doubt: Unjudged}
+	case run.Shard == model.Shard{} && !totalIntact(run):
+		return Verdict{Doubt: DamagedTotal}
+	}
+	verdict := s.Verdict(Facts{Shares: shares, Total: s.Run.Total, Rivals: Claims(twins)})
+	if verdict.Doubt != HostInDoubt && (s.Run.Outdated || s.suspectsMayBackEachOther(shares)) {
+		return Verdict{Doubt: Unreviewed}
+	}
+	return verdict
 }
 
-// Gate says whether a run that is stored as done has a total, or for a shard is complete.
-// Whatever shows a total must ask it first. With a Conflict it also gives the other run.
-func (s Situation) Gate(facts Facts) (Doubt, *model.Run) {
-	run := s.Run
-	switch {
-	case run.State != model.Done:
-		return NoDoubt, nil
-	case facts.Dissent:
-		return Unjudged, nil
-	case run.Shard == model.Shard{} && !totalIntact(run):
-		return DamagedTotal, nil
-	case slices.ContainsFunc(facts.Shares, func(share model.Share) bool { return s.Lacking(share) > 0 || share.Tasks > 0 && s.Barred(share.Host) }):
-		return HostInDoubt, nil
-	}
-	for _, twin := range facts.Twins {
-		if other := Claimed(twin); run.Total != nil && other != nil && other.Cmp(run.Total) != 0 {
-			return Conflict, &twin
+// suspectsMayBackEachOther is for what shares do not show: which host confirmed a subtotal.
+func (s Situation) suspectsMayBackEachOther(shares []model.Share) bool {
+	suspects := s.suspectHosts()
+	return s.Run.Progress.Borrowed && len(suspects) > 1 &&
+		slices.ContainsFunc(suspects, func(host string) bool { return !slices.Contains(s.Run.Weighed, host) }) &&
+		slices.ContainsFunc(shares, func(share model.Share) bool { return share.Tasks > 0 && s.suspect(share.Host) })
+}
+
+// Claims lists the totals that some runs hold against others of their problem.
+func Claims(runs []model.Run) (totals []string) {
+	for _, run := range runs {
+		if total := Claimed(run); total != nil {
+			totals = withName(totals, total.String())
 		}
 	}
-	return NoDoubt, nil
+	return totals
 }
 
 // Claimed is the total that a run holds against other runs of its problem, or nil. Reopening

@@ -6,16 +6,6 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-// Evidence is what speaks for a subtotal besides its first count.
-type Evidence int
-
-// The kinds of evidence, weakest first. The same kernel on the same host is none.
-const (
-	Unconfirmed Evidence = iota
-	OtherKernel
-	OtherHost
-)
-
 // Record sums up the disputes that a host has lost, as far as they matter to the run.
 func (s Situation) Record(host string) model.Suspect {
 	record := model.Suspect{Host: host}
@@ -27,15 +17,24 @@ func (s Situation) Record(host string) model.Suspect {
 	return record
 }
 
-// Required is the evidence that a host's subtotal needs before it may be in a total.
-//
-// A suspect may check itself with another kernel only where its fault does not look like the
-// whole machine's. In a cluster it must have corrected itself, since others were there to ask.
+func (s Situation) suspect(host string) bool { return s.Record(host).Grade != model.Sound }
+
+func (s Situation) suspectHosts() (hosts []string) {
+	for _, suspect := range s.Suspects {
+		if s.suspect(suspect.Host) {
+			hosts = withName(hosts, suspect.Host)
+		}
+	}
+	return hosts
+}
+
+// Required is the evidence that a host's record calls for before its subtotal may be in a total.
+// A suspect may check itself with another kernel only if it has shown that its fault comes and goes.
 func (s Situation) Required(host string) Evidence {
-	switch grade := s.Record(host).Grade; {
-	case grade == model.Sound:
+	switch s.Record(host).Grade {
+	case model.Sound:
 		return Unconfirmed
-	case grade == model.Corrected, grade == model.Uncorrected && s.Run.Mode == model.Local:
+	case model.Corrected:
 		return OtherKernel
 	}
 	return OtherHost
@@ -49,7 +48,24 @@ func (s Situation) Lacking(share model.Share) int64 {
 	case OtherHost:
 		return share.Tasks - share.Elsewhere
 	}
+	if s.Run.Spec.DoubleCheck {
+		return share.Lone[1-believedPass(share)]
+	}
+	return share.Lone[0]
+}
+
+// believedPass is the pass of a double check in which a token's word is enough, since other hosts' work in the other pass checks it.
+func believedPass(share model.Share) int {
+	if share.Lone[1] > share.Lone[0] {
+		return 1
+	}
 	return 0
+}
+
+// believes reports whether a borrowed answer needs no other host, as far as is known.
+func (s Situation) believes(a model.Answer) bool {
+	i := slices.IndexFunc(s.Shares, func(share model.Share) bool { return share.Host == a.Host })
+	return s.Run.Spec.DoubleCheck && !s.suspect(a.Host) && (i < 0 || s.Lacking(s.Shares[i]) == 0 || believedPass(s.Shares[i]) == s.Pass(a.Task))
 }
 
 // RecountsDue is how many of a run's done tasks must be counted again, or in a recheck may have to be.

@@ -18,15 +18,51 @@ const (
 	longestPassOverWait = 5 * time.Second
 )
 
-// Avoids reports whether a job is better left to another host, if there is one.
-func Avoids(job model.Job, host string) bool {
-	return slices.Contains(job.Avoid, host) || job.Failures > 0 && host == job.FailedOn
+// fit is how well a host suits a job, best first.
+type fit int
+
+const (
+	suited     fit = iota
+	secondBest     // a token's count would have to be made again by another host
+	avoided        // it has had the job, or is suspect
+	lapsed         // it may never answer
+	useless        // a token cannot confirm itself
+)
+
+func (s Situation) fit(job model.Job, p model.Process) fit {
+	switch tried := slices.ContainsFunc(job.Tried, func(w model.Witness) bool { return w.Host == p.Host }); {
+	case p.Borrowed() && tried && job.Reason != model.Dispute:
+		return useless
+	case p.Lapsed && !Fresh(job):
+		return lapsed
+	case slices.Contains(job.Avoid, p.Host) || job.Failures > 0 && p.Host == job.FailedOn:
+		return avoided
+	case p.Borrowed() && (job.Reason == model.SpotCheck || job.Reason == model.First && s.keptFrom(job.Task, p.Host)):
+		return secondBest
+	}
+	return suited
 }
 
-// PassOver reports whether a host should hand a job back, and for how long it should then wait.
-func (s Situation) PassOver(job model.Job, host string) (pause time.Duration, pass bool) {
-	pass = Avoids(job, host) && slices.ContainsFunc(s.Live, func(other string) bool { return !Avoids(job, other) })
-	return min(time.Duration(job.Attempt)*passOverPause, longestPassOverWait), pass
+// Fresh reports whether no host has had a job's task.
+func Fresh(job model.Job) bool { return job.Reason == model.First && len(job.Avoid) == 0 }
+
+// Suits reports whether no host could be better for a job. It does not depend on who else is at work.
+func (s Situation) Suits(job model.Job, p model.Process) bool { return s.fit(job, p) == suited }
+
+// Takers says which hosts may have a job: those for which no better one is at work. Nobody waits for a host that has lapsed.
+func (s Situation) Takers(job model.Job) func(model.Process) bool {
+	best := lapsed
+	for _, other := range s.Live {
+		if !other.Lapsed {
+			best = min(best, s.fit(job, other))
+		}
+	}
+	return func(p model.Process) bool { return s.fit(job, p) <= best }
+}
+
+// PassOverPause is how long a job waits after a host has let it pass.
+func PassOverPause(job model.Job) time.Duration {
+	return min(time.Duration(job.Attempt)*passOverPause, longestPassOverWait)
 }
 
 // Kernel chooses among the kernels that a host has for a task, its usual one first.

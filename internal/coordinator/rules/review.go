@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/search"
 )
 
 const (
@@ -19,33 +18,37 @@ const (
 	leastWave, waveParts = 4, 16
 )
 
-// Review goes through all of a run's answers, and says how the run ends or what it still
-// needs. A total comes from here alone, and so never from running sums.
+// Review goes through all the answers of a run or of some exports, and gathers the facts for
+// the verdict. A total comes from here alone, and so never from running sums.
 type Review struct {
 	Situation
-	plan *search.Plan
+	// Sums has the accepted subtotals of each of the plan's parts.
+	Sums []*big.Int
+	// Mend is the tasks whose stored verdicts no longer hold, which must be judged again first.
+	Mend []int64
 
 	position int64 // in the run, of the next task expected
-	sums     []*big.Int
 	hosts    map[string]*hostReview
-	// Mend is the tasks that have a damaged or a barred answer, and must be judged again first.
-	Mend []int64
 	// open is the first task that a host could help with, and stuck says what the first other one needs.
 	open  *int64
 	stuck string
+	// hearsay is the first task that has not been confirmed here.
+	hearsay *int64
 }
 
 type hostReview struct {
 	model.Share
+	firstLone [2][]model.Answer // by pass
 	checked   int64
 	unchecked []int64 // the first few
 }
 
 // NewReview starts a review.
-func (s Situation) NewReview(plan *search.Plan) *Review {
-	r := &Review{Situation: s, plan: plan, hosts: map[string]*hostReview{}, sums: make([]*big.Int, len(plan.Parts()))}
-	for i := range r.sums {
-		r.sums[i] = new(big.Int)
+func (s Situation) NewReview() *Review {
+	s.Shares = nil
+	r := &Review{Situation: s, hosts: map[string]*hostReview{}, Sums: make([]*big.Int, len(s.Plan.Parts()))}
+	for i := range r.Sums {
+		r.Sums[i] = new(big.Int)
 	}
 	return r
 }
@@ -58,22 +61,41 @@ func (r *Review) Add(answers []model.Answer) {
 	}
 	r.skipTo(r.Run.Shard.Below(task))
 	r.position++
-	if slices.ContainsFunc(answers, func(a model.Answer) bool { return a.Stands() && (!a.Intact(r.Run.Fingerprint) || r.Barred(a.Host)) }) {
+	if r.misjudged(answers) {
 		if len(r.Mend) < mostMended {
 			r.Mend = append(r.Mend, task)
 		}
 		return
 	}
-	switch need := r.Need(answers); {
-	case need.Stuck:
-		r.stuck = cmp.Or(r.stuck, r.whatWouldSettle(answers))
-	case need.Reason != "" && r.open == nil:
-		r.open = &task
-	}
+	r.noteNeed(answers)
 	if winner, evidence := Outcome(answers); winner != nil {
-		sum := r.sums[r.plan.PartOf(task)]
+		sum := r.Sums[r.Plan.PartOf(task)]
 		sum.Add(sum, winner.Subtotal)
 		r.credit(answers, winner, evidence)
+		if r.hearsay == nil && !confirmedHere(answers) {
+			r.hearsay = &task
+		}
+	}
+}
+
+func (r *Review) misjudged(answers []model.Answer) bool {
+	if slices.ContainsFunc(answers, func(a model.Answer) bool { return a.Stands() && (!a.Intact(r.Run.Fingerprint) || r.Barred(a.Host)) }) {
+		return true
+	}
+	if len(answers) == 1 {
+		return false
+	}
+	judged := slices.Clone(answers)
+	Judge(judged)
+	return !sameVerdicts(judged, answers)
+}
+
+func (r *Review) noteNeed(answers []model.Answer) {
+	switch need, task := r.Need(answers), answers[0].Task; {
+	case need.Stuck && r.stuck == "":
+		r.stuck = whatWouldSettle(answers, need)
+	case !need.Stuck && need.Reason != "" && (r.open == nil || task < *r.open):
+		r.open = &task
 	}
 }
 
@@ -91,7 +113,13 @@ func (r *Review) credit(answers []model.Answer, winner *model.Answer, evidence E
 		host = &hostReview{Share: model.Share{RunID: r.Run.ID, Host: winner.Host}}
 		r.hosts[winner.Host] = host
 	}
-	addTo(&host.Share, *winner, evidence, +1)
+	lone := host.Lone
+	r.addTo(&host.Share, *winner, evidence, +1)
+	for pass := range lone {
+		if lone[pass] == 0 && host.Lone[pass] == 1 {
+			host.firstLone[pass] = slices.Clone(answers)
+		}
+	}
 	if !r.wouldGainByACount(answers) {
 		host.checked++
 	} else if int64(len(host.unchecked)) < r.longestWave() {
@@ -99,72 +127,76 @@ func (r *Review) credit(answers []model.Answer, winner *model.Answer, evidence E
 	}
 }
 
-// ShareChanges gathers changes to the hosts' shares.
-type ShareChanges map[string]model.Share
-
-// Add counts an accepted answer in, or with the sign -1 out.
-func (c ShareChanges) Add(answer model.Answer, evidence Evidence, sign int64) {
-	share := c[answer.Host]
-	share.Host = answer.Host
-	addTo(&share, answer, evidence, sign)
-	c[answer.Host] = share
-}
-
-func addTo(share *model.Share, answer model.Answer, evidence Evidence, sign int64) {
-	share.Tasks += sign
-	share.CPUSeconds += float64(sign) * answer.CPU.Seconds()
-	if evidence >= OtherKernel {
-		share.Confirmed += sign
-	}
-	if evidence >= OtherHost {
-		share.Elsewhere += sign
-	}
-}
-
-func (r *Review) whatWouldSettle(answers []model.Answer) string {
+func whatWouldSettle(answers []model.Answer, need Need) string {
 	const advice = "start a worker on another host, run nqueens verify there, or import its subtotals"
-	if winner := accepted(answers); winner != nil {
+	switch winner := accepted(answers); {
+	case winner == nil:
+		return fmt.Sprintf("the counts of task %d keep disagreeing, and a third host must decide; %s, or distrust the host at fault", answers[0].Task, advice)
+	case need.Reason == model.SpotCheck:
+		return fmt.Sprintf("task %d awaits a spot check; start a worker on a machine of your own", winner.Task)
+	case need.Lack == SuspectsWord:
 		return fmt.Sprintf("host %q lost a dispute, and no host here can confirm its other subtotals; %s", winner.Host, advice)
+	case need.Lack == Questioned:
+		return "another run had another total, and no host here can confirm the subtotals; " + advice
+	default:
+		return fmt.Sprintf("token %q needs a second host to confirm its subtotals; %s, or if its machines are yours, say so with nqueens tokens own", winner.Host, advice)
 	}
-	return fmt.Sprintf("the counts of task %d keep disagreeing; %s, or distrust the host at fault", answers[0].Task, advice)
 }
 
-// Shares is each host's part of the accepted answers, by name. It lacks the tasks in Mend.
-func (r *Review) Shares() (shares []model.Share) {
+// Verdict ends the review. From then on Shares has each host's part of the accepted answers, by name.
+func (r *Review) Verdict() Verdict {
+	r.skipTo(r.Run.Tasks())
+	r.Shares = nil
 	for _, name := range slices.Sorted(maps.Keys(r.hosts)) {
-		shares = append(shares, r.hosts[name].Share)
+		r.Shares = append(r.Shares, r.hosts[name].Share)
 	}
-	return shares
+	// Only now is it known in which pass each token is believed.
+	for _, share := range r.Shares {
+		if answers := r.hosts[share.Host].firstLone[1-believedPass(share)]; answers != nil {
+			r.noteNeed(answers)
+		}
+	}
+	facts := Facts{Incomplete: r.open != nil || r.stuck != "" || len(r.Mend) > 0, Shares: r.Shares}
+	if r.Run.Shard == (model.Shard{}) {
+		facts.Total, facts.Misfit = r.Plan.Total(r.Sums)
+	}
+	// A total that an export told of is answered by confirming every task here.
+	if r.hearsay != nil {
+		facts.Rivals = r.Run.Rivals
+	}
+	return r.Situation.Verdict(facts)
 }
 
 // Conclude gives the run's next state, and the tasks to pick for a recheck. Mend must be empty.
-func (r *Review) Conclude(now time.Time) (run model.Run, recheck []int64) {
-	r.skipTo(r.Run.Tasks())
+func (r *Review) Conclude(verdict Verdict, now time.Time) (run model.Run, recheck []int64) {
 	run = Reopen(r.Run)
-	live := append([]string{}, r.Live...)
+	live := []string{}
+	for _, p := range r.Live {
+		live = append(live, p.Host)
+	}
 	switch {
+	case verdict.Doubt == Conflict:
+		run.Rewind(*r.hearsay)
+		run.Rechecking, run.Reviewed = true, true
+	case verdict.Doubt == Misfit:
+		run.Rechecking, run.Reviewed = true, true
+		if recheck = r.nextWave(); len(recheck) == 0 {
+			run = Fail(run, fmt.Sprintf("%v, even after every task was counted again; try another machine with nqueens verify %d --all", verdict.Misfit, run.ID), live)
+		}
 	case r.open != nil:
 		run.Rewind(*r.open)
 		run.Reviewed = true
-		return run, nil
-	case r.stuck != "":
-		return Fail(run, r.stuck, live), nil
-	case run.Shard == model.Shard{}:
-		total, err := r.plan.Total(r.sums)
-		if err != nil {
-			run.Rechecking, run.Reviewed = true, true
-			if recheck = r.nextWave(); len(recheck) == 0 {
-				run = Fail(run, fmt.Sprintf("%v, even after every task was counted again; try another machine with nqueens verify %d --all", err, run.ID), live)
-			}
-			return run, recheck
+	case verdict.Doubt != NoDoubt:
+		run = Fail(run, r.stuck, live)
+	default:
+		if run.Total = verdict.Total; run.Total != nil {
+			run.TotalChecksum = model.TotalChecksum(run.Fingerprint, run.Total)
 		}
-		run.Total, run.TotalChecksum = total, model.TotalChecksum(run.Fingerprint, total)
+		run.FinishedAt = cmp.Or(r.Run.FinishedAt, now)
+		run.State, run.Rechecking, run.Reviewed, run.FormerTotal = model.Done, false, false, nil
+		run.Weighed, run.Distrusted = r.suspectHosts(), nil
 	}
-	if run.FinishedAt = r.Run.FinishedAt; run.FinishedAt.IsZero() {
-		run.FinishedAt = now
-	}
-	run.State, run.Rechecking, run.Reviewed, run.FormerTotal = model.Done, false, false, nil
-	return run, nil
+	return run, recheck
 }
 
 func (r *Review) longestWave() int64 { return max(leastWave, r.Run.Tasks()/waveParts) }

@@ -16,7 +16,7 @@ func Stop(run model.Run, state model.State) (model.Run, error) {
 	if run.State == model.Failed {
 		run.Rewind(0)
 	}
-	run.State, run.Failure, run.StuckAmong = state, "", nil
+	run.State, run.Failure, run.StuckAmong, run.Importing = state, "", nil, false
 	return run, nil
 }
 
@@ -30,7 +30,7 @@ func Resume(run model.Run, mode model.Mode, now time.Time) model.Run {
 	if run.State == model.Failed {
 		run.Rewind(0)
 	}
-	run.State, run.Failure, run.StuckAmong = model.Running, "", nil
+	run.State, run.Failure, run.StuckAmong, run.Importing = model.Running, "", nil, false
 	return run
 }
 
@@ -52,8 +52,23 @@ func Reopen(run model.Run) model.Run {
 }
 
 // Disown is for a run that has lost answers to a distrust. Its former total no longer speaks against another run's.
-func Disown(run model.Run) model.Run {
-	run.FormerTotal = nil
+func Disown(run model.Run, host string) model.Run {
+	if run.FormerTotal = nil; run.State != model.Done {
+		run.Distrusted = withName(slices.Clip(run.Distrusted), host)
+	}
+	return run
+}
+
+// Question takes in totals that other runs of the problem had. A finished run with another must answer them.
+func Question(run model.Run, rivals []string) model.Run {
+	for _, rival := range rivals {
+		if !slices.Contains(run.Rivals, rival) {
+			if run.Total != nil && run.Total.String() != rival {
+				run = Reopen(run)
+			}
+			run.Rivals = append(slices.Clip(run.Rivals), rival)
+		}
+	}
 	return run
 }
 
@@ -69,10 +84,10 @@ func Revive(run model.Run) model.Run {
 
 // Reconsider reopens the run if the gate has shut on its total, and revives it if a new host has come.
 func (s Situation) Reconsider(shares []model.Share) model.Run {
-	if doubt, _ := s.Gate(Facts{Shares: shares}); doubt != NoDoubt {
+	if s.Gate(false, shares, nil).Doubt != NoDoubt {
 		return Reopen(s.Run)
 	}
-	if s.Run.StuckAmong != nil && slices.ContainsFunc(s.Live, func(host string) bool { return !slices.Contains(s.Run.StuckAmong, host) }) {
+	if s.Run.StuckAmong != nil && slices.ContainsFunc(s.Live, func(p model.Process) bool { return !slices.Contains(s.Run.StuckAmong, p.Host) }) {
 		return Revive(s.Run)
 	}
 	return s.Run

@@ -47,16 +47,14 @@ func (s Situation) Apply(task Task, event Event) Change {
 		answers = s.admit(answers, arrival, event.Draw)
 	}
 	change := Change{Answers: answers}
-	// Verdicts stand until there is news, whoever has come or gone since.
-	if !slices.EqualFunc(answers, task.Answers, func(a, b model.Answer) bool { return a.Verdict == b.Verdict }) {
-		s.judge(answers)
-		if slices.ContainsFunc(task.Answers, wasContradicted) || slices.ContainsFunc(answers, wasContradicted) {
+	if Judge(answers); slices.ContainsFunc(task.Answers, wasContradicted) || slices.ContainsFunc(answers, wasContradicted) {
+		if !sameVerdicts(answers, task.Answers) {
 			change.Losses = Losses(answers)
 		}
 	}
 	before, after := accepted(task.Answers), accepted(answers)
-	if after != nil && event.Pick != model.Unpicked && after.Check != model.Redundancy {
-		after.Check = event.Pick
+	if after != nil {
+		after.Check = after.Check.Or(event.Pick)
 	}
 
 	// The losses count at once, or this task could pass without the evidence that they call for.
@@ -77,7 +75,7 @@ func (s Situation) Apply(task Task, event Event) Change {
 	counted := slices.ContainsFunc(fresh, func(a model.Answer) bool { return a.Origin != model.FromImport })
 	switch {
 	case need.Reason == "" || need.Stuck:
-	case need.Reason == model.Dispute || need.Reason == model.Recount && counted:
+	case need.Reason == model.Dispute || need.Reason != model.First && counted:
 		change.OpenJob = new(s.Job(task.Number, answers, need))
 	default:
 		change.Revisit = true
@@ -85,8 +83,8 @@ func (s Situation) Apply(task Task, event Event) Change {
 	return change
 }
 
-func wasContradicted(a model.Answer) bool {
-	return a.Verdict == model.Disputed || a.Verdict == model.Outvoted
+func sameVerdicts(a, b []model.Answer) bool {
+	return slices.EqualFunc(a, b, func(a, b model.Answer) bool { return a.Verdict == b.Verdict })
 }
 
 func (s Situation) revise(a *model.Answer, event Event) {
@@ -100,37 +98,60 @@ func (s Situation) revise(a *model.Answer, event Event) {
 	}
 }
 
-// handOnPick keeps a task picked for redundancy when the picked answer has just been withdrawn or
+// handOnPick keeps a task picked when the picked answer has just been withdrawn or
 // found damaged. Its recount is then the first answer, and was never drawn itself.
 func handOnPick(before, after []model.Answer) {
 	heir := slices.IndexFunc(after, model.Answer.Stands)
 	for i, a := range before {
-		if heir >= 0 && a.Check == model.Redundancy && a.Stands() && !after[i].Stands() {
-			after[heir].Check = model.Redundancy
+		if heir >= 0 && a.Stands() && !after[i].Stands() {
+			after[heir].Check = after[heir].Check.Or(a.Check)
 		}
 	}
 }
 
 // admit adds an arrival to a task's answers, unless it is one of them again.
 func (s Situation) admit(answers []model.Answer, arrival model.Answer, draw func(model.Answer) bool) []model.Answer {
-	arrival.Seq, arrival.Verdict = 0, ""
-	if len(answers) > 0 {
-		arrival.Seq = answers[len(answers)-1].Seq + 1
+	intact, known := arrival.Intact(s.Run.Fingerprint), len(answers)
+	if intact {
+		answers = Unite(answers, arrival)
+	} else {
+		answers = append(answers, arrival)
 	}
-	switch {
-	case !arrival.Intact(s.Run.Fingerprint):
-		arrival.Verdict = model.Damaged
-	case slices.ContainsFunc(answers, func(known model.Answer) bool { return repeats(arrival, known) }):
+	if len(answers) == known {
 		return answers
-	case s.refuses(arrival):
-		arrival.Verdict = model.Withdrawn
+	}
+	a := &answers[known]
+	if a.Seq = 0; known > 0 {
+		a.Seq = answers[known-1].Seq + 1
+	}
+	if !intact {
+		a.Verdict = model.Damaged
+		return answers
+	}
+	if s.refuses(arrival) {
+		a.Verdict = model.Withdrawn
 	}
 	// One that arrives withdrawn is drawn too, since it may be restored.
-	first := !slices.ContainsFunc(answers, model.Answer.Stands)
-	if arrival.Verdict != model.Damaged && first && draw != nil && draw(arrival) {
-		arrival.Check = model.Redundancy
+	if first := !slices.ContainsFunc(answers[:known], model.Answer.Stands); first && draw != nil && draw(arrival) {
+		a.Check = a.Check.Or(model.Redundancy)
 	}
-	return append(answers, arrival)
+	return answers
+}
+
+// Unite adds an intact answer to a task's. If it is there already, only the doubt that comes with it is added:
+// its check, and its verdict if that is Disputed.
+func Unite(answers []model.Answer, arrival model.Answer) []model.Answer {
+	if arrival.Verdict != model.Disputed {
+		arrival.Verdict = ""
+	}
+	i := slices.IndexFunc(answers, func(known model.Answer) bool { return repeats(arrival, known) })
+	if i < 0 {
+		return append(answers, arrival)
+	}
+	if answers[i].Check = answers[i].Check.Or(arrival.Check); answers[i].Stands() && arrival.Verdict == model.Disputed {
+		answers[i].Verdict = model.Disputed
+	}
+	return answers
 }
 
 // repeats reports whether an arrival is a second delivery of a known answer. An import that
@@ -147,9 +168,9 @@ func repeats(arrival, known model.Answer) bool {
 	case arrival.Origin != model.FromImport:
 		return known.Origin == arrival.Origin && known.Round == arrival.Round && known.Host == arrival.Host
 	case arrival.Host == known.Host:
-		return arrival.Kernel == known.Kernel || arrival.Kernel == "" || known.Kernel == ""
+		return arrival.Kernel == known.Kernel || arrival.Kernel == ""
 	}
-	return known.Stands() && (arrival.Host == "" || known.Host == "")
+	return known.Stands() && arrival.Host == ""
 }
 
 // On gives the run after a change to one of its tasks.

@@ -56,7 +56,7 @@ func MayReassign(run model.Run) bool {
 	return run.Progress.Direct.Answers >= enoughToJudge || run.Unsent() == 0
 }
 
-// Reassigned gives a job as it is stored when it is taken from a host.
+// Reassigned gives a job as it is stored when it is taken from a host, or lent to one: should it go out again, others are preferred.
 func Reassigned(job model.Job, host string) model.Job {
 	job.Avoid = withName(slices.Clip(job.Avoid), host)
 	return job

@@ -16,34 +16,56 @@ const (
 	OverdueGrace = time.Hour
 
 	tasksInALoan = 10
-
-	// A host counts a task this often only if the others that are awaited have let it pass.
-	spotCheckPatience = 3
-	disputePatience   = mostCounts + 1
 )
 
 // Allowance is how many jobs a token may hold at once.
-func Allowance(t model.Token) int64 { return min(FirstAllowance+2*t.Tasks, MostAllowance) }
+func Allowance(t model.Token) int64 {
+	if t.Own {
+		return MostAllowance
+	}
+	return min(FirstAllowance+2*t.Tasks, MostAllowance)
+}
 
 // LoanPeriod is how long a token has for a job, given the CPU time that is usual for one.
 func LoanPeriod(taskSeconds float64, least time.Duration) time.Duration {
 	return max(duration(tasksInALoan*taskSeconds), least)
 }
 
-// Lent gives a job as it is stored when a token gets it. Should it come back unanswered, in
-// whatever way, others are then preferred.
-func Lent(job model.Job, t model.Token) model.Job { return Reassigned(job, t.Name) }
-
 // CreditedCPU is the CPU time that is stored for a token's answer: never more than it had the job for.
 func CreditedCPU(claimedSeconds float64, had time.Duration) time.Duration {
 	return time.Duration(max(min(claimedSeconds, had.Seconds()), 0) * float64(time.Second))
 }
 
-// awaited is the live hosts that a task may wait for. Tokens are left out once some host has counted it
-// so many times, since they could go on letting it pass for ever.
-func (s Situation) awaited(answers []model.Answer, patience int) []string {
-	if !slices.ContainsFunc(answers, func(a model.Answer) bool { return heard(answers, a.Host) >= patience }) {
-		return s.Live
+// keptFrom reports whether a token is kept to the pass that a task is not in.
+func (s Situation) keptFrom(task int64, token string) bool {
+	return s.Run.Spec.DoubleCheck && slices.Contains(s.Run.Passes[1-s.Pass(task)], token)
+}
+
+// NeedsPass reports whether a host is a token that has yet to be given a pass of a double check.
+func NeedsPass(run model.Run, p model.Process) bool {
+	return run.Spec.DoubleCheck && p.Borrowed() && !slices.Contains(run.Passes[0], p.Host) && !slices.Contains(run.Passes[1], p.Host)
+}
+
+// KeepToAPass gives a token the pass that it has counted more of or, if it is new, the one with fewer threads at work.
+func (s Situation) KeepToAPass(token model.Process, processes []model.Process) model.Run {
+	run := s.Run
+	if !NeedsPass(run, token) {
+		return run
 	}
-	return slices.DeleteFunc(slices.Clone(s.Live), func(host string) bool { return s.Tokens[host] })
+	var threads [2]int
+	for pass, tokens := range run.Passes {
+		for _, p := range processes {
+			if run.CountedBy(p) && !p.Lapsed && slices.Contains(tokens, p.Host) {
+				threads[pass] += p.Threads
+			}
+		}
+	}
+	pass := 0
+	if i := slices.IndexFunc(s.Shares, func(share model.Share) bool { return share.Host == token.Host && share.Lone != [2]int64{} }); i >= 0 {
+		pass = believedPass(s.Shares[i])
+	} else if threads[1] < threads[0] {
+		pass = 1
+	}
+	run.Passes[pass] = append(slices.Clip(run.Passes[pass]), token.Host)
+	return run
 }

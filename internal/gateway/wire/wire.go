@@ -33,11 +33,14 @@ type Caller struct {
 	Worker string `json:"worker"`
 }
 
-// Labels is what a worker says of itself. None of it is believed.
+// Labels is what a worker says of itself. It is believed only under a token of one's own.
 type Labels struct {
 	Machine string `json:"machine"`
 	Kernel  string `json:"kernel"`
 	Build   string `json:"build"`
+	Card    string `json:"card,omitempty"`
+	// Boot is the same for the containers of one machine, unless a person chose its name.
+	Boot string `json:"boot,omitempty"`
 }
 
 // Beat joins the cluster, and then says that the worker is alive.
@@ -54,7 +57,7 @@ type Beat struct {
 	Draining         bool     `json:"draining,omitempty"`
 }
 
-// BeatReply names the token, and the tickets whose runs have ended.
+// BeatReply names the worker's host, and the tickets whose runs have ended.
 type BeatReply struct {
 	Name string   `json:"name"`
 	Drop []string `json:"drop"`
@@ -76,6 +79,8 @@ type Job struct {
 	Plan        search.Spec `json:"plan"`
 	Fingerprint string      `json:"fingerprint"`
 	Task        int64       `json:"task"`
+	// KernelsUsed lists those with which this machine has counted the task. Only one's own machines are told.
+	KernelsUsed []search.Kernel `json:"kernels_used,omitempty"`
 }
 
 // Answers delivers subtotals.

@@ -15,9 +15,10 @@ import (
 
 func TestAnAnswerKeepsEveryDigitAndCharacter(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, st *store.DB) {
-		run := newRun(t, st, model.Local)
+		run := must.Get(st.CreateRun(t.Context(), newPlan(32, 100), model.Settings{Mode: model.Local}))
 		want := answer(3, 0)
-		want.Subtotal, _ = new(big.Int).SetString("340282366920938463463374607431768211457", 10)
+		want.Subtotal, _ = new(big.Int).SetString("140282366920938463463374607431768211", 10)
+		want.Card = "NVIDIA H100"
 		want.Origin = model.OriginOfRound(-5)
 		want.Host, want.Build, want.CPU, want.Round = `o'"\ <b>♛ {now}`, "007", 1<<62+1, -5
 		must.Do(st.Record(t.Context(), run, want))

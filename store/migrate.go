@@ -57,7 +57,17 @@ func (s *DB) migrate(ctx context.Context, schema schema) error {
 	case version == 0 && !schema.create:
 		return fmt.Errorf("%w: %s has no tables", ErrNoDatabase, s.name)
 	case version > 0 && !schema.upgrade:
-		return fmt.Errorf("%s %w (schema %d; this release needs %d); run nqueens migrate", s.name, errOlderSchema, version, newest)
+		older := fmt.Errorf("%s %w (schema %d; this release needs %d); run nqueens migrate", s.name, errOlderSchema, version, newest)
+		if !schema.create {
+			return older
+		}
+		// Another process may be creating the tables at this moment.
+		return retryRace(ctx, func() error {
+			if version, err := s.SchemaVersion(ctx); err != nil || version == newest {
+				return err
+			}
+			return older
+		})
 	}
 	ctx, cancel := context.WithTimeout(ctx, migrationLimit)
 	defer cancel()

@@ -190,7 +190,7 @@ func TestALongCountSaysSoAndCanBePausedFromOutside(t *testing.T) {
 // countWith makes run 1 a finished count of n=10 by a worker of the test's own.
 func (c cli) countWith(config worker.Config) {
 	db := teststore.Open(c, c.db)
-	plan, err := (&problemFlags{method: "prefix", tasks: 30}).planFor(search.Problem{N: 10})
+	plan, err := search.NewPlan(search.Spec{Problem: search.Problem{N: 10}, Method: search.Prefix, TasksWanted: 30})
 	if err != nil {
 		c.Fatal(err)
 	}
@@ -218,10 +218,12 @@ func TestVerifyCatchesAndMendsAWrongSubtotal(t *testing.T) {
 		}))
 		c.fails("resume 1 --local --queue", exitUsage, "local")
 		c.fails("wait 1", exitFailure, "disagrees with the published value 724")
-		stdout, stderr, code := c.run("verify 1 --all")
-		if code != exitFailure || !strings.Contains(stdout, "task 4, settled") || !strings.Contains(stderr, "the count is 724") {
+		c.says("verify 1 --all --host second", exitFailure, "task 4, open", "a third host must decide")
+		stdout, stderr, code := c.run("verify 1 --sample 1 --host third")
+		if code != exitFailure || !strings.Contains(stdout, "task 4, settled") {
 			t.Fatalf("exit %d, printed %q and %q", code, stdout, stderr)
 		}
+		c.prints("resume 1", "724")
 		if status := c.ok("status 1"); !strings.Contains(status, "task 4") || !strings.Contains(status, "flaky") || strings.Contains(status, "\x1b") {
 			t.Errorf("status: %q", status)
 		}

@@ -132,7 +132,8 @@ func TestAFailedDoubleCheckRecountsOnlyUntilThePassesAgree(t *testing.T) {
 	c.says("import "+saved(t, strings.Join(sound, "")), exitFailure, "do not add up")
 	c.wantNoTotal("1")
 	c.says("status 1", 0, "counted again until they do", "of CPU time")
-	c.prints("resume 1 --host B", "500")
+	c.says("resume 1 --host B", exitFailure, "a third host must decide")
+	c.prints("resume 1 --host C", "500")
 	if status := c.status("1"); status.TasksConfirmed > status.Tasks/4 {
 		t.Errorf("%d of %d tasks were counted again", status.TasksConfirmed, status.Tasks)
 	}

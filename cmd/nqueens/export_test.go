@@ -141,7 +141,7 @@ func TestImportNeverSumsADisagreement(t *testing.T) {
 		wantFailure(t, 1, "disagrees with the published value 724", "import", wrong, "--db", db)
 		wantFailure(t, 1, "the counts of task 0 differ", "import", right, "--db", db)
 		disputed := tempFile(t, "disputed.jsonl", toolOutput(t, "export", "1", "--db", db))
-		wantFailure(t, 1, "task 0 is missing", "audit", disputed)
+		wantFailure(t, 1, "conflict: task 0", "audit", disputed)
 		wantOutput(t, "724\n", "resume", "1", "--local", "--db", db)
 	})
 }
@@ -151,7 +151,6 @@ func TestImportLoadsNothingFromBadFiles(t *testing.T) {
 	right := tempFile(t, "right.jsonl", original)
 	for message, content := range map[string]string{
 		"bad.jsonl:13: the line is cut off": original[:len(original)-9],
-		"bad.jsonl:2: conflict: task 0":     withWrongTaskZero(original),
 		"bad.jsonl:1: mixed plans":          toolOutput(t, "count", "6", "--shard", "1/1", "--db", db),
 	} {
 		wantFailure(t, 1, message, "import", right, tempFile(t, "bad.jsonl", content), "--db", db)

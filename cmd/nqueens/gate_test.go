@@ -44,7 +44,7 @@ func TestADissentThatIsNotJudgedYetTakesBackTheTotalEverywhere(t *testing.T) {
 		t.Errorf("%+v", runs)
 	}
 	c.wantNoTotal("1")
-	c.prints("resume 1", "70952")
+	c.prints("resume 1 --host third", "70952")
 	if disputes := c.status("1").Disputes; len(disputes) != 1 {
 		t.Errorf("%+v", disputes)
 	}
@@ -54,7 +54,7 @@ func TestAShardWithADissentCountsThatTaskAgain(t *testing.T) {
 	c := newLaptop(t)
 	c.ok("count " + cornerQueen + " --shard 1/1")
 	leaveDissent(t, must.Get(filepath.Glob(c.db + ".shards/*.db"))[0])
-	file := saved(t, c.ok("count "+cornerQueen+" --shard 1/1"))
+	file := saved(t, c.ok("count "+cornerQueen+" --shard 1/1 --host third"))
 	if audit := decodeOutput[auditReport](c, "audit --json "+file); audit.Count != "500" || audit.DisputesSettled != 1 {
 		t.Errorf("%+v", audit)
 	}
@@ -71,7 +71,7 @@ func TestTwoTotalsOfOneProblemAreAnError(t *testing.T) {
 			c.wantNoTotal(run)
 			c.says("wait "+run, exitFailure, "conflict")
 		}
-		c.says("verify 1 --all --host B", exitFailure, "the count is 500")
+		c.says("verify 1 --all --host faulty", exitFailure, "the count is 500")
 		c.prints("wait 2", "500")
 	}
 }
@@ -125,7 +125,7 @@ func TestATotalInQuestionIsCountedAgainAfterAMove(t *testing.T) {
 	c.says("count "+cornerQueen, exitFailure, "conflict")
 	other.says("import "+saved(t, c.ok("export 1")), 0, "no total yet")
 	other.wantNoTotal("1")
-	other.prints("resume 1", "500")
+	other.prints("resume 1 --host faulty", "500")
 }
 
 func TestAnOpenDisputeMovesWithItsRun(t *testing.T) {
@@ -133,5 +133,6 @@ func TestAnOpenDisputeMovesWithItsRun(t *testing.T) {
 	c.says("import "+machine{host: "faulty", wrongBy: func(int64) int64 { return 8 }}.export(t, plan), 0)
 	c.says("import "+machine{host: "A", shard: model.Shard{Index: 1, Count: 8}}.export(t, plan), exitFailure, "conflict")
 	other.says("import "+saved(t, c.ok("export 1")), exitFailure, "task 0 differ")
-	other.prints("resume 1 --host C", "500")
+	other.says("resume 1 --host C", exitFailure, "a third host must decide")
+	other.prints("resume 1 --host A", "500")
 }

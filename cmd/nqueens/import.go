@@ -58,7 +58,7 @@ A new run on Postgres is queued for the cluster. A FILE of - is standard input.`
 			if err != nil {
 				return err
 			}
-			if err = printImported(cmd, db, run.RunKey, asJSON); err == nil && len(ledger.Findings.Listed) > 0 {
+			if err = printImported(cmd, db, run, asJSON); err == nil && len(ledger.Findings.Listed) > 0 {
 				return errors.New("the damaged lines were left out, and their tasks are counted again when the run goes on")
 			}
 			return err
@@ -135,8 +135,8 @@ func noteSecondRun(cmd *cobra.Command, db *store.DB, run model.Run) error {
 }
 
 // printImported prints the run's ID and what to do next. It fails if the run now holds a wrong subtotal.
-func printImported(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bool) error {
-	status, err := report.RunStatus(cmd.Context(), db, run)
+func printImported(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool) error {
+	status, err := report.RunStatus(cmd.Context(), db, run.RunKey)
 	if err != nil {
 		return err
 	}
@@ -157,8 +157,8 @@ func printImported(cmd *cobra.Command, db *store.DB, run model.RunKey, asJSON bo
 		return err
 	case len(status.Disputes) > 0 && !status.Disputes[0].Settled:
 		return fmt.Errorf("conflict: the counts of task %d differ, and all are kept; settle every dispute with %s", status.Disputes[0].Task, next)
-	case status.Rechecking:
-		return fmt.Errorf("%s; go on with %s", report.Printable(status.InQuestion), next)
+	case status.Rechecking && len(run.Rivals) == 0:
+		return fmt.Errorf("the subtotals do not add up; count them again with %s", next)
 	case status.InQuestion != "" && status.State == model.Done:
 		return inQuestion(status.Run)
 	case status.Differs():

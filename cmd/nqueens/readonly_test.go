@@ -46,8 +46,9 @@ func TestReadingCommandsNeverWrite(t *testing.T) {
 	must.Do(os.WriteFile(program, must.Get(os.ReadFile(must.Get(os.Executable()))), 0o755))
 	for name, change := range map[string]string{
 		"current": "SELECT 1",
-		"older, with a write-ahead log": `DELETE FROM goose_db_version WHERE version_id = 4; ALTER TABLE inbox DROP wall_ns;
-			ALTER TABLE processes DROP draining; ALTER TABLE processes DROP finding; PRAGMA journal_mode = WAL`,
+		"older, with a write-ahead log": `DELETE FROM goose_db_version WHERE version_id = 5; DROP TABLE lapses; DROP TABLE boots;
+			ALTER TABLE tokens DROP own; ALTER TABLE inbox DROP card; ALTER TABLE answers DROP card; ALTER TABLE runs DROP passes;
+			ALTER TABLE runs DROP caveats; ALTER TABLE shares DROP lone_first; ALTER TABLE shares DROP lone_second; PRAGMA journal_mode = WAL`,
 	} {
 		dir := testserver.ClusterDir(t)
 		c := cli{T: t, db: filepath.Join(dir, "q.db")}

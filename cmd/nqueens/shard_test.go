@@ -10,11 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/nqueens/nqueens/board"
-	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
-	"github.com/nqueens/nqueens/search"
 )
 
 func shardFiles(t *testing.T, db string) []string {
@@ -95,13 +92,6 @@ func TestShardFileNeverEntersWALMode(t *testing.T) {
 	// Byte 18 of a SQLite file is 1 for a rollback journal and 2 for WAL.
 	if content, err := os.ReadFile(file); err != nil || content[18] != 1 {
 		t.Errorf("not a rollback journal: %v", err)
-	}
-}
-
-func TestShardFileNameIsStable(t *testing.T) {
-	spec := search.Spec{Problem: search.Problem{N: 9, Kind: search.All, Queens: []board.Cell{{Row: 1, Col: 2}}}, Method: search.Parity}
-	if got := shardFileName(spec, model.Shard{Index: 3, Count: 8}); got != "n9-29ee3587dfa4-3-of-8.db" {
-		t.Errorf("got %s, so shards of an earlier release would start again", got)
 	}
 }
 

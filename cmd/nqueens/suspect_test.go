@@ -53,13 +53,9 @@ func TestLosingADisputeInOneRunTakesBackTheTotalOfAnother(t *testing.T) {
 }
 
 func TestASampleThatIsWrongHasAllOfItsHostsSubtotalsCountedAgain(t *testing.T) {
-	for name, verifier := range map[string]string{"another host": "B", "a lone machine": "faulty"} {
-		t.Run(name, func(t *testing.T) {
-			c := newLaptop(t)
-			c.says("import "+machine{host: "faulty", wrongBy: func(int64) int64 { return 8 }}.export(t, cornerPlan(8, false)), 0)
-			c.says("verify 1 --sample 1 --host "+verifier, exitFailure, "1 of 1 recount disagreed", "the count is 500")
-		})
-	}
+	c := newLaptop(t)
+	c.says("import "+machine{host: "faulty", wrongBy: func(int64) int64 { return 8 }}.export(t, cornerPlan(8, false)), 0)
+	c.says("verify 1 --sample 1 --host faulty", exitFailure, "1 of 1 recount disagreed", "the count is 500")
 }
 
 func TestRedundancyReachesEveryImportedHost(t *testing.T) {
@@ -69,20 +65,24 @@ func TestRedundancyReachesEveryImportedHost(t *testing.T) {
 	c := newServers(t)
 	c.prints("submit 12 --queens a1 --tasks 100 --redundancy 0.02", "1")
 	c.prints("import "+files, "1")
-	c.prints("resume 1 --local", "500")
+	c.prints("resume 1 --local --host faulty", "500")
 
 	c = newLaptop(t)
 	c.prints("import --redundancy 0.001 "+files, "1")
-	c.prints("resume 1", "500")
+	c.says("resume 1 --host sound", exitFailure, "a third host must decide")
+	c.says("workers distrust faulty", 0)
+	c.prints("resume 1 --host sound", "500")
 }
 
 func TestAnOutvotedAnswerIsCountedAgainWhenItsRivalIsDistrusted(t *testing.T) {
 	c := newLaptop(t)
 	c.says("import "+badExport(t), 0)
-	c.says("verify 1 --all --host B", exitFailure, "the count is 500")
+	c.says("import "+goodExport(t, "B"), exitFailure, "conflict")
+	c.says("import "+goodExport(t, "C"), 0, "The count is 500")
 	c.says("workers distrust B", 0, "of CPU time")
+	c.says("workers distrust C", 0)
 	c.wantNoTotal("1")
-	c.prints("resume 1 --host C", "500")
+	c.prints("resume 1 --host faulty", "500")
 }
 
 func TestADistrustMadeByMistakeIsUndoneWithoutCounting(t *testing.T) {
@@ -138,7 +138,8 @@ func TestARunEndsOrSaysWhatItNeedsAfterADistrust(t *testing.T) {
 	c.says("workers distrust A", 0)
 	c.awaitStatus("1", "it asks for a worker", func(s report.Status) bool { return s.Stalled != "" && s.Count == "" && s.TasksDone < s.Tasks })
 	c.serve("worker --host C --threads 1")
-	c.prints("wait 1", "500")
+	c.serve("worker --host D --threads 1")
+	c.awaitStatus("1", "it has its total", func(s report.Status) bool { return s.Count == "500" })
 	if !slices.ContainsFunc(c.status("1").Disputes, func(d report.Dispute) bool { return d.Task == 0 && d.Settled }) {
 		t.Error("the dispute is not listed")
 	}
@@ -151,16 +152,13 @@ func TestWhatAFileSaysOfItsOwnHostDoesNotMeetRedundancy(t *testing.T) {
 	c.wantNoTotal("1")
 }
 
-func TestADisputeThatKernelsDecidedIsFlaggedUntilAThirdHostIsHeard(t *testing.T) {
+func TestTwoKernelsDoNotOutvoteAHostThatHasLeft(t *testing.T) {
 	c := newLaptop(t)
-	c.says("import "+badExport(t), 0)
-	c.says("verify 1 --all --host B", exitFailure, "settled by two kernels of one host")
-	c.says("wait 1", 0, "on a third machine")
-	c.says("audit "+saved(t, c.ok("export 1")), 0, "no third host has been heard")
-	c.says("verify 1 --sample 1 --host C", 0)
-	if disputes := c.status("1").Disputes; len(disputes) != 1 || disputes[0].ByKernels {
-		t.Errorf("%+v", disputes)
-	}
+	c.says("import "+goodExport(t, "right"), 0)
+	c.says("import "+machine{host: "faulty", wrongBy: oneTooHighInTaskZero, checksItself: true}.export(t, cornerPlan(8, false)), exitFailure, "conflict")
+	c.wantNoTotal("1")
+	c.says("runs", 0, "a dispute is open", "third host")
+	c.prints("resume 1 --host C", "500")
 }
 
 func TestImportSaysWhenAHostIsDistrusted(t *testing.T) {

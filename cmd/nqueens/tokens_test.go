@@ -12,7 +12,7 @@ func TestTokensAreMadeListedAndRevoked(t *testing.T) {
 	c := newServers(t)
 	warns := func(flags string) bool {
 		_, stderr, _ := c.run("submit 8" + flags)
-		return strings.Contains(stderr, "--double-check or --redundancy")
+		return strings.Contains(stderr, "counted again by another host")
 	}
 	c.prints("tokens list --json", "[]")
 	if warns("") {
@@ -22,12 +22,14 @@ func TestTokensAreMadeListedAndRevoked(t *testing.T) {
 	if secret, err := token.Parse(stdout); err != nil || stdout != secret.Reveal()+"\n" || stderr != "" {
 		t.Fatalf("printed %q and %q", stdout, stderr)
 	}
-	if !warns("") || warns(" --double-check") || warns(" --redundancy 0.1") {
+	if !warns("") || warns(" --double-check") {
 		t.Error("submit does not warn of just the unchecked run")
 	}
 	c.ok("count 6 --host desk")
 	c.fails("tokens create Ada", exitFailure, `"ada" already`)
 	c.fails("tokens create desk", exitFailure, "name of a host")
+	c.fails("tokens create a/b", exitFailure, "cannot have a /")
+	c.fails("tokens own grace", exitFailure, "no token named")
 	c.fails("tokens revoke grace", exitFailure, "no token named")
 	c.ok("tokens revoke ADA")
 	tokens, listed := decodeOutput[[]report.Token](c, "tokens list --json"), c.ok("tokens list")

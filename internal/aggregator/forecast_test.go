@@ -49,7 +49,7 @@ func playMixed(crews []crew, tasks int, random *rand.Rand) (answers []model.Answ
 
 func TestTheTimeLeftIsWithin15PercentOnCardsAndProcessors(t *testing.T) {
 	const tasks, never, change, longestTask = 40000, math.MaxFloat64, 1000, 150
-	card, token := model.Answer{Kernel: search.CUDA}, model.Answer{Kernel: model.GatewayKernel, Build: model.BorrowedBuild("v1", "cuda", "rig")}
+	card, token := model.Answer{Kernel: search.CUDA, Card: "H100"}, model.Answer{Kernel: model.GatewayKernel, Card: model.UnknownCard}
 	cores := func(threads int, from, until float64) crew {
 		return crew{model.Answer{Kernel: search.AVX2}, threads, 60, 60, from, until}
 	}

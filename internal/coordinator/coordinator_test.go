@@ -117,15 +117,23 @@ func TestAnAnswerDeliveredTwiceCountsOnce(t *testing.T) {
 
 func TestTotalsGoBeyond64Bits(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, db *store.DB) {
-		b := newBench(t, db, false, model.Settings{})
+		plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 32}, Method: search.Prefix, TasksWanted: 40}))
+		b := &bench{t, db, must.Get(db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Queued})), plan}
+		// Task 0 makes up the remainder that the half-turn and quarter-turn solutions call for.
+		each, want := new(big.Int).Lsh(big.NewInt(1), 70), new(big.Int).Lsh(big.NewInt(plan.Tasks()), 70)
+		extra := new(big.Int)
+		for search.CheckTotal(plan.Spec().Problem, extra).Outcome == search.CheckFailed {
+			extra.Add(extra, big.NewInt(1))
+		}
 		b.drain(func(job model.Job) model.Answer {
-			answer := b.answer(job.Task, job.Round, "a", 0)
-			answer.Checksum = ""
-			answer.Subtotal.Mul(answer.Subtotal, new(big.Int).SetUint64(1<<64-1))
+			answer := model.Answer{Task: job.Task, Round: job.Round, Origin: model.FromJob, Host: "a", Subtotal: each}
+			if job.Task == 0 {
+				answer.Subtotal = new(big.Int).Add(each, extra)
+			}
 			return answer
 		})
-		if got := must.Get(db.Run(t.Context(), b.run.RunKey)).Total.String(); got != "6493253913945762168480" {
-			t.Errorf("352 * (2^64 - 1) = %s", got)
+		if got := must.Get(db.Run(t.Context(), b.run.RunKey)).Total; got == nil || got.Cmp(want.Add(want, extra)) != 0 {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	})
 }
@@ -169,7 +177,9 @@ func TestADoubleCheckFindsAndMendsAWrongSubtotal(t *testing.T) {
 	teststore.Each(t, func(t *testing.T, db *store.DB) {
 		b := newBench(t, db, true, model.Settings{})
 		b.settle(b.answer(3, 0, "liar", 8))
-		b.drain(b.honestly("a"))
+		b.drain(func(job model.Job) model.Answer {
+			return b.answer(job.Task, job.Round, fmt.Sprint("host", len(job.Tried)), 0)
+		})
 		b.wantRightTotal()
 		if kept := must.Get(db.Contested(t.Context(), b.run.ID, 10)); len(kept) != 3 || kept[0].Task != 3 || kept[0].Verdict != model.Outvoted {
 			t.Errorf("kept %+v", kept)

@@ -164,7 +164,10 @@ func (b *book) review(ctx context.Context, ending bool) (mended bool, err error)
 		_, err := b.enter(ctx, review.Mend, rules.Event{})
 		return true, err
 	}
-	verdict := review.Verdict()
+	verdict, err := review.Verdict(ctx)
+	if err != nil {
+		return false, err
+	}
 	if err := b.SetShares(ctx, review.Shares); err != nil {
 		return false, err
 	}

@@ -33,11 +33,16 @@ func (l *Ledger) Audit(ctx context.Context) (audit Audit, err error) {
 	for task, entries := range l.byTask() {
 		review.Add(l.judged(task, entries))
 	}
-	verdict := review.Verdict()
+	verdict, err := review.Verdict(ctx)
+	if err != nil {
+		return audit, err
+	}
 	switch verdict.Doubt {
 	case rules.NoDoubt:
 	case rules.Misfit:
 		l.Findings.add(Finding{Fault: BadTotal, Message: verdict.Misfit.Error() + "; --recount all finds the wrong subtotals"})
+	case rules.BadPlan:
+		l.Findings.add(Finding{Fault: BadTotal, Message: verdict.Misfit.Error()})
 	case rules.Conflict:
 		l.Findings.add(Finding{Fault: InQuestion, place: l.rivalPlaces[verdict.Rival],
 			Message: fmt.Sprintf("the total is in question: another run of the same problem had another (%s); --recount all settles that", verdict.Rival)})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
@@ -22,7 +23,7 @@ func (l *Ledger) checkTotal(ctx context.Context, total *big.Int) ([]Check, error
 	if err != nil {
 		return nil, err
 	}
-	checks := []Check{{"others", compareWithOthers(problem, total)}, {"symmetry", search.CheckTotal(problem, total)}, {"estimate", magnitude}}
+	checks := []Check{{"others", compareWithOthers(problem, total)}, {"symmetry", search.CheckTotal(problem, total)}, {"weights", l.weights()}, {"estimate", magnitude}}
 	for _, check := range checks {
 		if check.Outcome == search.CheckFailed {
 			l.Findings.add(Finding{Fault: BadTotal, Message: check.Reason + "; --recount all finds the wrong subtotals"})
@@ -41,4 +42,12 @@ func compareWithOthers(problem search.Problem, total *big.Int) search.TotalCheck
 	default:
 		return search.TotalCheck{Outcome: search.CheckPassed, Reason: "the total " + c.Finding()}
 	}
+}
+
+// weights describes a check that the verdict has made.
+func (l *Ledger) weights() search.TotalCheck {
+	if !slices.ContainsFunc(l.Plan.Parts(), func(part search.Part) bool { return part.Kind == search.All }) || l.Plan.Spec().Method != search.Parity {
+		return search.TotalCheck{Outcome: search.CheckNotApplicable, Reason: "the plan has no weighted states to add up"}
+	}
+	return search.TotalCheck{Outcome: search.CheckPassed, Reason: "the plan's weights add up to the number of states"}
 }

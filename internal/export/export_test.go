@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -51,7 +52,7 @@ func solved(t testing.TB, spec search.Spec, shard model.Shard) string {
 	return write(t, plan, shard, func(task int64) *big.Int { return must(solver.Solve(t.Context(), plan, task)) })
 }
 
-func (l *Ledger) total() *big.Int { return l.Total(l.Summarize()) }
+func (l *Ledger) total() *big.Int { return must(l.Audit(context.Background())).Total }
 
 // read names its files a, b, c and so on.
 func read(t testing.TB, contents ...string) *Ledger {
@@ -135,7 +136,15 @@ func TestFaultsAreNamed(t *testing.T) {
 		{[]string{lines[0] + lines[2] + lines[6]}, Gap, "missing: 0,2-4,6-"},
 		{[]string{solved(t, eightQueens, model.Shard{Index: 2, Count: 5})}, Gap, "of 5 shards, these are incomplete: 1,3-5"},
 		{[]string{whole, lines[0] + "\n" + `{"task":1,"count":"999"}`}, Conflict, "b:3: conflict: task 1 has count 999, but a:3 has "},
-		{[]string{whole + `{"task":1,"count":"18446744073709551616"}`}, Conflict, `from host "node\x1b7"`},
+		{[]string{whole + `{"task":1,"count":"40320"}`}, Conflict, `from host "node\x1b7"`},
+		{third(`{"task":1,"count":"18446744073709551615"}`), Malformed, "impossible subtotal"},
+		{third(`{"task":1,"count":"1","confirmed_by":[{}` + strings.Repeat(",{}", 60000) + `]}`), Malformed, "the limit is 100"},
+		{edit(`"divisor":1`, `"divisor":1,"other_totals":["9 2"]`), Malformed, "which is no total"},
+		{edit(`"divisor":1`, `"divisor":1,"other_totals":["93"]`), InQuestion, "a:1: the total is in question"},
+		{edit(`"divisor":1`, `"divisor":1,"in_question":"why"`), InQuestion, "a:1: the total is in question"},
+		{edit(`"divisor":1`, `"divisor":1,"suspects":[{}]`), Malformed, `needs a "host"`},
+		{edit(`"divisor":1`, `"divisor":1,"suspects":[{"host":"node\u001b7"}]`), Unconfirmed, "has lost a dispute"},
+		{third(`{"task":1,"count":"1","host":"ada","kernel":"gateway"}`), Unconfirmed, `token "ada" needs another host`},
 		{[]string{whole, solved(t, nine, model.Shard{})}, MixedPlans, "b:1: mixed plans: this is n=9"},
 		{[]string{whole + solved(t, doubled, model.Shard{})}, MixedPlans, "but a:1 is n=8"},
 		{[]string{whole[:len(whole)-5]}, CutOff, fmt.Sprintf("a:%d: the line is cut off", len(lines))},
@@ -193,7 +202,7 @@ func TestNoTruncationPassesForAWholeExport(t *testing.T) {
 }
 
 func TestTotalsBeyond64Bits(t *testing.T) {
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 32}, Method: search.Prefix, TasksWanted: 2 * pageTasks}))
+	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 32, Blocked: []board.Cell{{}}}, Method: search.Prefix, TasksWanted: 2 * pageTasks}))
 	want := new(big.Int)
 	text := write(t, plan, model.Shard{}, func(task int64) *big.Int {
 		count := new(big.Int).Lsh(big.NewInt(task), uint(task%90))
@@ -258,7 +267,7 @@ func TestParseShard(t *testing.T) {
 
 // BenchmarkAuditMillionLines reports the memory that the ledger keeps, beside the time.
 func BenchmarkAuditMillionLines(b *testing.B) {
-	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 30}, Method: search.Prefix, TasksWanted: 1e6}))
+	plan := must(search.NewPlan(search.Spec{Problem: search.Problem{N: 30, Blocked: []board.Cell{{}}}, Method: search.Prefix, TasksWanted: 1e6}))
 	text := []byte(write(b, plan, model.Shard{}, func(task int64) *big.Int { return big.NewInt(1e15 + task) }))
 	open := func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
 	heap := func() float64 {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http/httptest"
@@ -99,16 +100,24 @@ func (b *bench) wantTotal(run model.Run) coordinator.Standing {
 	return end
 }
 
+// awaitTotal is wantTotal for a run that may first fail for want of a host.
+func (b *bench) awaitTotal(run model.Run) coordinator.Standing {
+	b.Helper()
+	testserver.Eventually(b.T, "the run is done", func() bool { return b.look(run).State == model.Done })
+	return b.wantTotal(run)
+}
+
 // visitor speaks the protocol by hand, as well or as badly as a test likes.
 type visitor struct {
 	*bench
 	secret token.Secret
 	client *remote.Client
 	caller wire.Caller
+	labels wire.Labels
 }
 
 func (b *bench) visitor(name string) visitor {
-	v := visitor{bench: b, secret: must.Get(coordinator.CreateToken(b.Context(), b.db, name)), caller: wire.Caller{Worker: "one"}}
+	v := visitor{bench: b, secret: must.Get(coordinator.CreateToken(b.Context(), b.db, name, false)), caller: wire.Caller{Worker: "one"}}
 	v = v.through(b.url)
 	must.Get(v.beat())
 	return v
@@ -122,7 +131,7 @@ func (v visitor) through(url string) visitor {
 
 func (v visitor) beat(holding ...string) (wire.BeatReply, error) {
 	return remote.Call[wire.BeatReply](v.Context(), v.client, wire.BeatPath, wire.Beat{
-		Caller: v.caller, Threads: 64, PlanVersion: search.PlanVersion, HeartbeatSeconds: wire.LongestHeartbeat.Seconds(), Holding: holding,
+		Caller: v.caller, Labels: v.labels, Threads: 64, PlanVersion: search.PlanVersion, HeartbeatSeconds: wire.LongestHeartbeat.Seconds(), Holding: holding,
 	})
 }
 
@@ -162,6 +171,9 @@ func solve(job wire.Job, offBy int64) wire.Answer {
 }
 
 func (v visitor) answer(answers ...wire.Answer) ([]wire.Result, error) {
+	for i := range answers {
+		answers[i].Labels = cmp.Or(answers[i].Labels, v.labels)
+	}
 	reply, err := remote.Call[wire.AnswersReply](v.Context(), v.client, wire.AnswersPath, wire.Answers{Answers: answers})
 	return reply.Results, err
 }

@@ -95,7 +95,7 @@ func TestAnswersUnderOneTokenNeverConfirmEachOther(t *testing.T) {
 		_, err := v.answer(answer)
 		return err
 	})
-	if end := b.wantTotal(run); end.TasksConfirmed != 0 || answers.Load() != 2*run.Tasks() {
+	if end := b.awaitEnd(run); end.Total != nil || end.TasksConfirmed != 0 || answers.Load() != run.Tasks() {
 		t.Errorf("%d answers confirmed %d tasks", answers.Load(), end.TasksConfirmed)
 	}
 }
@@ -113,8 +113,7 @@ func TestTwoTokensThatDisagreeGiveNoTotalUntilAThirdComes(t *testing.T) {
 	}
 	third := b.visitor("grace")
 	third.serve(third.answering(0))
-	testserver.Eventually(t, "the run is done", func() bool { return b.look(run).State == model.Done })
-	b.wantTotal(run)
+	b.awaitTotal(run)
 }
 
 func TestATokenHasOneSayForEachJobAndNoneInScheduling(t *testing.T) {
@@ -129,7 +128,9 @@ func TestATokenHasOneSayForEachJobAndNoneInScheduling(t *testing.T) {
 		_, err := v.answer(answer)
 		return err
 	})
-	if end := b.wantTotal(run); end.TaskSeconds(plan) != run.TaskSeconds(plan) || end.Progress.CPUSeconds > 600 {
+	second := b.visitor("ada")
+	second.serve(second.answering(0))
+	if end := b.awaitTotal(run); end.TaskSeconds(plan) != run.TaskSeconds(plan) || end.Progress.CPUSeconds > 600 {
 		t.Errorf("a task is now expected to take %g s, and the run has taken %g s", end.TaskSeconds(plan), end.Progress.CPUSeconds)
 	}
 	must.Do(v.answering(8)(*first))

@@ -28,7 +28,7 @@ func (b *bench) post(path, secret, body string) (status int, reply string) {
 // Workers in other languages rest on these very names.
 func TestVersion1AsItIsWritten(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "ada")).Reveal()
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", false)).Reveal()
 	want := func(path, body, want string) {
 		t.Helper()
 		if status, reply := b.post(path, secret, body); status != http.StatusOK || reply != want+"\n" {
@@ -130,7 +130,7 @@ func TestATokenCanAnswerOnlyWhatItWasGiven(t *testing.T) {
 
 func TestAWorkerGetsOnlyThePlanVersionsThatItKnows(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "old")).Reveal()
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "old", false)).Reveal()
 	b.post("/v1/beat", secret, `{"worker":"w","threads":1,"plan_version":1,"heartbeat_seconds":15}`)
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 12, Kind: search.HalfTurn}}))
 	must.Get(b.db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Queued}))

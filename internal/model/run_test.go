@@ -24,7 +24,7 @@ func TestANewRunIsGuessedAtTheSpeedOfItsWorkers(t *testing.T) {
 
 func TestATokensTimeIsJudgedByTheCardThatItClaims(t *testing.T) {
 	for claimed, want := range map[string]search.Kernel{"cuda": search.CUDA, "avx2": GatewayKernel, "": GatewayKernel} {
-		if got := (Answer{Kernel: GatewayKernel, Build: BorrowedBuild("v1.2.0", claimed, "cuda")}).TimedKernel(); got != want {
+		if got := (Answer{Kernel: GatewayKernel, Card: CardOf(search.Kernel(claimed), "")}).TimedKernel(); got != want {
 			t.Errorf("a claim of %q is timed as %s", claimed, got)
 		}
 	}

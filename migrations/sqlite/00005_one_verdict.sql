@@ -1,30 +1,27 @@
 -- +goose Up
 
-ALTER TABLE tokens ADD COLUMN own boolean NOT NULL DEFAULT false; -- each of its machines is a host, and is believed
+-- The Postgres migration of the same number describes the columns.
 
-ALTER TABLE inbox ADD COLUMN card text NOT NULL DEFAULT '';       -- the model of the card that counted it, if one did
+ALTER TABLE tokens ADD COLUMN own integer NOT NULL DEFAULT 0;
+
+ALTER TABLE inbox ADD COLUMN card text NOT NULL DEFAULT '';
 ALTER TABLE answers ADD COLUMN card text NOT NULL DEFAULT '';
 
--- A borrowed machine's accepted answers that no other host confirms, by pass.
-ALTER TABLE shares ADD COLUMN lone_first bigint NOT NULL DEFAULT 0;
-ALTER TABLE shares ADD COLUMN lone_second bigint NOT NULL DEFAULT 0;
+ALTER TABLE shares ADD COLUMN lone_first integer NOT NULL DEFAULT 0;
+ALTER TABLE shares ADD COLUMN lone_second integer NOT NULL DEFAULT 0;
 
-ALTER TABLE runs ADD COLUMN passes text NOT NULL DEFAULT '[null,null]'; -- JSON: the tokens that are kept to each pass
-ALTER TABLE runs ADD COLUMN caveats text NOT NULL DEFAULT '{}';         -- JSON: see model.Caveats
+ALTER TABLE runs ADD COLUMN passes text NOT NULL DEFAULT '[null,null]';
+ALTER TABLE runs ADD COLUMN caveats text NOT NULL DEFAULT '{}';
 
--- The hosts that have let a loan run out, and have answered nothing since.
 CREATE TABLE lapses (
     host      text PRIMARY KEY,
-    lapsed_at bigint NOT NULL
-);
+    lapsed_at integer NOT NULL
+) STRICT;
 
--- The name under which a running kernel first worked here. Its containers all share that.
 CREATE TABLE boots (
     boot text PRIMARY KEY,
     host text NOT NULL
-);
-
--- The rest brings stored answers under the present rules.
+) STRICT;
 
 UPDATE inbox SET card = 'unknown' WHERE kernel = 'cuda' OR kernel = 'gateway' AND build LIKE '% (cuda on %';
 UPDATE answers SET card = 'unknown' WHERE kernel = 'cuda' OR kernel = 'gateway' AND build LIKE '% (cuda on %';

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
-	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/gateway"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
@@ -35,10 +34,9 @@ const (
 // bench is a run of n=9, and a Source of its jobs.
 type bench struct {
 	*testing.T
-	db       *store.DB
-	run      model.Run
-	recounts int64 // how many jobs the run has beyond one for each task
-	source   func(*worker.Worker) (worker.Source, error)
+	db     *store.DB
+	run    model.Run
+	source func(*worker.Worker) (worker.Source, error)
 }
 
 func newBench(t *testing.T, location string, mode model.Mode) *bench {
@@ -68,9 +66,8 @@ func gatewayBench(t *testing.T) *bench {
 	server := httptest.NewServer(g.Handler())
 	t.Cleanup(server.Close)
 	b.background(g.Run)
-	client := remote.NewClient(must.Get(remote.ParseURL(server.URL, false)), must.Get(coordinator.CreateToken(t.Context(), b.db, "ada")))
+	client := remote.NewClient(must.Get(remote.ParseURL(server.URL, false)), must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", true)))
 	b.source = func(w *worker.Worker) (worker.Source, error) { return remote.NewSource(client, w, t.TempDir()) }
-	b.recounts = rules.FirstChecked
 	return b
 }
 
@@ -139,7 +136,7 @@ func TestEachJobIsGivenOutOnce(t *testing.T) {
 	eachSource(t, func(b *bench) {
 		var solved atomic.Int64
 		b.work(func(context.Context, int64) error { solved.Add(1); return nil })
-		if b.wantTotal(); solved.Load() != b.run.Tasks()+b.recounts {
+		if b.wantTotal(); solved.Load() != b.run.Tasks() {
 			b.Errorf("%d counts of %d tasks", solved.Load(), b.run.Tasks())
 		}
 	})
@@ -179,7 +176,7 @@ func TestLeavingKeepsWhatWasReportedAndFreesTheRest(t *testing.T) {
 			}
 		}
 		b.work(func(context.Context, int64) error { rest.Add(1); return nil })
-		if b.wantTotal(); rest.Load() != b.run.Tasks()+b.recounts-finished {
+		if b.wantTotal(); rest.Load() != b.run.Tasks()-finished {
 			b.Errorf("the second worker counted %d of %d tasks", rest.Load(), b.run.Tasks())
 		}
 	})

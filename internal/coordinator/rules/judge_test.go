@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -11,14 +12,33 @@ import (
 	"github.com/nqueens/nqueens/search"
 )
 
-// history enters answers one by one. Each is a host's letter, a subtotal's digit and a kernel's letter.
+// history enters answers one by one. Each is a host's letter, a subtotal's digit and a kernel's letter. Tokens are capitals.
 func history(s Situation, text string) (task Task, losses []model.Loss) {
 	for i, word := range strings.Fields(text) {
 		answer := model.Answer{Origin: model.FromJob, Round: int64(i), Host: word[:1], Subtotal: big.NewInt(int64(word[1] - '0')), Kernel: search.Kernel(word[2:])}
+		if process(answer.Host).Borrowed() {
+			answer.Kernel = model.GatewayKernel
+		}
 		change := s.Apply(task, Event{Arrivals: []model.Answer{answer}})
-		task.Answers, losses = change.Answers, change.Losses
+		if task.Answers = change.Answers; change.Losses != nil {
+			losses = change.Losses
+		}
 	}
 	return task, losses
+}
+
+func process(host string) model.Process {
+	if host == strings.ToUpper(host) {
+		return model.Process{Host: host, Token: host}
+	}
+	return model.Process{Host: host}
+}
+
+func live(hosts string) (processes []model.Process) {
+	for host := range strings.FieldsSeq(hosts) {
+		processes = append(processes, process(host))
+	}
+	return processes
 }
 
 func verdicts(answers []model.Answer) string {
@@ -40,16 +60,20 @@ func TestJudge(t *testing.T) {
 		{"a lone machine decides with two kernels", "a1x a2y a2x", "a", "a", "outvoted accepted agrees"},
 		{"but not by repeating one", "a1x a2y a2y a2y", "a", "a", "disputed disputed disputed disputed"},
 		{"nor against a host that has gone", "a1x b2x b2x", "b", "a b", "disputed disputed disputed"},
-		{"two kernels do", "a1x b2x b2y", "b", "a b", "outvoted accepted agrees"},
-		{"until a third host says otherwise", "a1x b2x b2y c1x", "b", "a b c", "accepted outvoted outvoted agrees"},
-		{"kernels wait for a third host that is there", "a1x b2x b2y", "b c", "a b", "disputed disputed disputed"},
-		{"and for a party's second count", "a1x b2x b2y", "a b", "b", "disputed disputed disputed"},
-		{"a host that contradicts itself loses", "a1x b2x a3y b2y", "a b", "", "outvoted accepted outvoted agrees"},
+		{"and not with two kernels either", "a1x b2x b2y", "b", "a b", "disputed disputed disputed"},
+		{"a third host does", "a1x b2x b2y c1x", "b", "a b c", "accepted outvoted outvoted agrees"},
+		{"a party is asked for its second count", "a1x b2x b2y", "a b", "b", "disputed disputed disputed"},
+		{"a host that comes round settles it", "a1x b2x a2y", "a b", "a", "outvoted accepted agrees"},
+		{"a third token decides between two", "A1 B2 C2", "A B C", "", "outvoted accepted agrees"},
+		{"tokens never outvote one's own machine", "A1 B1 C1 a2x", "A a", "A B C", "disputed disputed disputed disputed"},
+		{"which outvotes them with a second kernel", "A1 B1 a2x a2y", "a", "A B a", "outvoted outvoted accepted agrees"},
+		{"or a token on its side", "A1 B1 a2x C2", "", "A B C a", "outvoted outvoted accepted agrees"},
+		{"two of one's own outweigh one and its tokens", "a1x A1 B1 b2x c2x", "", "A B a b c", "outvoted outvoted outvoted accepted agrees"},
 		{"two stubborn hosts settle nothing", "a1x b2x a1y b2y a1x", "a b", "a", "disputed disputed disputed disputed disputed"},
 		{"more hosts beat more kernels", "a1x a1y a1z b2x c2x", "a b c", "a", "outvoted outvoted outvoted accepted agrees"},
 		{"two hosts against two settle nothing", "a1x b1y c2x d2x", "", "a b c d", "disputed disputed disputed disputed"},
 	} {
-		s := Situation{Live: strings.Fields(c.live)}
+		s := Situation{Live: live(c.live)}
 		task, _ := history(s, c.answers)
 		if got, avoid := verdicts(task.Answers), strings.Join(s.avoid(task.Answers), " "); got != c.verdicts || avoid != c.avoid {
 			t.Errorf("%s: got %q avoiding %q, want %q avoiding %q", c.why, got, avoid, c.verdicts, c.avoid)
@@ -57,10 +81,24 @@ func TestJudge(t *testing.T) {
 	}
 }
 
-func TestKernelsWaitForAVerifiersSecondCount(t *testing.T) {
-	s := Situation{Live: []string{"a"}, Verifying: []string{"b"}}
-	if task, _ := history(s, "a1x b2x a1y"); accepted(task.Answers) != nil {
-		t.Errorf("decided: %s", verdicts(task.Answers))
+func TestTheWinnerDoesNotDependOnTheOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 3000 {
+		words := make([]string, 1+random.IntN(6))
+		for i := range words {
+			words[i] = fmt.Sprintf("%c%d%c", "abcAB"[random.IntN(5)], 1+random.IntN(3), "xy"[random.IntN(2)])
+		}
+		outcome := func() string {
+			task, _ := history(Situation{}, strings.Join(words, " "))
+			if winner, evidence := Outcome(task.Answers); winner != nil {
+				return fmt.Sprint(winner.Subtotal, evidence)
+			}
+			return "none"
+		}
+		before := outcome()
+		if random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] }); outcome() != before {
+			t.Fatalf("%v gives %s, and in another order %s", words, outcome(), before)
+		}
 	}
 }
 
@@ -79,7 +117,7 @@ func TestLossesAreGraded(t *testing.T) {
 }
 
 func TestAnOutvotedAnswerDoesNotComeBackWhenItsRivalGoes(t *testing.T) {
-	task, _ := history(Situation{}, "a1x b2x b2y")
+	task, _ := history(Situation{}, "A1 b2x b2y")
 	change := Situation{}.Apply(task, Event{Withdraw: new("b")})
 	if got := verdicts(change.Answers); got != "disputed withdrawn withdrawn" || change.OpenJob == nil {
 		t.Fatalf("%s, job %+v", got, change.OpenJob)
@@ -90,33 +128,70 @@ func TestAnOutvotedAnswerDoesNotComeBackWhenItsRivalGoes(t *testing.T) {
 	}
 }
 
-func TestWhatASuspectsSubtotalNeeds(t *testing.T) {
+func TestWhatASubtotalNeeds(t *testing.T) {
+	recount := func(lack Lack, stuck bool) Need { return Need{model.Recount, lack, stuck} }
 	for _, c := range []struct {
-		grade         model.Grade
-		mode          model.Mode
-		answers, live string
-		want          Need
+		grade                   model.Grade
+		suspects, answers, live string
+		want                    Need
 	}{
-		{model.Sound, model.Queued, "a1x", "a", Need{}},
-		{model.Corrected, model.Queued, "a1x", "a", Need{Reason: model.Recount}},
-		{model.Corrected, model.Queued, "a1x a1x", "a", Need{Reason: model.Recount}},
-		{model.Corrected, model.Queued, "a1x a1x a1x a1x", "a", Need{model.Recount, true}},
-		{model.Corrected, model.Queued, "a1x a1y", "a", Need{}},
-		{model.Uncorrected, model.Local, "a1x a1y", "a", Need{}},
-		{model.Uncorrected, model.Queued, "a1x a1y", "a", Need{model.Recount, true}},
-		{model.Stubborn, model.Local, "a1x a1y", "a", Need{model.Recount, true}},
-		{model.Stubborn, model.Queued, "a1x", "a b", Need{Reason: model.Recount}},
-		{model.Stubborn, model.Queued, "a1x b1x", "a b", Need{}},
+		{model.Sound, "", "a1x", "a", Need{}},
+		{model.Corrected, "a", "a1x", "a", recount(SuspectsWord, false)},
+		{model.Corrected, "a", "a1x a1x", "a", recount(SuspectsWord, false)},
+		{model.Corrected, "a", "a1x a1x a1x a1x", "a", recount(SuspectsWord, true)},
+		{model.Corrected, "a", "a1x a1y", "a", Need{}},
+		{model.Uncorrected, "a", "a1x a1y", "a", recount(SuspectsWord, true)},
+		{model.Stubborn, "a", "a1x a1y", "a", recount(SuspectsWord, true)},
+		{model.Stubborn, "a", "a1x", "a b", recount(SuspectsWord, false)},
+		{model.Stubborn, "a", "a1x b1x", "a b", Need{}},
+		{model.Sound, "", "A1", "A", recount(TokensWord, true)},
+		{model.Sound, "", "A1", "A B", recount(TokensWord, false)},
+		{model.Sound, "", "A1 B1", "A B", Need{}},
+		{model.Uncorrected, "A", "A1 B1", "A B", Need{}},
+		{model.Uncorrected, "A B", "A1 B1", "A B", recount(SuspectsWord, true)},
+		{model.Uncorrected, "A B", "A1 B1 C1", "A B", Need{}},
 	} {
-		s := Situation{Run: model.Run{Settings: model.Settings{Mode: c.mode}}, Live: strings.Fields(c.live), Suspects: []model.Suspect{{Host: "a", Grade: c.grade}}}
+		s := Situation{Live: live(c.live)}
+		for host := range strings.FieldsSeq(c.suspects) {
+			s.Suspects = append(s.Suspects, model.Suspect{Host: host, Grade: c.grade})
+		}
 		if task, _ := history(s, c.answers); s.Need(task.Answers) != c.want {
 			t.Errorf("%+v: got %+v", c, s.Need(task.Answers))
 		}
 	}
 }
 
+func TestWhoMayTakeAJob(t *testing.T) {
+	tried := []model.Witness{{Host: "A"}}
+	for _, c := range []struct {
+		why                  string
+		job                  model.Job
+		live, lapsed, takers string
+	}{
+		{"a fresh job goes to anyone", model.Job{Reason: model.First}, "A B a", "B", "A B a"},
+		{"a spot check goes to one's own", model.Job{Reason: model.SpotCheck, Tried: tried}, "A B a", "", "a"},
+		{"or else to another token", model.Job{Reason: model.SpotCheck, Tried: tried}, "A B", "", "B"},
+		{"a token never checks itself", model.Job{Reason: model.Recount, Tried: tried}, "A", "", ""},
+		{"nobody waits for a host that has lapsed", model.Job{Reason: model.First, Avoid: []string{"A"}}, "A B", "B", "A"},
+		{"but it may be the last hope", model.Job{Reason: model.Recount, Tried: tried}, "A B", "B", "B"},
+	} {
+		s, takers := Situation{Live: live(c.live)}, []string{}
+		for i, p := range s.Live {
+			s.Live[i].Lapsed = p.Host == c.lapsed
+		}
+		for _, p := range s.Live {
+			if s.Takers(c.job)(p) {
+				takers = append(takers, p.Host)
+			}
+		}
+		if got := strings.Join(takers, " "); got != c.takers {
+			t.Errorf("%s: got %q", c.why, got)
+		}
+	}
+}
+
 func TestRedundancyPicksEachHostsFirstAnswersAndThenItsFraction(t *testing.T) {
-	draw := NewDraw(0.1, []model.Share{{Host: "old", Tasks: 500}}, rand.New(rand.NewPCG(1, 2)).Float64)
+	draw := Situation{}.NewDraw(0.1, []model.Share{{Host: "old", Tasks: 500}}, rand.New(rand.NewPCG(1, 2)).Float64)
 	for i := range FirstChecked {
 		if !draw(model.Answer{Host: "new"}) {
 			t.Errorf("a new host's answer %d was not picked", i)
@@ -154,7 +229,7 @@ func TestKernelChoice(t *testing.T) {
 }
 
 func TestAPickOutlastsThePickedAnswer(t *testing.T) {
-	s := Situation{Live: []string{"b", "c"}}
+	s := Situation{Live: live("b c")}
 	for why, spoil := range map[string]func(Task) Event{
 		"the first withdrawn":   func(Task) Event { return Event{Withdraw: new("a")} },
 		"the recount withdrawn": func(Task) Event { return Event{Withdraw: new("b")} },

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math/big"
@@ -144,7 +145,8 @@ func whatWouldSettle(answers []model.Answer, need Need) string {
 }
 
 // Verdict ends the review. From then on Shares has each host's part of the accepted answers, by name.
-func (r *Review) Verdict() Verdict {
+// Its only error is that ctx has ended.
+func (r *Review) Verdict(ctx context.Context) (Verdict, error) {
 	r.skipTo(r.Run.Tasks())
 	r.Shares = nil
 	for _, name := range slices.Sorted(maps.Keys(r.hosts)) {
@@ -164,7 +166,13 @@ func (r *Review) Verdict() Verdict {
 	if r.hearsay != nil {
 		facts.Rivals = r.Run.Rivals
 	}
-	return r.Situation.Verdict(facts)
+	verdict := r.Situation.Verdict(facts)
+	if verdict.Total != nil {
+		if err := r.Plan.CheckWeights(ctx); err != nil {
+			return Verdict{Doubt: BadPlan, Misfit: err}, ctx.Err()
+		}
+	}
+	return verdict, nil
 }
 
 // Conclude gives the run's next state, and the tasks to pick for a recheck. Mend must be empty.
@@ -178,6 +186,8 @@ func (r *Review) Conclude(verdict Verdict, now time.Time) (run model.Run, rechec
 	case verdict.Doubt == Conflict:
 		run.Rewind(*r.hearsay)
 		run.Rechecking, run.Reviewed = true, true
+	case verdict.Doubt == BadPlan:
+		run = Fail(run, fmt.Sprintf("%v; try another build or machine", verdict.Misfit), nil)
 	case verdict.Doubt == Misfit:
 		run.Rechecking, run.Reviewed = true, true
 		if recheck = r.nextWave(); len(recheck) == 0 {

@@ -21,6 +21,7 @@ const (
 	liesAtRandom
 	liesAlways // by the same amount for a task, on every kernel
 	liesLate
+	saysZero // which adds the same error to both passes of a double check
 )
 
 type host struct {
@@ -72,7 +73,7 @@ func newStory(t *testing.T, seed uint64, questions [2]question) *story {
 	s.losses, s.random = map[lossKey]model.Grade{}, s.dice.Float64
 	for i := range 1 + s.dice.IntN(5) {
 		s.hosts = append(s.hosts, host{fmt.Sprint("h", i), habit(max(0, s.dice.IntN(6)-2)), s.dice.Uint64()})
-		s.processes = append(s.processes, model.Process{Role: model.RoleWorker, Host: s.hosts[i].name, Live: true})
+		s.processes = append(s.processes, model.Process{Role: model.RoleWorker, Host: s.hosts[i].name, Live: true, Threads: 1, PlanVersion: 1})
 		if s.hosts[i].borrowed() {
 			s.processes[i].Token = s.hosts[i].name
 		}
@@ -80,7 +81,7 @@ func newStory(t *testing.T, seed uint64, questions [2]question) *story {
 	for i := range 2 {
 		q := questions[s.dice.IntN(2)]
 		r := &worldRun{plan: q.plan, shares: ShareChanges{}, Run: model.Run{
-			RunKey: model.RunKey{ID: int64(i), UID: fmt.Sprint("run", i)}, Fingerprint: q.plan.Fingerprint(), PlanTasks: q.plan.Tasks(),
+			RunKey: model.RunKey{ID: int64(i), UID: fmt.Sprint("run", i)}, Spec: q.plan.Spec(), Fingerprint: q.plan.Fingerprint(), PlanTasks: q.plan.Tasks(),
 			State: model.Running, Settings: model.Settings{Mode: model.Queued, Redundancy: []float64{0, 0.2, 1}[s.dice.IntN(3)]},
 		}}
 		for number := range r.Tasks() {
@@ -94,6 +95,8 @@ func newStory(t *testing.T, seed uint64, questions [2]question) *story {
 func (s *story) count(h host, run int, job model.Job, origin model.Origin) model.Answer {
 	r, subtotal := s.runs[run], new(big.Int).Set(s.questions[run].truth[job.Task])
 	switch {
+	case h.habit == saysZero:
+		subtotal.SetInt64(0)
 	case h.habit == liesAlways:
 		subtotal.Add(subtotal, big.NewInt(1+rand.New(rand.NewPCG(h.salt, uint64(job.Task))).Int64N(1<<50)))
 	case h.habit == liesAtRandom && s.dice.IntN(10) < 3, h.habit == liesLate && s.late:
@@ -115,6 +118,7 @@ func (s *story) count(h host, run int, job model.Job, origin model.Origin) model
 // work has a host take a job, as the claim and the rules allow.
 func (s *story) work(index, run int) {
 	r, h := s.runs[run], s.hosts[index]
+	r.Run = s.situation(r).KeepToAPass(s.processes[index], s.processes)
 	s.send(r)
 	first := s.dice.IntN(len(r.tasks))
 	for i := range r.tasks {
@@ -122,7 +126,7 @@ func (s *story) work(index, run int) {
 		if job == nil || r.State != model.Running || !r.CountedBy(s.processes[index]) {
 			continue
 		}
-		if _, pass := s.situation(r).PassOver(*job, h.name); !pass {
+		if s.situation(r).Takers(*job)(s.processes[index]) {
 			s.inFlight = append(s.inFlight, delivery{run, s.count(h, run, *job, model.FromJob)})
 			return
 		}
@@ -221,8 +225,8 @@ func (s *story) checkSubtotal(r *worldRun, winner *model.Answer, answers []model
 
 // calm leaves two honest hosts, and resumes only what a person had stopped.
 func (s *story) calm() {
-	s.hosts = []host{{name: "calm1"}, {name: "calm2"}}
-	s.processes = []model.Process{{Role: model.RoleWorker, Host: "calm1", Live: true}, {Role: model.RoleWorker, Host: "calm2", Live: true}}
+	s.hosts = []host{{name: "calm1", salt: 1}, {name: "calm2", salt: 1}}
+	s.processes = []model.Process{{Role: model.RoleWorker, Host: "calm1", Live: true, PlanVersion: 1}, {Role: model.RoleWorker, Host: "calm2", Live: true, PlanVersion: 1}}
 	for _, r := range s.runs {
 		if r.State != model.Failed {
 			r.Run = Resume(r.Run, model.Queued, time.Time{})
@@ -239,10 +243,74 @@ func (s *story) calm() {
 	}
 }
 
+func eventsToTry() int {
+	if testing.Short() {
+		return 150_000
+	}
+	return 1_200_000
+}
+
+func TestWhateverOneTokenDoesATotalIsRight(t *testing.T) {
+	questions, totals := [2]question{newQuestion(false), newQuestion(true)}, 0
+	for seed, events := uint64(0), 0; events < eventsToTry()/3; seed++ {
+		s := newStory(t, seed, questions)
+		for i := range s.hosts {
+			s.hosts[i].habit = honest
+		}
+		s.hosts[0].habit, s.hosts[0].salt, s.processes[0].Token = habit(1+seed%4), 3*seed, s.hosts[0].name
+		wantRight := func() {
+			for i, r := range s.runs {
+				if s.hasTotal(r) && r.Total.Cmp(s.questions[i].total) != 0 {
+					t.Fatalf("seed %d: run %d has the total %s", seed, i, r.Total)
+				} else if s.hasTotal(r) {
+					totals++
+				}
+			}
+		}
+		for turn := range 1500 {
+			s.late = turn > 100
+			s.chaos()
+			s.check()
+			wantRight()
+		}
+		s.calm()
+		wantRight()
+		events += s.events
+	}
+	if totals < 1000 {
+		t.Errorf("only %d totals were looked at", totals)
+	}
+}
+
+func TestTenTokensCostLittleMoreThanAPlainDoubleCheck(t *testing.T) {
+	q := newQuestion(true)
+	for seed := range uint64(20) {
+		s := newStory(t, seed, [2]question{q, q})
+		s.hosts, s.processes, s.runs[0].Redundancy = nil, nil, 0
+		for i := range 10 {
+			name := fmt.Sprint("token", i)
+			s.hosts = append(s.hosts, host{name: name})
+			s.processes = append(s.processes, model.Process{Role: model.RoleWorker, Host: name, Token: name, Live: true, Threads: 1, PlanVersion: 1})
+		}
+		for turn := 0; !s.hasTotal(s.runs[0]) && turn < 5000; turn++ {
+			s.work(s.dice.IntN(10), 0)
+			s.deliver(false)
+			s.settle(s.runs[0])
+		}
+		counts := 0
+		for _, task := range s.runs[0].tasks {
+			counts += len(task.Answers)
+		}
+		if !s.hasTotal(s.runs[0]) || float64(counts) > 1.1*float64(q.plan.Tasks()) {
+			t.Errorf("seed %d: %s after %d counts of %d tasks", seed, s.runs[0].State, counts, q.plan.Tasks())
+		}
+	}
+}
+
 func TestAMillionEventsNeverGiveATotalThatTheRulesForbid(t *testing.T) {
 	questions := [2]question{newQuestion(false), newQuestion(true)}
 	events, totals, disputes, wrong := 0, 0, 0, 0
-	for seed := uint64(0); events < 1_200_000; seed++ {
+	for seed := uint64(0); events < eventsToTry(); seed++ {
 		s := newStory(t, seed, questions)
 		for turn, turns := 0, s.dice.IntN(1200); turn < turns; turn++ {
 			s.late = turn > turns/2
@@ -261,7 +329,7 @@ func TestAMillionEventsNeverGiveATotalThatTheRulesForbid(t *testing.T) {
 		}
 	}
 	t.Logf("%d events, %d totals, %d parties to disputes; %d totals with no double check were wrong", events, totals, disputes, wrong)
-	if disputes < totals || wrong == 0 {
+	if disputes < totals || wrong == 0 && !testing.Short() {
 		t.Error("the liars are too meek to test anything")
 	}
 }

@@ -16,7 +16,7 @@ func TestAProcessorIsNotHeldToACardsPace(t *testing.T) {
 	for kernel, patient := range map[search.Kernel]bool{search.CUDA: true, search.AVX2: false} {
 		run := model.Run{State: model.Running, Progress: model.Progress{TasksDone: 100, TaskSeconds: onCard.Seconds(), MovedAt: now.Add(-onCore)}}
 		for range run.Progress.TasksDone {
-			run.Progress.Charge(model.Answer{Kernel: kernel, CPU: onCard, Wall: onCard})
+			run.Progress.Charge(model.Answer{Kernel: kernel, Card: model.CardOf(kernel, ""), CPU: onCard, Wall: onCard})
 		}
 		claim, loan := ClaimPeriod(run, plan, model.Job{}, model.Process{Kernel: search.AVX2}), LoanPeriod(run.ProcessorSeconds(plan), time.Minute)
 		if _, tooLong := Silence(run, plan, false, now); (claim > onCore) != patient || (loan > onCore) != patient || tooLong == patient {

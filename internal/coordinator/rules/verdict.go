@@ -18,6 +18,7 @@ const (
 	Incomplete        // a task has no accepted answer, or must be counted again
 	HostInDoubt       // a suspect's or a token's subtotals are unconfirmed, or a distrusted host's are still in
 	Misfit            // the subtotals do not add up as they must
+	BadPlan           // the plan's own weights do not add up
 	Conflict          // another run of the same problem has another total
 
 	// These say that a stored total is behind the facts. Settling the run deals with them.
@@ -40,7 +41,7 @@ type Facts struct {
 type Verdict struct {
 	Total  *big.Int
 	Doubt  Doubt
-	Misfit error  // with that doubt, what is wrong
+	Misfit error  // with that doubt or a BadPlan, what is wrong
 	Rival  string // with a Conflict, the other total
 }
 

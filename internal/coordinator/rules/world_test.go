@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/tests/must"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -32,7 +34,7 @@ type worldRun struct {
 }
 
 func (w *world) situation(r *worldRun) Situation {
-	return NewSituation(r.Run, w.processes, w.suspects, w.bars)
+	return NewSituation(r.Run, r.plan, w.processes, w.suspects, w.bars)
 }
 
 func (r *worldRun) shareList() []model.Share { return slices.Collect(maps.Values(r.shares)) }
@@ -41,8 +43,7 @@ func (w *world) apply(r *worldRun, number int64, event Event) {
 	task := &r.tasks[number]
 	change := w.situation(r).Apply(*task, event)
 	for sign, answers := range map[int64][]model.Answer{-1: task.Answers, +1: change.Answers} {
-		if winner, evidence := Outcome(answers); winner != nil {
-			r.shares.Add(*winner, evidence, sign)
+		if w.situation(r).Credit(r.shares, answers, sign); accepted(answers) != nil {
 			r.Progress.TasksDone += sign
 		}
 	}
@@ -69,7 +70,8 @@ func (w *world) apply(r *worldRun, number int64, event Event) {
 }
 
 func (w *world) arrive(r *worldRun, answer model.Answer) {
-	w.apply(r, answer.Task, Event{Arrivals: []model.Answer{answer}, Draw: NewDraw(r.Redundancy, r.shareList(), w.random)})
+	r.Progress.Charge(answer)
+	w.apply(r, answer.Task, Event{Arrivals: []model.Answer{answer}, Draw: w.situation(r).NewDraw(r.Redundancy, r.shareList(), w.random)})
 	if r.State == model.Failed || answer.Origin != model.FromJob {
 		r.Run = Revive(r.Run)
 	}
@@ -87,6 +89,7 @@ func (w *world) revise(event Event) {
 // send moves the cursor on until it has made a job.
 func (w *world) send(r *worldRun) {
 	s := w.situation(r)
+	s.Shares = r.shareList()
 	for r.State == model.Running && r.Unsent() > 0 {
 		task := &r.tasks[r.NextTask]
 		if r.NextTask++; task.Job == nil && s.Need(task.Answers).Sends() {
@@ -99,7 +102,7 @@ func (w *world) send(r *worldRun) {
 func (w *world) settle(r *worldRun) {
 	r.Run = w.situation(r).Reconsider(r.shareList())
 	for MayEnd(r.Run) && !slices.ContainsFunc(r.tasks, func(task Task) bool { return task.Job != nil }) {
-		review := w.situation(r).NewReview(r.plan)
+		review := w.situation(r).NewReview()
 		for _, task := range r.tasks {
 			if len(task.Answers) > 0 {
 				review.Add(task.Answers)
@@ -110,7 +113,7 @@ func (w *world) settle(r *worldRun) {
 		}
 		if len(review.Mend) == 0 {
 			var recheck []int64
-			r.Run, recheck = review.Conclude(time.Unix(1, 0))
+			r.Run, recheck = review.Conclude(must.Get(review.Verdict(context.Background())), time.Unix(1, 0))
 			for _, number := range recheck {
 				w.apply(r, number, Event{Pick: model.Recheck})
 			}
@@ -120,6 +123,5 @@ func (w *world) settle(r *worldRun) {
 }
 
 func (w *world) hasTotal(r *worldRun) bool {
-	doubt, _ := w.situation(r).Gate(Facts{Shares: r.shareList()})
-	return r.State == model.Done && doubt == NoDoubt
+	return w.situation(r).Gate(false, r.shareList(), nil).Total != nil
 }

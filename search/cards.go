@@ -3,6 +3,7 @@ package search
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -35,6 +36,7 @@ func Devices() ([]Device, error) {
 type Cards struct {
 	shared  *gpu.Cards
 	leftOut []error
+	models  []string
 }
 
 // OpenCards takes the devices with the given numbers or, if there are none, all that can be used. They stay
@@ -52,17 +54,18 @@ func OpenCards(numbers ...int) (*Cards, error) {
 	}
 	var cards []*gpu.Card
 	var leftOut []error
+	var models []string
 	for _, number := range numbers {
 		if card, err := gpu.Open(number); err != nil {
 			leftOut = append(leftOut, err)
 		} else {
-			cards = append(cards, card)
+			cards, models = append(cards, card), append(models, devices[number].Name)
 		}
 	}
 	if len(cards) == 0 || named && len(leftOut) > 0 {
 		return nil, fmt.Errorf("cannot use a card for the %s kernel: %w", CUDA, leftOut[0])
 	}
-	return &Cards{gpu.NewCards(cards), leftOut}, nil
+	return &Cards{gpu.NewCards(cards), leftOut, slices.Compact(slices.Sorted(slices.Values(models)))}, nil
 }
 
 // LeftOut says why each device that OpenCards passed over cannot be used, such as its age or its lack of memory.
@@ -82,10 +85,13 @@ func (c *Cards) Room() int { return c.Count() * TasksOnACard }
 // NewSolver makes a solver of the CUDA kernel.
 func (c *Cards) NewSolver() *Solver {
 	solver := solverOn(fastestKernel())
-	solver.kernel, solver.thread.Cards = CUDA, c.shared
+	solver.kernel, solver.thread.Cards, solver.cardModel = CUDA, c.shared, strings.Join(c.models, " or ")
 	return solver
 }
 
 // CardTime is how much of a card's time the solver has used so far. Tasks that are on one card
 // together divide its time. For a task that was solved on a card, this stands in for CPU time.
 func (s *Solver) CardTime() time.Duration { return s.thread.CardTime() }
+
+// CardModel names the model of the solver's cards, or each model if they differ. It is empty for a processor.
+func (s *Solver) CardModel() string { return s.cardModel }

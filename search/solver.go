@@ -12,8 +12,9 @@ import (
 // Solver computes subtotals. It keeps its working memory between tasks, so use
 // one for each goroutine.
 type Solver struct {
-	kernel Kernel
-	thread method.Thread
+	cardModel string
+	kernel    Kernel
+	thread    method.Thread
 }
 
 // NewSolver makes a solver, or says what the machine lacks for the kernel. Those of the CUDA kernel share every card.

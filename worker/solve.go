@@ -74,7 +74,7 @@ func (w *Worker) solve(ctx context.Context, t thread, job Assignment) (answer mo
 		Host: w.Host, Kernel: solver.Kernel(job.Plan, job.Task), Build: w.build,
 		CPU: cmp.Or(solver.CardTime()-onCards, cputime.Thread()-start), Wall: time.Since(began),
 	}
-	switch answer.Card = model.CardOf(answer.Kernel, ""); {
+	switch answer.Card = model.CardOf(answer.Kernel, solver.CardModel()); {
 	case err != nil:
 	case subtotal == nil || subtotal.Sign() < 0 || model.CheckSubtotal(job.Plan.Spec().N, job.Task, subtotal) != nil:
 		err = fmt.Errorf("the solver gave the impossible subtotal %v", subtotal)

@@ -28,6 +28,7 @@ type Solver interface {
 	Kernel(plan *search.Plan, task int64) search.Kernel
 	SelfCheck(ctx context.Context) error
 	CardTime() time.Duration
+	CardModel() string
 }
 
 // Config holds a worker's settings. Each may be left zero.

@@ -104,19 +104,18 @@ func Set(ctx context.Context, db *store.DB, run model.Run, changes Changes) (mod
 	})
 }
 
+// coresInACard is roughly how many cores one card stands in for.
+const coresInACard = 400
+
 // Worth is the CPU time that a processor would need for the work that a run holds.
 func Worth(db *store.DB, run model.Run) float64 {
 	p := run.Progress
-	plan, err := db.Plan(run)
-	if err != nil {
-		return p.CPUSeconds
-	}
 	onCards := p.CardSeconds
 	if onCards == 0 && p.Direct.OnCards { // stored progress may say only that there were cards
 		onCards = p.CPUSeconds
 	}
-	measured := p.CPUSeconds + onCards*(search.RoughSlowdown(plan, 0, search.AVX2, search.CUDA)-1)
-	if p.Borrowed { // it may have been on cards too, and what it claims is not believed
+	measured := p.CPUSeconds + onCards*(coresInACard-1)
+	if plan, err := db.Plan(run); err == nil && p.Borrowed { // it may have been on cards too, and what it claims is not believed
 		return max(measured, plan.RoughCPUSeconds()*float64(p.TasksDone)/float64(plan.Tasks()))
 	}
 	return measured

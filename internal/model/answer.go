@@ -84,7 +84,7 @@ const UnknownCard = "unknown"
 
 // CardOf is the Card of an answer that names a kernel, and perhaps a model.
 func CardOf(kernel search.Kernel, model string) string {
-	if kernel != search.CUDA {
+	if !kernel.OnCard() {
 		return ""
 	}
 	return cmp.Or(model, UnknownCard)

@@ -38,6 +38,7 @@ func (s gatedSolver) Solve(ctx context.Context, _ *search.Plan, task int64) (*bi
 }
 
 func (gatedSolver) Kernel(*search.Plan, int64) search.Kernel    { return search.Go }
+func (gatedSolver) CardModel() string                           { return "" }
 func (gatedSolver) CardTime() time.Duration                     { return 0 }
 func (s gatedSolver) SelfCheck(context.Context) error           { return s.broken }
 func (s gatedSolver) make(search.Kernel) (worker.Solver, error) { return s, nil }

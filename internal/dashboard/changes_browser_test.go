@@ -61,6 +61,8 @@ func selectionHoldsNoWithdrawnTotal(s stage) {
 	must(s.t, err)
 	s.await("#progress", "1 of 2")
 	s.want(`document.querySelector("#count, .good")`, "null")
+	s.await("#summary", "was distrusted")
+	s.wantSound()
 
 	s.selectText("h1")
 	must(s.t, s.db.Delete(s.t.Context(), run.ID))

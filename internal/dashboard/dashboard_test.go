@@ -11,10 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nqueens/nqueens/board"
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
+	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -154,6 +156,34 @@ func TestShowsFailuresAndDisputesAndExports(t *testing.T) {
 	})
 }
 
+func TestSaysWhyATotalIsWithheld(t *testing.T) {
+	location := newSQLite(t)
+	db, s := openStore(t, location), serve(t, location)
+	for tasks, subtotal := range []string{"64", "36"} {
+		problem := search.Problem{N: 10, Queens: []board.Cell{{}}}
+		plan, err := search.NewPlan(search.Spec{Problem: problem, Method: search.Prefix, TasksWanted: int64(tasks + 1)})
+		must(t, err)
+		run, err := db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Local})
+		must(t, err)
+		for task := range run.Tasks() {
+			addAnswers(t, db, run, answer(task, subtotal, "a"))
+		}
+	}
+	for _, path := range []string{"/", "/runs/1"} {
+		if page := s.want(path, http.StatusOK, "run 1 counted 64, but run 2 counted 72", `runs/2">See run 2`, ">in question<"); strings.Contains(page, "badge done") {
+			t.Errorf("%s calls a run in conflict done", path)
+		}
+	}
+
+	run := createRun(t, db, 12, 50, model.Settings{Mode: model.Local})
+	addAnswers(t, db, run, answer(2, "40", "a"))
+	addAnswers(t, db, run, answer(2, "41", "b<"))
+	s.want("/", http.StatusOK, "a dispute is open")
+	s.want("/runs/3", http.StatusOK, "a dispute is open")
+	addAnswers(t, db, run, answer(2, "40", "c"))
+	s.want("/workers", http.StatusOK, "Suspect hosts", "b&lt;")
+}
+
 func TestComparesWithThePublishedValue(t *testing.T) {
 	location := newSQLite(t)
 	db, s := openStore(t, location), serve(t, location)
@@ -161,6 +191,8 @@ func TestComparesWithThePublishedValue(t *testing.T) {
 	finishedRun(t, db, 26, q27)
 	finishedRun(t, db, 32, beyond64)
 	createRun(t, db, 8, 1, model.Settings{Mode: model.Local, Shard: model.Shard{Index: 900, Count: 900}})
+	finishedRun(t, db, 29, "28898919943828158328")
+	s.want("/runs/5", http.StatusOK, "✓ agrees with the value reported by one program", "pnqueens")
 	s.want("/runs/1", http.StatusOK, "✓ agrees")
 	s.want("/runs/2", http.StatusOK, "✗ disagrees")
 	s.want("/runs/3", http.StatusOK, "no published value")

@@ -36,7 +36,6 @@ func parsePage(name string) *template.Template {
 		"text":    report.Printable,
 		"rate":    formatRate,
 		"date":    func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
-		"isTrue":  func(b *bool) bool { return *b },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/"+name+".html"))
 }
 

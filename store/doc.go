@@ -19,6 +19,8 @@
 //	losses      dispute that a host has lost; it outlasts its run   coordinator
 //	distrusted  distrusted host                                     coordinator
 //	tokens      token, with its hash                                the tokens commands
+//	lapses      host that has let a loan run out                    scheduler, coordinator
+//	boots       running kernel, with the host that it works as      workers, gateways
 //	processes   scheduler, worker, local count or verification      each its own; gateways for theirs
 //
 // The coordinator moves the inbox to answers in batches, and keeps the sums that let a report ignore

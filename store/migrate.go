@@ -9,6 +9,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"github.com/nqueens/nqueens/internal/retry"
 	"github.com/nqueens/nqueens/migrations"
 )
 
@@ -81,16 +82,10 @@ func (s *DB) migrate(ctx context.Context, schema schema) error {
 
 // retryRace repeats a step that fails when another process takes it at the same moment.
 func retryRace(ctx context.Context, step func() error) error {
-	const firstPause, lastPause = 10 * time.Millisecond, 1280 * time.Millisecond
-	for pause := firstPause; ; pause *= 2 {
-		err := step()
-		if err == nil || pause > lastPause {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-	}
+	const mostAttempts = 9
+	attempts := 0
+	return retry.Pauses{First: 10 * time.Millisecond, Longest: time.Second}.Do(ctx, step, func(error) bool {
+		attempts++
+		return attempts < mostAttempts
+	})
 }

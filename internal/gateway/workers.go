@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/search"
@@ -99,7 +100,7 @@ func (g *Gateway) beat(ctx context.Context, who guest, beat wire.Beat) (wire.Bea
 		} else if !listed {
 			return g.enlist(ctx, p, interval)
 		}
-		return g.handBackStrays(ctx, p, held)
+		return coordinator.HandBackStrays(ctx, g.db, p, replyTime*g.Heartbeat, func(job model.Job) bool { return !held[taskRound{job.Task, job.Round}] })
 	})
 	return reply, err
 }
@@ -115,17 +116,6 @@ func (g *Gateway) enlist(ctx context.Context, p model.Process, interval time.Dur
 	}
 	g.Log.Debug("a worker joined", "host", p.Host, "machine", p.Machine, "threads", p.Threads)
 	return g.db.Heartbeat(ctx, p, interval)
-}
-
-// handBackStrays frees the jobs that were lent to a worker and never reached it.
-func (g *Gateway) handBackStrays(ctx context.Context, p model.Process, held map[taskRound]bool) error {
-	jobs, err := g.db.LoansOlderThan(ctx, p, replyTime*g.Heartbeat)
-	for _, job := range jobs {
-		if err == nil && !held[taskRound{job.Task, job.Round}] {
-			err = g.db.HandBack(ctx, job, p.ID)
-		}
-	}
-	return err
 }
 
 // handBack never counts a failure against the job, or a token could fail any run.

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/nqueens/nqueens/internal/durable"
 )
 
 var errLocked = errors.New("locked")
@@ -68,7 +70,7 @@ func (c *Cluster) start(ctx context.Context, dir string) error {
 	if c.Postgres, err = StartPostgres(ctx, settings.Postgres.config(filepath.Join(dir, "postgres"))); err != nil {
 		return err
 	}
-	return writePrivate(c.EnvFile, fmt.Appendf(nil, "export NQUEENS_DB='%s'\nexport NQUEENS_REDIS='%s'\n", c.Postgres.URL(), c.Redis.URL()))
+	return durable.WriteFile(c.EnvFile, fmt.Appendf(nil, "export NQUEENS_DB='%s'\nexport NQUEENS_REDIS='%s'\n", c.Postgres.URL(), c.Redis.URL()))
 }
 
 func (s serverSettings) config(dir string) Config {
@@ -99,21 +101,7 @@ func loadSettings(path string) (clusterSettings, error) {
 	if saved, err = json.MarshalIndent(settings, "", "  "); err != nil {
 		return settings, err
 	}
-	return settings, writePrivate(path, saved)
-}
-
-// writePrivate replaces a file whole: losing the password would lock the data away.
-func writePrivate(path string, data []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return settings, durable.WriteFile(path, saved)
 }
 
 // Supervise restarts a server that ends, until ctx does or a restart fails.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/internal/hand"
 )
 
 // adoptAfter is how long another worker's answers lie in a shared outbox before this one sends them.
@@ -17,11 +18,11 @@ const adoptAfter = time.Minute
 func (s *Source) Report(_ context.Context, results []worker.Result) error {
 	var answers []wire.Answer
 	for _, r := range results {
-		if h, ok := s.hand.find(r.Assignment); ok {
+		if ticket, ok := s.hand.Find(hand.KeyOf(r.Assignment)); ok {
 			labels := s.labels(r.Answer.Kernel)
 			labels.Card = r.Answer.Card
 			answers = append(answers, wire.Answer{
-				Labels: labels, Ticket: h.Ticket,
+				Labels: labels, Ticket: ticket,
 				Count: r.Answer.Subtotal.String(), Checksum: r.Answer.Checksum, CPUSeconds: r.Answer.CPU.Seconds(),
 			})
 		}
@@ -109,10 +110,12 @@ func (s *Source) send(ctx context.Context, answers []wire.Answer) error {
 	if len(reply.Results) != len(answers) {
 		return errors.New("the reply to some subtotals does not say what became of them")
 	}
+	tickets := make([]string, len(answers))
 	for i, result := range reply.Results {
-		if s.hand.release(answers[i].Ticket); !result.Stored {
+		if tickets[i] = answers[i].Ticket; !result.Stored {
 			s.config.Log.Warn("the gateway did not take a subtotal", "reason", result.Reason)
 		}
 	}
+	s.withTickets(tickets, s.hand.Release)
 	return nil
 }

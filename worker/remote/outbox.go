@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/nqueens/nqueens/internal/durable"
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 )
 
@@ -35,15 +36,11 @@ func openOutbox(dir string) (outbox, error) {
 // put returns a parcel that can be sent even if it could not be saved.
 func (o outbox) put(answers []wire.Answer) (parcel, error) {
 	p := parcel{filepath.Join(o.dir, rand.Text()+".json"), answers}
-	// Under its own name a file is always whole.
-	draft, err := os.OpenFile(p.file+".part", os.O_CREATE|os.O_WRONLY, 0o600)
+	text, err := json.Marshal(wire.Answers{Answers: answers})
 	if err != nil {
 		return p, err
 	}
-	if err := cmp.Or(json.NewEncoder(draft).Encode(wire.Answers{Answers: answers}), draft.Sync(), draft.Close()); err != nil {
-		return p, errors.Join(err, os.Remove(draft.Name()))
-	}
-	return p, os.Rename(draft.Name(), p.file)
+	return p, durable.WriteFile(p.file, text)
 }
 
 func (o outbox) remove(p parcel) error {

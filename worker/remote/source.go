@@ -5,9 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"maps"
 	"net"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,8 +16,10 @@ import (
 
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/retry"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/internal/hand"
 )
 
 const (
@@ -34,7 +37,7 @@ type Source struct {
 	boot   string
 	outbox outbox
 	plans  *lru.Cache[string, *search.Plan]
-	hand   *hand
+	hand   hand.Hand[string] // with their tickets
 
 	// refused ends with the gateway's final refusal.
 	refused context.Context
@@ -54,7 +57,7 @@ func NewSource(client *Client, w *worker.Worker, dir string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{client: client, config: w.Config, self: w.Describe(model.RoleWorker, 0), boot: w.Boot, outbox: outbox, hand: newHand(), posted: make(chan struct{}, 1)}
+	s := &Source{client: client, config: w.Config, self: w.Describe(model.RoleWorker, 0), boot: w.Boot, outbox: outbox, posted: make(chan struct{}, 1)}
 	s.refused, s.refuse = context.WithCancelCause(context.Background())
 	s.plans, err = lru.New[string, *search.Plan](cachedPlans)
 	return s, err
@@ -70,7 +73,9 @@ func (s *Source) labels(kernel search.Kernel) wire.Labels {
 func (s *Source) noteRefusal(err error) error {
 	if isFinal(err) {
 		s.refuse(err)
-		s.hand.abandon(s.hand.tickets()...)
+		for key := range s.hand.All() {
+			s.hand.Abandon(key)
+		}
 	}
 	return err
 }
@@ -80,21 +85,29 @@ func (s *Source) persist(ctx context.Context, step func(context.Context) error) 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.refused, cancel)()
-	for pause := firstPause; ; pause = min(2*pause, s.config.Heartbeat) {
-		err := s.noteRefusal(step(ctx))
-		if err == nil {
-			return nil
-		}
+	err := retry.Pauses{First: firstPause, Longest: s.config.Heartbeat}.Do(ctx, func() error { return s.noteRefusal(step(ctx)) }, func(err error) bool {
 		switch code := codeOf(err); {
-		case ctx.Err() != nil || isFinal(err) || code == wire.UnknownWorker:
+		case isFinal(err):
+			return false
 		case code == wire.OverLimit || code == wire.Distrusted:
 			s.config.Log.Warn("the gateway holds this worker back; trying again", "reason", err)
-		default:
+		case code != wire.UnknownWorker:
 			s.config.Log.Warn("trouble with the gateway; holding on and trying again", "error", err)
 		}
-		// The pauses differ, or every worker would come back at once.
-		if isFinal(err) || !worker.Sleep(ctx, pause/2+rand.N(pause/2+1)) {
-			return cmp.Or(context.Cause(s.refused), ctx.Err())
+		return true
+	})
+	if err != nil {
+		return cmp.Or(context.Cause(s.refused), err)
+	}
+	return nil
+}
+
+// withTickets calls do for each job in hand that has one of some tickets.
+func (s *Source) withTickets(tickets []string, do func(hand.Key)) {
+	slices.Sort(tickets)
+	for key, ticket := range s.hand.All() {
+		if _, found := slices.BinarySearch(tickets, ticket); found {
+			do(key)
 		}
 	}
 }
@@ -120,12 +133,12 @@ func (s *Source) beat(ctx context.Context) (wire.BeatReply, error) {
 	s.mu.Unlock()
 	reply, err := Call[wire.BeatReply](ctx, s.client, wire.BeatPath, wire.Beat{
 		Caller: s.caller(), Labels: s.labels(s.self.Kernel), PID: int32(s.self.PID), Threads: s.self.Threads, PlanVersion: s.self.PlanVersion,
-		HeartbeatSeconds: s.config.Heartbeat.Seconds(), TasksDone: pulse.TasksDone, Rate: pulse.Rate, Holding: s.hand.tickets(), Draining: pulse.Draining,
+		HeartbeatSeconds: s.config.Heartbeat.Seconds(), TasksDone: pulse.TasksDone, Rate: pulse.Rate, Holding: slices.AppendSeq([]string{}, maps.Values(s.hand.All())), Draining: pulse.Draining,
 	})
 	if err == nil && reply.Name == "" {
 		err = fmt.Errorf("%s answered, but not as an nqueens gateway does", s.client.address)
 	}
-	s.hand.abandon(reply.Drop...)
+	s.withTickets(reply.Drop, s.hand.Abandon)
 	return reply, s.noteRefusal(err)
 }
 
@@ -174,11 +187,11 @@ func (s *Source) Take(ctx context.Context, _ int) (worker.Assignment, error) {
 		if job == nil {
 			continue
 		}
-		wanted, fresh := s.hand.hold(context.WithoutCancel(ctx), *job)
+		a := worker.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}}
+		a, fresh := s.hand.Hold(context.WithoutCancel(ctx), a, job.Ticket)
 		if !fresh {
 			continue
 		}
-		a := worker.Assignment{Job: model.Job{RunID: job.Run, Task: job.Task}, Run: model.RunKey{ID: job.Run, UID: job.Key}, Wanted: wanted}
 		for _, kernel := range job.KernelsUsed {
 			a.Tried = append(a.Tried, model.Witness{Host: s.self.Host, Kernel: kernel})
 		}
@@ -221,13 +234,13 @@ func (s *Source) plan(job wire.Job) (*search.Plan, error) {
 
 // HandBack implements worker.Source.
 func (s *Source) HandBack(ctx context.Context, job worker.Assignment, cause error) error {
-	held, _ := s.hand.find(job)
-	request := wire.HandBack{Caller: s.caller(), Ticket: held.Ticket}
+	ticket, _ := s.hand.Find(hand.KeyOf(job))
+	request := wire.HandBack{Caller: s.caller(), Ticket: ticket}
 	if cause != nil {
 		request.Error = fmt.Sprintf("%.1000s", cause)
 	}
 	// Released first, or the job could come back to this worker and be taken for a duplicate.
-	s.hand.release(held.Ticket)
+	s.hand.Release(hand.KeyOf(job))
 	return s.persist(ctx, func(ctx context.Context) error {
 		_, err := Call[struct{}](ctx, s.client, wire.HandBackPath, request)
 		return err

@@ -108,7 +108,7 @@ func (f *local) feed(ctx context.Context) {
 
 // turn settles, claims, and waits until there is reason to do so again. It reports whether the run goes on here.
 func (f *local) turn(ctx context.Context, afterError bool) (going bool, err error) {
-	idle := f.holding() == 0
+	idle := f.hand.Len() == 0
 	if idle {
 		if err := f.freeTheDead(ctx); err != nil {
 			return false, err
@@ -164,7 +164,7 @@ func (f *local) wait(ctx context.Context) {
 	for {
 		select {
 		case <-f.saved:
-			if f.holding() > 0 {
+			if f.hand.Len() > 0 {
 				continue
 			}
 		case <-f.hungry:

@@ -3,9 +3,7 @@ package source
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
@@ -13,6 +11,7 @@ import (
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/internal/hand"
 )
 
 // member is what the Sources share: a process in the database, and the jobs that it holds.
@@ -22,22 +21,9 @@ type member struct {
 	self    model.Process
 	started time.Time
 
-	mu sync.Mutex
-	// held has each job from before its claim until its answer is committed.
-	held map[jobKey]holding
+	// hand has each job, with its run, from before its claim until its answer is committed.
+	hand hand.Hand[model.Run]
 }
-
-type jobKey struct {
-	run         string
-	task, round int64
-}
-
-type holding struct {
-	run     model.Run
-	abandon context.CancelFunc
-}
-
-func keyOf(job worker.Assignment) jobKey { return jobKey{job.Run.UID, job.Task, job.Round} }
 
 // NewWorker makes a worker for a database. Unless it is given a host's name, it takes the one under
 // which its machine already works there, so that the containers of one machine never confirm each other.
@@ -50,58 +36,23 @@ func NewWorker(ctx context.Context, db *store.DB, config worker.Config) (*worker
 }
 
 func newMember(db *store.DB, w *worker.Worker, role model.Role, runID int64) *member {
-	return &member{db: db, config: w.Config, self: w.Describe(role, runID), started: time.Now(), held: map[jobKey]holding{}}
+	return &member{db: db, config: w.Config, self: w.Describe(role, runID), started: time.Now()}
 }
 
 // hold notes that a job is in hand, unless it already is.
 func (m *member) hold(ctx context.Context, run model.Run, plan *search.Plan, job model.Job) (worker.Assignment, bool) {
-	a := worker.Assignment{Job: job, Run: run.RunKey, Plan: plan, DoubtKernels: job.Reason == model.Dispute}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if _, already := m.held[keyOf(a)]; already {
-		return a, false
-	}
-	h := holding{run: run}
-	a.Wanted, h.abandon = context.WithCancel(ctx)
-	m.held[keyOf(a)] = h
-	return a, true
+	return m.hand.Hold(ctx, worker.Assignment{Job: job, Run: run.RunKey, Plan: plan, DoubtKernels: job.Reason == model.Dispute}, run)
 }
 
-func (m *member) release(job worker.Assignment) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if h, ok := m.held[keyOf(job)]; ok {
-		h.abandon()
-		delete(m.held, keyOf(job))
-	}
-}
-
-func (m *member) inHand() map[jobKey]holding {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return maps.Clone(m.held)
-}
-
-func (m *member) holding() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return len(m.held)
-}
-
-func (m *member) find(key jobKey) (holding, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	h, ok := m.held[key]
-	return h, ok
-}
+func (m *member) release(job worker.Assignment) { m.hand.Release(hand.KeyOf(job)) }
 
 // Report implements worker.Source.
 func (m *member) Report(ctx context.Context, results []worker.Result) error {
 	runs, answers := map[string]model.Run{}, map[string][]model.Answer{}
 	for _, r := range results {
 		defer m.release(r.Assignment)
-		if h, ok := m.find(keyOf(r.Assignment)); ok {
-			runs[h.run.UID], answers[h.run.UID] = h.run, append(answers[h.run.UID], r.Answer)
+		if run, ok := m.hand.Find(hand.KeyOf(r.Assignment)); ok {
+			runs[run.UID], answers[run.UID] = run, append(answers[run.UID], r.Answer)
 		}
 	}
 	for uid, run := range runs {
@@ -141,24 +92,14 @@ func (m *member) Beat(ctx context.Context, pulse worker.Pulse) error {
 // Leave implements worker.Source.
 func (m *member) Leave(ctx context.Context) error { return m.db.Leave(ctx, m.self.ID) }
 
-// handBackStrays frees the jobs that the database thinks are in hand here and
-// are not, as when the reply to a claim was lost, or a crash undid a later
-// write. Nothing else would free them while this worker lives.
+// handBackStrays looks only at the jobs of some runs.
 func (m *member) handBackStrays(ctx context.Context, runs []model.Run) error {
-	claimed, err := m.db.ClaimedBy(ctx, m.self.ID)
-	if err != nil {
-		return err
-	}
-	for _, job := range claimed {
+	return coordinator.HandBackStrays(ctx, m.db, m.self, 0, func(job model.Job) bool {
 		i := slices.IndexFunc(runs, func(run model.Run) bool { return run.ID == job.RunID })
 		if i < 0 {
-			continue
+			return false
 		}
-		if _, held := m.find(jobKey{runs[i].UID, job.Task, job.Round}); !held {
-			if err := m.db.HandBack(ctx, job, m.self.ID); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+		_, held := m.hand.Find(hand.Key{Run: runs[i].UID, Task: job.Task, Round: job.Round})
+		return !held
+	})
 }

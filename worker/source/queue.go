@@ -152,14 +152,14 @@ func (c *cluster) Beat(ctx context.Context, pulse worker.Pulse) error {
 		return err
 	}
 	// Copied first, so that a task of a run newer than the list is not abandoned.
-	held := c.inHand()
+	held := c.hand.All()
 	runs, err := c.db.OpenRuns(ctx)
 	if err != nil {
 		return err
 	}
-	for key, h := range held {
-		if !slices.ContainsFunc(runs, func(run model.Run) bool { return run.UID == key.run }) {
-			h.abandon()
+	for key := range held {
+		if !slices.ContainsFunc(runs, func(run model.Run) bool { return run.UID == key.Run }) {
+			c.hand.Abandon(key)
 		}
 	}
 	for _, run := range runs {

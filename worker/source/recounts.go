@@ -13,6 +13,7 @@ import (
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
+	"github.com/nqueens/nqueens/worker/internal/hand"
 )
 
 // recounts gives out a sample of a run's tasks, which no job has asked for.
@@ -25,10 +26,10 @@ type recounts struct {
 	lock    sync.Mutex
 	next    func() ([]model.Answer, error, bool)
 	stop    func()
-	round   int64                     // the last one given out
-	claims  map[jobKey][]model.Answer // of the first counts under way
-	again   []model.Job               // second counts that are due
-	changed chan struct{}             // closed, and replaced, when either of those shrinks or grows
+	round   int64                       // the last one given out
+	claims  map[hand.Key][]model.Answer // of the first counts under way
+	again   []model.Job                 // second counts that are due
+	changed chan struct{}               // closed, and replaced, when either of those shrinks or grows
 }
 
 // Recounts is a sample of tasks, each with the answers that it has. It records each new answer
@@ -44,7 +45,7 @@ func Recounts(db *store.DB, w *worker.Worker, run model.Run, sample iter.Seq2[[]
 	r := &recounts{
 		member: newMember(db, w, model.RoleVerify, run.ID), run: run, plan: plan, report: report,
 		// Rounds of its own make each recount a new answer.
-		round: model.ImportRound - rand.Int64N(math.MaxInt64/2), claims: map[jobKey][]model.Answer{}, changed: make(chan struct{}),
+		round: model.ImportRound - rand.Int64N(math.MaxInt64/2), claims: map[hand.Key][]model.Answer{}, changed: make(chan struct{}),
 	}
 	r.next, r.stop = iter.Pull2(sample)
 	return r, nil
@@ -93,7 +94,7 @@ func (r *recounts) poll(ctx context.Context) (job worker.Assignment, wait <-chan
 		return job, nil, err
 	case more:
 		job = assign(FirstRecount(r.config, r.plan, claims).Job)
-		r.claims[keyOf(job)] = claims
+		r.claims[hand.KeyOf(job)] = claims
 		return job, nil, nil
 	case len(r.claims) > 0:
 		return job, r.changed, nil
@@ -111,11 +112,11 @@ func (r *recounts) Report(ctx context.Context, results []worker.Result) error {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	for _, result := range results {
-		claims, first := r.claims[keyOf(result.Assignment)]
+		claims, first := r.claims[hand.KeyOf(result.Assignment)]
 		if !first {
 			continue
 		}
-		delete(r.claims, keyOf(result.Assignment))
+		delete(r.claims, hand.KeyOf(result.Assignment))
 		if r.report(claims, result.Answer); coordinator.Contradicts(result.Answer, claims) {
 			tried := append(model.Witnesses(claims), model.Witnesses([]model.Answer{result.Answer})...)
 			r.again = append(r.again, model.Job{Task: result.Answer.Task, Reason: model.Dispute, Tried: tried})

@@ -25,6 +25,7 @@ var layers = []string{
 	"scheduler",
 	"internal/report",
 	"worker/source",
+	"worker/internal/hand",
 	"worker",
 	"internal/coordinator",
 	"internal/coordinator/rules",
@@ -55,7 +56,9 @@ var layers = []string{
 	"board",
 	"internal/buildinfo",
 	"internal/cputime",
+	"internal/durable",
 	"internal/logging",
+	"internal/retry",
 	"internal/serverurl",
 	"internal/spelling",
 }

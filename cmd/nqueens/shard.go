@@ -1,7 +1,7 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"strings"
 
@@ -52,17 +52,36 @@ func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, sh
 	}
 	if run.State == model.Done {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shard %d/%d is already done.\n", shard.Index, shard.Count)
-	} else if err := finishShard(cmd, db, run, found, config); err != nil {
+	} else if err := finishShard(cmd, db, run, found, config); err != nil && ctx.Err() == nil {
 		return err
+	}
+	return printShard(cmd, db, run)
+}
+
+// printShard prints what is done even after an interrupt, since the disk may be about to vanish.
+func printShard(cmd *cobra.Command, db *store.DB, run model.Run) error {
+	ctx, interrupted := context.WithoutCancel(cmd.Context()), cmd.Context().Err() != nil
+	if interrupted {
+		if _, err := coordinator.Settle(ctx, db, run.RunKey); err != nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "The export may lack the last subtotals: %v.\n", err)
+		}
 	}
 	standing, err := coordinator.Look(ctx, db, run.RunKey)
 	if err != nil {
 		return err
 	}
-	if standing.State != model.Done {
-		return fmt.Errorf("shard %d/%d was reopened by another process; go on with the same command", shard.Index, shard.Count)
+	shard := fmt.Sprintf("shard %d/%d", run.Shard.Index, run.Shard.Count)
+	if standing.State != model.Done && !interrupted {
+		return fmt.Errorf("%s was reopened by another process; go on with the same command", shard)
 	}
-	_, err = export.WriteRun(ctx, cmd.OutOrStdout(), db, standing)
+	written, err := export.WriteRun(ctx, cmd.OutOrStdout(), db, standing)
+	switch {
+	case err != nil && cmd.Context().Err() != nil:
+		return interruptedError{fmt.Sprintf("the export of %s is cut short: %v", shard, err)}
+	case err == nil && standing.State != model.Done:
+		return interruptedError{fmt.Sprintf("%s has %d of %s saved and exported; go on with the same command",
+			shard, written.Tasks, report.Quantity(run.Tasks(), "task"))}
+	}
 	return err
 }
 
@@ -72,13 +91,7 @@ func finishShard(cmd *cobra.Command, db *store.DB, run model.Run, resumed bool, 
 			return err
 		}
 	}
-	after, err := computeRun(cmd, db, run, config)
-	if errors.As(err, new(interruptedError)) {
-		// The usual advice, nqueens resume, would look in another database.
-		return interruptedError{fmt.Sprintf("shard %d/%d has %d of %s saved; go on with the same command",
-			run.Shard.Index, run.Shard.Count, after.Progress.TasksDone, report.Quantity(run.Tasks(), "task"))}
-	}
-	if err != nil {
+	if _, err = computeRun(cmd, db, run, config); err != nil {
 		return err
 	}
 	status, err := report.RunStatus(cmd.Context(), db, run.RunKey)

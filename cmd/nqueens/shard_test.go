@@ -73,13 +73,18 @@ func TestInterruptedShardKeepsItsSubtotals(t *testing.T) {
 			return strings.Contains(status, host+":")
 		})
 		interrupt()
-		if code := <-exit; code != exitInterrupted || stdout.Len() > 0 {
+		if code := <-exit; code != exitInterrupted {
 			t.Fatalf("exit %d with output %q", code, stdout.String())
 		}
 		if runs := toolJSON[[]report.Run](t, "runs", "--db", shardFiles(t, db)[0]); len(runs) != 1 || runs[0].TasksDone <= saved {
 			t.Fatalf("after %d tasks: %+v", saved, runs)
 		} else {
 			saved = runs[0].TasksDone
+		}
+		elsewhere := newLaptop(t)
+		elsewhere.ok("import " + tempFile(t, "part.jsonl", stdout.String()))
+		if got := elsewhere.status("1"); got.TasksDone != saved || got.Count != "" {
+			t.Errorf("%d tasks were saved, and the export has %d", saved, got.TasksDone)
 		}
 	}
 }
@@ -100,6 +105,7 @@ func TestShardRefusesWrongUsage(t *testing.T) {
 		"I must be from 1 to 4": {"--shard", "0/4"},
 		`such as 3/8, not ""`:   {"--shard", ""},
 		"leave out --json":      {"--shard", "1/4", "--json"},
+		"delete its file":       {"--shard", "1/4", "--again"},
 		"unknown plan version":  {"--shard", "1/4", "--plan-version", "99"},
 		"cannot be Postgres":    {"--shard", "1/4", "--db", "postgres://" + testserver.Address(t) + "/queens"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
+	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/search"
@@ -17,14 +18,15 @@ func newCountCommand() *cobra.Command {
 	var problem problemFlags
 	var compute computeFlags
 	var shardText string
-	var asJSON bool
+	var asJSON, again bool
 	cmd := &cobra.Command{
 		Use:   "count N",
 		Short: "Count the solutions for an N by N board on this machine",
 		Long: `Count the solutions for an N by N board on this machine, and print the number.
 
 Subtotals are saved as they finish. After an interruption of any kind, the same
-command goes on from there. A count that had finished is counted afresh.
+command goes on from there. A count that had finished is counted afresh, unless
+it took over ten minutes: then its stored total is printed.
 
 ` + cellsHelp,
 		Example: `  nqueens count 16
@@ -44,6 +46,9 @@ command goes on from there. A count that had finished is counted afresh.
 				if asJSON {
 					return usageErrorf("--shard prints an export, which is JSON Lines already; leave out --json")
 				}
+				if again {
+					return usageErrorf("--again is not for shards; to count one afresh, delete its file")
+				}
 				return countShard(cmd, &problem, plan, shard, config)
 			}
 			db, err := openStore(cmd)
@@ -51,6 +56,11 @@ command goes on from there. A count that had finished is counted afresh.
 				return err
 			}
 			defer db.Close()
+			if !again {
+				if printed, err := printStoredTotal(cmd, db, problem.request(plan), asJSON); printed || err != nil {
+					return err
+				}
+			}
 			run, err := countPlan(cmd, db, &problem, plan, config)
 			if err != nil {
 				return err
@@ -62,7 +72,22 @@ command goes on from there. A count that had finished is counted afresh.
 	compute.register(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the run's status as JSON")
 	cmd.Flags().StringVar(&shardText, "shard", "", "count only share `I/K` of the tasks, and print its export for nqueens audit")
+	cmd.Flags().BoolVar(&again, "again", false, "count afresh, though a long count of this has finished")
 	return cmd
+}
+
+// printStoredTotal keeps a restart policy from repeating a long count that had finished.
+func printStoredTotal(cmd *cobra.Command, db *store.DB, request local.Request, asJSON bool) (printed bool, err error) {
+	run, found, err := request.Finished(cmd.Context(), db)
+	if err != nil || !found {
+		return false, err
+	}
+	how := ""
+	if request.Plan.Spec().DoubleCheck && !run.Spec.DoubleCheck {
+		how = ", with no double check"
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Run %d has already counted this%s; to count afresh, add --again.\n", run.ID, how)
+	return true, printResult(cmd, db, run.RunKey, asJSON)
 }
 
 // countPlan finishes the unfinished local run of a plan's problem, or a new one.

@@ -2,6 +2,7 @@ package local
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator"
@@ -50,4 +51,36 @@ func (r Request) Run(ctx context.Context, db *store.DB) (run model.Run, found bo
 		return run, found, err
 	}
 	return coordinator.FindToResume(ctx, db, r.Plan, model.Settings{Mode: model.Local})
+}
+
+// longRun is the time, by the clock or of the processor, beyond which a finished count is not repeated unasked.
+const longRun = 10 * time.Minute
+
+// Finished finds a long local run that has answered the request, unless an unfinished one is to go on.
+// A run that turns out to be damaged or in doubt is reopened, for Run to find.
+func (r Request) Finished(ctx context.Context, db *store.DB) (run model.Run, found bool, err error) {
+	asked := r.Plan.Spec()
+	runs, err := db.Twins(ctx, asked.Problem)
+	if err != nil {
+		return run, false, err
+	}
+	for _, twin := range runs {
+		alike := func(spec search.Spec) bool {
+			return spec.Method == twin.Spec.Method && spec.DoubleCheck == twin.Spec.DoubleCheck
+		}
+		if twin.Mode != model.Local || twin.State == model.Cancelled || !slices.ContainsFunc(r.specs(), alike) {
+			continue
+		}
+		if twin.State != model.Done {
+			return model.Run{}, false, nil
+		}
+		cutAsAsked := (r.Version == 0 || r.Version == twin.Spec.Version) && (asked.TasksWanted == 0 || asked.TasksWanted == twin.Spec.TasksWanted)
+		if cutAsAsked && max(twin.Progress.CPUSeconds, twin.FinishedAt.Sub(twin.CreatedAt).Seconds()) > longRun.Seconds() {
+			run, found = twin, true
+		}
+	}
+	if found {
+		run, err = coordinator.Inspect(ctx, db, run.RunKey)
+	}
+	return run, found && err == nil && run.State == model.Done, err
 }

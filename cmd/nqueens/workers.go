@@ -56,7 +56,7 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 	fmt.Fprintln(table, "HOST\tPID\tSTATE\tKERNEL\tTHREADS\tTASKS\tTASKS/S\tBUILD\tLAST SEEN")
 	for _, w := range workers {
 		host := w.Host
-		if w.Token && !w.Own {
+		if w.MachineDiffers() {
 			host += " (" + w.Machine + ")"
 		}
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(host), w.PID, w.State, report.Printable(string(w.Kernel)),
@@ -88,7 +88,7 @@ under way and exit. They hear of it at their next heartbeat. One started later w
 				return err
 			}
 			if drained == 0 {
-				return fmt.Errorf("host %q has no live worker; nqueens workers lists them, and for one shown as TOKEN (MACHINE) the host is TOKEN", host)
+				return fmt.Errorf("host %q has no live worker; nqueens workers lists them, and for one shown as HOST (MACHINE) leave out the machine", host)
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "Draining %s on %s; nqueens workers lists each until it has exited.\n", report.Quantity(drained, "worker"), report.Printable(host))
 			return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
@@ -58,6 +59,11 @@ type Worker struct {
 	LastSeen    time.Time     `json:"last_seen"`
 	// SilentSeconds is the time since then, by the database's clock.
 	SilentSeconds float64 `json:"-"`
+}
+
+// MachineDiffers reports whether the host's name leaves out the machine's, which tells a host's containers apart.
+func (w Worker) MachineDiffers() bool {
+	return w.Machine != "" && !strings.HasSuffix("/"+w.Host, "/"+w.Machine)
 }
 
 // Cluster is who is at work on a database.

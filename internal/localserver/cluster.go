@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/nqueens/nqueens/internal/durable"
 )
@@ -18,7 +19,7 @@ var errLocked = errors.New("locked")
 // in one directory from each start to the next.
 type Cluster struct {
 	Postgres, Redis *Server
-	// EnvFile is a shell script that sets NQUEENS_DB and NQUEENS_REDIS.
+	// EnvFile is a shell script that sets NQUEENS_DB and NQUEENS_REDIS, and gives pg_dump the service nqueens.
 	EnvFile string
 
 	lock *os.File
@@ -70,7 +71,13 @@ func (c *Cluster) start(ctx context.Context, dir string) error {
 	if c.Postgres, err = StartPostgres(ctx, settings.Postgres.config(filepath.Join(dir, "postgres"))); err != nil {
 		return err
 	}
-	return durable.WriteFile(c.EnvFile, fmt.Appendf(nil, "export NQUEENS_DB='%s'\nexport NQUEENS_REDIS='%s'\n", c.Postgres.URL(), c.Redis.URL()))
+	// A service file keeps the password off the command line of Postgres's own tools.
+	services := filepath.Join(dir, "pg_service.conf")
+	return errors.Join(
+		durable.WriteFile(services, fmt.Appendf(nil, "[nqueens]\nhost=127.0.0.1\nport=%d\ndbname=nqueens\nuser=nqueens\npassword=%s\n",
+			settings.Postgres.Port, settings.Postgres.Password)),
+		durable.WriteFile(c.EnvFile, fmt.Appendf(nil, "export NQUEENS_DB='%s'\nexport NQUEENS_REDIS='%s'\nexport PGSERVICEFILE='%s'\n",
+			c.Postgres.URL(), c.Redis.URL(), strings.ReplaceAll(services, "'", `'\''`))))
 }
 
 func (s serverSettings) config(dir string) Config {

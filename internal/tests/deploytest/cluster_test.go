@@ -31,6 +31,9 @@ func TestLocalClusterGoesOnAfterCtrlCAndKill(t *testing.T) {
 	if got := shell("nqueens submit 10 --name first --wait"); !strings.HasSuffix(got, "724") {
 		t.Errorf("n=10 gave %q", got)
 	}
+	if dump := shell("pg_dump service=nqueens --table runs"); !strings.Contains(dump, "\tfirst\t") {
+		t.Errorf("the dump lacks the run: %s", dump)
+	}
 	cluster.await("its gateway is up", func() bool { return strings.Contains(cluster.log(), "gateway started") })
 	saved, err := os.ReadFile(filepath.Join(dir, "cluster.json"))
 	must(t, err)

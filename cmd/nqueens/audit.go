@@ -13,7 +13,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -158,7 +158,7 @@ func recountLedger(cmd *cobra.Command, ledger *export.Ledger, tasks []int64, con
 	err = ledger.Recount(cmd.Context(), tasks, solvers, bar.advance)
 	if bar.clear(); cmd.Context().Err() != nil {
 		printFindings(notes, ledger.Findings)
-		err = interruptedError{fmt.Sprintf("%d of %s were recounted", len(ledger.Recounted()), report.Quantity(int64(len(tasks)), "task"))}
+		err = interruptedError{fmt.Sprintf("%d of %s were recounted", len(ledger.Recounted()), wording.Quantity(int64(len(tasks)), "task"))}
 	}
 	return config.Kernel.MainFor(ledger.Plan), err
 }
@@ -169,7 +169,7 @@ func printAudit(cmd *cobra.Command, ledger *export.Ledger, result auditReport, r
 	if result.OK {
 		fmt.Fprint(notes, text)
 	} else if result.Recounted > 0 {
-		fmt.Fprintf(notes, "Recounted %s, %s.\n", report.Quantity(result.Recounted, "task"), result.howChosen())
+		fmt.Fprintf(notes, "Recounted %s, %s.\n", wording.Quantity(result.Recounted, "task"), result.howChosen())
 	}
 	if asJSON {
 		err = printJSON(cmd.OutOrStdout(), result)

@@ -9,6 +9,7 @@ import (
 	"github.com/nqueens/nqueens/internal/buildinfo"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -92,19 +93,19 @@ func (r auditReport) text() string {
 	table := newTable(&out)
 	line := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
 	for _, file := range r.Files {
-		line("File", "%s, SHA-256 %s", report.Printable(file.Name), file.SHA256)
+		line("File", "%s, SHA-256 %s", wording.Printable(file.Name), file.SHA256)
 	}
 	if r.Spec != nil {
 		line("Problem", "%s", r.Problem)
-		line("Plan", "%s method, version %d, %s, fingerprint %s", r.Method, r.Version, report.Quantity(r.Tasks, "task"), r.Fingerprint)
+		line("Plan", "%s method, version %d, %s, fingerprint %s", r.Method, r.Version, wording.Quantity(r.Tasks, "task"), r.Fingerprint)
 	}
 	for _, finding := range r.Findings {
-		line("FAULT", "%s", report.Printable(finding.String()))
+		line("FAULT", "%s", wording.Printable(finding.String()))
 	}
 	if r.OK {
 		r.describeEvidence(line)
 	} else {
-		line("Sample", "Recounted %s, %s.", report.Quantity(r.Recounted, "task"), r.howChosen())
+		line("Sample", "Recounted %s, %s.", wording.Quantity(r.Recounted, "task"), r.howChosen())
 		line("Total", "none")
 	}
 	_ = table.Flush() // a Builder never fails
@@ -114,7 +115,7 @@ func (r auditReport) text() string {
 func (r auditReport) describeEvidence(line func(label, format string, args ...any)) {
 	line("Coverage", "The files cover every task; %d have a checksum, and each matches.", r.TasksChecksummed)
 	if r.Repeats > 0 {
-		line("", "Left out %s.", report.Quantity(r.Repeats, "exact repeat"))
+		line("", "Left out %s.", wording.Quantity(r.Repeats, "exact repeat"))
 	}
 	line("Total", "%s", r.Count)
 	if r.DoubleCheck {
@@ -136,7 +137,7 @@ func (r auditReport) describeEvidence(line func(label, format string, args ...an
 	if r.Recounted == 0 {
 		line("Sample", "This audit recounted no task, so it would catch no wrong one that the checks above miss.")
 	} else {
-		line("Sample", "Recounted %s; all agree. They were %s, and solved with the %s kernel.", report.Quantity(r.Recounted, "task"), r.howChosen(), r.recounts.kernel)
+		line("Sample", "Recounted %s; all agree. They were %s, and solved with the %s kernel.", wording.Quantity(r.Recounted, "task"), r.howChosen(), r.recounts.kernel)
 	}
 	if r.FewestCaught > 0 {
 		line("", "Had %.3g%% of the tasks (%d) or more been wrong, such a sample would have caught one at least 95 times in 100.",
@@ -158,7 +159,7 @@ func (r auditReport) describeTime(line func(label, format string, args ...any)) 
 	} {
 		for _, effort := range by.efforts {
 			if counts, seconds := by.part(effort); counts > 0 {
-				line(by.label, "%s: %s in %s", cmp.Or(report.Printable(effort.Name), "not named"), report.FormatSeconds(seconds), report.Quantity(counts, "count"))
+				line(by.label, "%s: %s in %s", cmp.Or(wording.Printable(effort.Name), "not named"), wording.Seconds(seconds), wording.Quantity(counts, "count"))
 				by.label = ""
 			}
 		}

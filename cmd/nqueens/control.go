@@ -8,7 +8,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -54,7 +54,7 @@ func newDeleteCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withRun(func(cmd *cobra.Command, db *store.DB, run model.Run) error {
 			if work := coordinator.Worth(db, run); work > time.Hour.Seconds() && !force {
-				return fmt.Errorf("run %d (%s) holds work worth %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, report.FormatSeconds(work))
+				return fmt.Errorf("run %d (%s) holds work worth %s of CPU time; add --force to delete it", run.ID, run.Spec.Problem, wording.Seconds(work))
 			}
 			err := db.Delete(cmd.Context(), run.ID)
 			if err == nil {

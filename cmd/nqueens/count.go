@@ -8,7 +8,7 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -108,7 +108,7 @@ func countPlan(cmd *cobra.Command, db *store.DB, problem *problemFlags, plan *se
 			run.Spec.Method, plan.Spec().Method, run.ID)
 	case run.Fingerprint != plan.Fingerprint():
 		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps its own plan (%s, version %d); to start afresh, first nqueens cancel %d.\n",
-			report.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
+			wording.Quantity(run.Tasks(), "task"), run.Spec.Version, run.ID)
 	}
 	return computeRun(cmd, db, run, config)
 }

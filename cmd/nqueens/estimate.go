@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -106,11 +107,11 @@ func newEstimateReport(plan *search.Plan, kernel search.Kernel, e search.Estimat
 func (r estimateReport) print(out io.Writer, e search.Estimate, on computers) error {
 	table := newTable(out)
 	question := report.Run{Problem: r.Problem, Spec: r.Spec}.Question()
-	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, report.Quantity(r.Tasks, "task"))
+	fmt.Fprintf(table, "problem\t%s; %s method, %s kernel, %s\n", question, r.Method, r.Kernel, wording.Quantity(r.Tasks, "task"))
 	if r.Exact {
 		fmt.Fprintf(table, "count\t%s, counted exactly\n", r.Count)
 	} else {
-		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), report.Quantity(int64(r.CountSamples), "sample"))
+		fmt.Fprintf(table, "count\tabout %s, from %s\n", roughly(e.Count), wording.Quantity(int64(r.CountSamples), "sample"))
 		if e.Low.Sign() == 0 && e.High.Sign() > 0 {
 			fmt.Fprintln(table, "95% interval\tunknown: too few samples held a solution; try more --seconds or another --method")
 		} else {
@@ -121,11 +122,11 @@ func (r estimateReport) print(out io.Writer, e search.Estimate, on computers) er
 		fmt.Fprintf(table, "published\t%s (OEIS %s)\n", r.Published, r.Kind.Sequence())
 	}
 	if r.Exact {
-		fmt.Fprintf(table, "%s\t%s\n", on.time(), report.FormatSeconds(r.CPUSeconds))
+		fmt.Fprintf(table, "%s\t%s\n", on.time(), wording.Seconds(r.CPUSeconds))
 	} else {
-		fmt.Fprintf(table, "%s\tabout %s, from %s\n", on.time(), report.FormatSeconds(r.CPUSeconds), report.Quantity(int64(r.TimeSamples), "sample"))
+		fmt.Fprintf(table, "%s\tabout %s, from %s\n", on.time(), wording.Seconds(r.CPUSeconds), wording.Quantity(int64(r.TimeSamples), "sample"))
 	}
-	fmt.Fprintf(table, "wall time\tabout %s on %s", report.FormatSeconds(r.WallSeconds), report.Quantity(r.Cores, on.unit))
+	fmt.Fprintf(table, "wall time\tabout %s on %s", wording.Seconds(r.WallSeconds), wording.Quantity(r.Cores, on.unit))
 	if r.Cores > r.Tasks {
 		fmt.Fprintf(table, ", of which the plan can use %d; see --tasks", r.Tasks)
 	}

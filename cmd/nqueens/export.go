@@ -9,6 +9,7 @@ import (
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -33,13 +34,13 @@ The run need not be finished. A disputed task gets no line until it is settled.`
 			notes := cmd.ErrOrStderr()
 			for _, a := range written.Damaged[:min(len(written.Damaged), mostShown)] {
 				fmt.Fprintf(notes, "Run %d: the stored subtotal of task %d from %s is damaged, and is left out; nqueens resume %[1]d counts it again.\n",
-					run.ID, a.Task, report.Printable(a.Host))
+					run.ID, a.Task, wording.Printable(a.Host))
 			}
 			if run.State != model.Done || written.Tasks < run.Tasks() {
 				fmt.Fprintf(notes, "Run %d is not done; the export has %s.\n", run.ID, formatProgress(written.Tasks, run.Tasks()))
 			}
 			if doubt := report.Summarize(run).InQuestion; doubt != "" {
-				fmt.Fprintf(notes, "The export gives no total either: %s.\n", report.Printable(doubt))
+				fmt.Fprintf(notes, "The export gives no total either: %s.\n", wording.Printable(doubt))
 			}
 			return nil
 		}),

@@ -5,11 +5,11 @@ import (
 	"io"
 	"text/tabwriter"
 
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 )
 
 func formatProgress(done, total int64) string {
-	return fmt.Sprintf("%d of %s (%s)", done, report.Quantity(total, "task"), report.FormatPercent(done, total))
+	return fmt.Sprintf("%d of %s (%s)", done, wording.Quantity(total, "task"), wording.Percent(done, total))
 }
 
 // newTable aligns tab-separated columns when it is flushed.

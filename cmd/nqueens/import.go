@@ -6,10 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
+	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -72,46 +73,31 @@ A new run on Postgres is queued for the cluster. A FILE of - is standard input.`
 	return cmd
 }
 
-func importLedger(cmd *cobra.Command, db *store.DB, ledger *export.Ledger, into string, shard model.Shard, redundancy float64) (run model.Run, err error) {
-	ctx, found := cmd.Context(), true
-	settings := model.Settings{Mode: model.Local, Shard: shard}
+func importLedger(cmd *cobra.Command, db *store.DB, ledger *export.Ledger, into string, shard model.Shard, redundancy float64) (model.Run, error) {
+	ctx, bar := cmd.Context(), newProgressBar(cmd.ErrOrStderr())
+	files := local.Import{
+		Ledger: ledger, Settings: model.Settings{Mode: model.Local, Shard: shard, Redundancy: redundancy},
+		Created:  func(run model.Run) error { return noteSecondRun(cmd, db, run) },
+		Progress: func(done int64) { bar.draw(min(done, ledger.Tasks), ledger.Tasks, 0) },
+	}
 	if shard == (model.Shard{}) && store.IsPostgres(namedDatabase(cmd)) {
-		settings.Mode = model.Queued
+		files.Mode = model.Queued
 	}
 	if cmd.Flags().Changed("run") {
-		run, err = findRun(ctx, db, into)
-	} else {
-		run, found, err = coordinator.FindByPlan(ctx, db, ledger.Plan, settings)
-	}
-	if err != nil {
-		return run, err
-	}
-	if run.Fingerprint != ledger.Plan.Fingerprint() {
-		return run, fmt.Errorf("run %d has plan %s, but the files hold %s", run.ID, run.Fingerprint, export.Describe(ledger.Plan))
-	}
-	if !found && shard == (model.Shard{}) {
-		if err := noteSecondRun(cmd, db, run); err != nil {
+		run, err := findRun(ctx, db, into)
+		if err != nil {
 			return run, err
 		}
+		files.Into = &run
 	}
-
-	bar := newProgressBar(cmd.ErrOrStderr())
-	added, err := coordinator.Import{
-		Tasks: ledger.Answers(), Hearsay: ledger.Hearsay, Redundancy: redundancy, Hold: !found && run.Mode == model.Queued,
-		Progress: func(done int64) { bar.draw(min(done, ledger.Tasks), ledger.Tasks, 0) },
-	}.Into(ctx, db, run)
-	bar.clear()
-	if ctx.Err() != nil {
+	run, added, err := files.Load(ctx, db)
+	if bar.clear(); ctx.Err() != nil {
 		return run, interruptedError{"the same command loads the rest"}
-	}
-	if err == nil {
-		run, err = db.Run(ctx, run.RunKey)
-	}
-	if err != nil {
+	} else if err != nil {
 		return run, err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Imported %s into run %d (%s), which has %s done.\n",
-		report.Quantity(added, "new subtotal"), run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
+		wording.Quantity(added, "new subtotal"), run.ID, run.Spec.Problem, formatProgress(run.Progress.TasksDone, run.Tasks()))
 	return run, noteDistrusted(cmd, db, ledger)
 }
 
@@ -119,7 +105,7 @@ func noteDistrusted(cmd *cobra.Command, db *store.DB, ledger *export.Ledger) err
 	bars, err := db.Bars(cmd.Context())
 	for _, bar := range bars {
 		if ledger.HasHost(bar.Host) {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Host %s is distrusted, so its subtotals are kept but not used; nqueens workers trust --restore brings them in.\n", report.Printable(bar.Host))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Host %s is distrusted, so its subtotals are kept but not used; nqueens workers trust --restore brings them in.\n", wording.Printable(bar.Host))
 		}
 	}
 	return err
@@ -127,9 +113,9 @@ func noteDistrusted(cmd *cobra.Command, db *store.DB, ledger *export.Ledger) err
 
 func noteSecondRun(cmd *cobra.Command, db *store.DB, run model.Run) error {
 	twins, err := db.Twins(cmd.Context(), run.Spec.Problem)
-	if len(twins) > 1 {
+	if len(twins) > 1 && run.Shard == (model.Shard{}) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Starting run %d, a second run of this problem: run %d has another plan (%s, %s), so their subtotals cannot be joined.\n",
-			run.ID, twins[0].ID, twins[0].Spec.Method, report.Quantity(twins[0].Tasks(), "task"))
+			run.ID, twins[0].ID, twins[0].Spec.Method, wording.Quantity(twins[0].Tasks(), "task"))
 	}
 	return err
 }
@@ -166,7 +152,7 @@ func printImported(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool)
 	case status.Count != "":
 		fmt.Fprintf(cmd.ErrOrStderr(), "The count is %s.\n", status.Count)
 	case status.InQuestion != "":
-		fmt.Fprintf(cmd.ErrOrStderr(), "There is no total yet: %s. Finish it with %s.\n", report.Printable(status.InQuestion), next)
+		fmt.Fprintf(cmd.ErrOrStderr(), "There is no total yet: %s. Finish it with %s.\n", wording.Printable(status.InQuestion), next)
 	case status.State != model.Done && status.TasksDone == status.Tasks:
 		fmt.Fprintf(cmd.ErrOrStderr(), "Some subtotals are to be counted again first. Finish it with %s.\n", next)
 	case status.State != model.Done:

@@ -13,6 +13,7 @@ import (
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
 	"github.com/nqueens/nqueens/worker/source"
@@ -38,7 +39,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 		return before, err
 	}
 	if distrusted, err := coordinator.IsDistrusted(ctx, db, w.Host); err == nil && distrusted {
-		fmt.Fprintf(stderr, "Host %s is distrusted, but the subtotals of a count started here are accepted.\n", report.Printable(w.Host))
+		fmt.Fprintf(stderr, "Host %s is distrusted, but the subtotals of a count started here are accepted.\n", wording.Printable(w.Host))
 	}
 	if run, err = coordinator.Resume(ctx, db, run.RunKey, model.Local); err != nil {
 		return before, err
@@ -48,7 +49,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 	}
 	if left := guess(run); left > 0 {
 		fmt.Fprintf(stderr, "Run %d will take roughly %s on %s. Ctrl-C is safe: the same command goes on from there.\n",
-			run.ID, report.FormatSeconds(left), report.Quantity(int64(config.Threads), "thread"))
+			run.ID, wording.Seconds(left), wording.Quantity(int64(config.Threads), "thread"))
 	}
 
 	after, err := local.Count(ctx, db, w, run, func(run coordinator.Standing) {
@@ -62,7 +63,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return after, interruptedError{fmt.Sprintf("run %d has %d of %s saved; go on with the same command, or nqueens resume %d",
-			run.ID, after.Progress.TasksDone, report.Quantity(run.Tasks(), "task"), run.ID)}
+			run.ID, after.Progress.TasksDone, wording.Quantity(run.Tasks(), "task"), run.ID)}
 	case errors.Is(err, model.ErrNoRun):
 		return after, runGone(run.RunKey)
 	case err != nil:
@@ -77,7 +78,7 @@ func computeRun(cmd *cobra.Command, db *store.DB, run model.Run, config worker.C
 func endedShort(run coordinator.Standing) error {
 	switch run.State {
 	case model.Failed:
-		return fmt.Errorf("run %d failed: %s", run.ID, report.Printable(run.Failure))
+		return fmt.Errorf("run %d failed: %s", run.ID, wording.Printable(run.Failure))
 	case model.Paused, model.Cancelled:
 		return fmt.Errorf("run %d was %s; go on with nqueens resume %d", run.ID, run.State, run.ID)
 	}

@@ -36,6 +36,9 @@ func pipe(t *testing.T, text string, args ...string) (stdout, stderr string, cod
 }
 
 func TestATightBoardIsAnOrdinaryRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow")
+	}
 	c, instance := newServers(t), " --instance "+blockedInstance(t, 40, 7.4)
 	solutions := c.ok("board solutions" + instance)
 	want := fmt.Sprint(strings.Count(solutions, "\n"))

@@ -12,6 +12,7 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -62,7 +63,7 @@ func (b *progressBar) show(run report.Run) {
 	case run.State == model.Done:
 		return
 	case run.Stalled != "":
-		b.say(fmt.Sprintf("Run %d is not moving: %s.", run.ID, report.Printable(run.Stalled)))
+		b.say(fmt.Sprintf("Run %d is not moving: %s.", run.ID, wording.Printable(run.Stalled)))
 	default:
 		b.say("")
 	}
@@ -70,7 +71,7 @@ func (b *progressBar) show(run report.Run) {
 	if cause := fmt.Sprint(run.Rechecking, len(run.Suspects)); run.RecountsDue > 0 && cause != b.cause {
 		b.cause = cause
 		b.clear()
-		fmt.Fprintf(b.out, "Run %d has no total yet: %s.\n", run.ID, report.Printable(run.InQuestion))
+		fmt.Fprintf(b.out, "Run %d has no total yet: %s.\n", run.ID, wording.Printable(run.InQuestion))
 	}
 	b.draw(run.TasksDone-run.RecountsDue, run.Tasks, run.SecondsLeft)
 }
@@ -91,7 +92,7 @@ func (b *progressBar) draw(done, total int64, secondsLeft float64) {
 	}
 	text := formatProgress(done, total)
 	if secondsLeft > 0 {
-		text += ", " + report.FormatSeconds(secondsLeft) + " left"
+		text += ", " + wording.Seconds(secondsLeft) + " left"
 	}
 	if width := terminalWidth(b.out); width > 0 {
 		filled := int(barWidth * float64(min(done, total)) / float64(total))
@@ -120,9 +121,9 @@ func announceRecounts(out io.Writer, cost coordinator.Cost, config worker.Config
 	on := computersFor(config, plan, computers{int64(config.Threads), "thread"})
 	if used := min(on.count, cost.Tasks); cost.CPUSeconds > 0 {
 		took = fmt.Sprintf(", which takes about %s of %s (%s on %s)",
-			report.FormatSeconds(cost.CPUSeconds), on.time(), report.FormatSeconds(cost.CPUSeconds/float64(used)), report.Quantity(used, on.unit))
+			wording.Seconds(cost.CPUSeconds), on.time(), wording.Seconds(cost.CPUSeconds/float64(used)), wording.Quantity(used, on.unit))
 	}
-	fmt.Fprintf(out, "Recounting %s%s.\n", report.Quantity(cost.Tasks, "task"), took)
+	fmt.Fprintf(out, "Recounting %s%s.\n", wording.Quantity(cost.Tasks, "task"), took)
 }
 
 // recountBar is the progress of a known number of like steps.

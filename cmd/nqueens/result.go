@@ -9,6 +9,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -73,11 +74,11 @@ func disagreement(run report.Run) error {
 }
 
 func describeLapse(host string) string {
-	return fmt.Sprintf("%s let a loan lapse and has answered nothing since, so no run waits for it", report.Printable(host))
+	return fmt.Sprintf("%s let a loan lapse and has answered nothing since, so no run waits for it", wording.Printable(host))
 }
 
 func inQuestion(run report.Run) error {
-	return fmt.Errorf("run %d has no total: %s", run.ID, report.Printable(run.InQuestion))
+	return fmt.Errorf("run %d has no total: %s", run.ID, wording.Printable(run.InQuestion))
 }
 
 func noteDamage(w io.Writer, status report.Status) {
@@ -87,5 +88,5 @@ func noteDamage(w io.Writer, status report.Status) {
 }
 
 func describeDamage(d report.Damage) string {
-	return fmt.Sprintf("the stored subtotal of task %d from %s was damaged, and was set aside to be counted again", d.Task, report.Printable(d.Host))
+	return fmt.Sprintf("the stored subtotal of task %d from %s was damaged, and was set aside to be counted again", d.Task, wording.Printable(d.Host))
 }

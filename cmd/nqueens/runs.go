@@ -9,6 +9,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 )
 
 func newRunsCommand() *cobra.Command {
@@ -44,12 +45,12 @@ func newRunsCommand() *cobra.Command {
 				}
 				count := cmp.Or(run.Count, "-")
 				if run.InQuestion != "" {
-					count = "in question: " + report.Printable(run.InQuestion)
+					count = "in question: " + wording.Printable(run.InQuestion)
 				} else if run.Differs() {
 					count += " (" + strings.Replace(run.Finding(), "disagrees", "DISAGREES", 1) + ")"
 				}
-				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(report.Printable(run.Name), "-"), run.Question(),
-					run.Method, run.Mode, state, report.FormatPercent(run.TasksDone, run.Tasks), count)
+				fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", run.ID, cmp.Or(wording.Printable(run.Name), "-"), run.Question(),
+					run.Method, run.Mode, state, wording.Percent(run.TasksDone, run.Tasks), count)
 			}
 			return table.Flush()
 		},

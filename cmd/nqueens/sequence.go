@@ -11,6 +11,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -160,7 +161,7 @@ func (s *sequence) countTerm(problem search.Problem) (report.Run, error) {
 	switch {
 	case errors.As(err, new(interruptedError)):
 		return term, interruptedError{fmt.Sprintf("the term for %s has %d of %s saved; go on with the same command and --from %d",
-			problem, term.TasksDone, report.Quantity(term.Tasks, "task"), problem.N)}
+			problem, term.TasksDone, wording.Quantity(term.Tasks, "task"), problem.N)}
 	case err == nil && term.InQuestion != "":
 		return term, inQuestion(term)
 	case err == nil && term.Differs():
@@ -179,6 +180,6 @@ func notePublishedTerms(cmd *cobra.Command, terms []report.Run) {
 	}
 	if published > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Compared %d of %s with the published values (%s); all agree.\n",
-			published, report.Quantity(int64(len(terms)), "term"), strings.Join(slices.Compact(sources), "; "))
+			published, wording.Quantity(int64(len(terms)), "term"), strings.Join(slices.Compact(sources), "; "))
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/queue"
-	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -152,7 +151,7 @@ func withRunOpened(options store.Options, body runBody) func(*cobra.Command, []s
 }
 
 func findRun(ctx context.Context, db *store.DB, text string) (model.Run, error) {
-	run, err := report.FindRun(ctx, db, text)
+	run, err := coordinator.FindRun(ctx, db, text)
 	if errors.Is(err, model.ErrNoRun) {
 		err = fmt.Errorf("there is no run %q in %s; nqueens runs lists them", strings.TrimSpace(text), db)
 	}

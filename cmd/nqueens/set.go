@@ -7,7 +7,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -67,7 +67,7 @@ func setRun(cmd *cobra.Command, db *store.DB, before model.Run, changes coordina
 	}
 	name := "no name"
 	if run.Name != "" {
-		name = "the name " + report.Printable(run.Name)
+		name = "the name " + wording.Printable(run.Name)
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Run %d has priority %d, redundancy %g and %s.\n", run.ID, run.Priority, run.Redundancy, name)
 	if before.State == model.Done && run.State != model.Done {

@@ -12,6 +12,7 @@ import (
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
@@ -80,7 +81,7 @@ func printShard(cmd *cobra.Command, db *store.DB, run model.Run) error {
 		return interruptedError{fmt.Sprintf("the export of %s is cut short: %v", shard, err)}
 	case err == nil && standing.State != model.Done:
 		return interruptedError{fmt.Sprintf("%s has %d of %s saved and exported; go on with the same command",
-			shard, written.Tasks, report.Quantity(run.Tasks(), "task"))}
+			shard, written.Tasks, wording.Quantity(run.Tasks(), "task"))}
 	}
 	return err
 }

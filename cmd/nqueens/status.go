@@ -12,6 +12,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -109,7 +110,7 @@ func currentStatus(cmd *cobra.Command, db *store.DB, run model.RunKey) (status r
 func printStatus(out io.Writer, s report.Status) error {
 	table := newTable(out)
 	line := func(label, format string, args ...any) { fmt.Fprintf(table, label+"\t"+format+"\n", args...) }
-	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, report.Printable(s.Name))))
+	line("run", "%s", strings.TrimSpace(fmt.Sprintf("%d %s", s.ID, wording.Printable(s.Name))))
 	line("problem", "%s", s.Question())
 	line("method", "%s, plan version %d", s.Method, s.Version)
 	if s.Mode == model.Queued {
@@ -121,10 +122,10 @@ func printStatus(out io.Writer, s report.Status) error {
 	}
 	line("state", "%s", s.State)
 	if s.Stalled != "" {
-		line("not moving", "%s", report.Printable(s.Stalled))
+		line("not moving", "%s", wording.Printable(s.Stalled))
 	}
 	if s.InQuestion != "" {
-		line("no total", "%s", report.Printable(s.InQuestion))
+		line("no total", "%s", wording.Printable(s.InQuestion))
 	}
 	if s.TasksRunning > 0 {
 		line("progress", "%s, %d under way", formatProgress(s.TasksDone, s.Tasks), s.TasksRunning)
@@ -132,11 +133,11 @@ func printStatus(out io.Writer, s report.Status) error {
 		line("progress", "%s", formatProgress(s.TasksDone, s.Tasks))
 	}
 	if s.TasksConfirmed > 0 || s.Redundancy > 0 {
-		line("confirmed", "%s, by another host or kernel", report.Quantity(s.TasksConfirmed, "task"))
+		line("confirmed", "%s, by another host or kernel", wording.Quantity(s.TasksConfirmed, "task"))
 	}
-	line("CPU time", "%s", report.FormatSeconds(s.CPUSeconds))
+	line("CPU time", "%s", wording.Seconds(s.CPUSeconds))
 	if s.SecondsLeft > 0 {
-		line("time left", "%s", report.FormatSeconds(s.SecondsLeft))
+		line("time left", "%s", wording.Seconds(s.SecondsLeft))
 	}
 	if p := s.Projected; p != nil {
 		line("projected", "%s (95%% interval %s to %s)", p.Count, p.Low, p.High)
@@ -152,11 +153,11 @@ func printStatus(out io.Writer, s report.Status) error {
 		line("count", "%s", s.Count)
 	}
 	printSome(table, "host", s.Hosts, func(h report.Host) string {
-		return fmt.Sprintf("%s: %s, %s", report.Printable(h.Host), report.Quantity(h.Tasks, "task"), report.FormatSeconds(h.CPUSeconds))
+		return fmt.Sprintf("%s: %s, %s", wording.Printable(h.Host), wording.Quantity(h.Tasks, "task"), wording.Seconds(h.CPUSeconds))
 	})
 	printSome(table, "lapse", s.Lapsed, describeLapse)
 	printSome(table, "failure", s.Failures, func(f report.Failure) string {
-		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, report.Quantity(f.Failures, "time"), report.Printable(f.Host), report.Printable(f.Error))
+		return fmt.Sprintf("task %d, %s, last on %s: %s", f.Task, wording.Quantity(f.Failures, "time"), wording.Printable(f.Host), wording.Printable(f.Error))
 	})
 	printSome(table, "dispute", s.Disputes, describeDispute)
 	printSome(table, "damage", s.Damaged, describeDamage)
@@ -179,7 +180,7 @@ func describeDispute(dispute report.Dispute) string {
 	}
 	sides := make([]string, len(dispute.Answers))
 	for i, a := range dispute.Answers {
-		sides[i] = fmt.Sprintf("%s from %s (%s, %s)", a.Count, report.Printable(a.Host), report.Printable(string(a.Kernel)), a.Verdict)
+		sides[i] = fmt.Sprintf("%s from %s (%s, %s)", a.Count, wording.Printable(a.Host), wording.Printable(string(a.Kernel)), a.Verdict)
 	}
 	return fmt.Sprintf("task %d, %s: %s", dispute.Task, state, strings.Join(sides, "; "))
 }

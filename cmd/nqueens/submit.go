@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -56,7 +56,7 @@ func newSubmitCommand() *cobra.Command {
 			}
 			problem.noteDoubleCheck(cmd, run)
 			if seconds := plan.RoughCPUSeconds(); seconds > worthAWarning.Seconds() {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d will take roughly %s of CPU time; nqueens estimate measures that.\n", run.ID, report.FormatSeconds(seconds))
+				fmt.Fprintf(cmd.ErrOrStderr(), "Run %d will take roughly %s of CPU time; nqueens estimate measures that.\n", run.ID, wording.Seconds(seconds))
 			}
 			if wait {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Submitted run %d.\n", run.ID)

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/memory"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/worker"
 )
@@ -63,7 +63,7 @@ func fitThreads(cmd *cobra.Command, share memory.Share, plan *search.Plan) (int,
 		return threads, nil
 	}
 	fitting := max(room.Threads, 1)
-	fmt.Fprintf(cmd.ErrOrStderr(), "Using %s, since %s.\n", report.Quantity(int64(fitting), "thread"), room)
+	fmt.Fprintf(cmd.ErrOrStderr(), "Using %s, since %s.\n", wording.Quantity(int64(fitting), "thread"), room)
 	return fitting, nil
 }
 

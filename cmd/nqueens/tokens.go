@@ -11,6 +11,7 @@ import (
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/internal/token"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -91,7 +92,7 @@ believed as a direct worker is, for the subtotals that it has given too. This ca
 			}
 			runs, err := coordinator.MakeOwn(cmd.Context(), db, t)
 			if err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s is your own, and its subtotals in %s are believed.\n", report.Printable(t.Name), report.Quantity(int64(len(runs)), "run"))
+				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s is your own, and its subtotals in %s are believed.\n", wording.Printable(t.Name), wording.Quantity(int64(len(runs)), "run"))
 			}
 			return err
 		}),
@@ -132,7 +133,7 @@ func newListTokensCommand() *cobra.Command {
 					machines = "own"
 				}
 				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\t%s\n",
-					report.Printable(t.Name), t.State, t.Workers, t.Tasks, report.FormatSeconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly), machines)
+					wording.Printable(t.Name), t.State, t.Workers, t.Tasks, wording.Seconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly), machines)
 			}
 			return table.Flush()
 		}),
@@ -155,13 +156,13 @@ Its answers stay; nqueens workers distrust withdraws them.`,
 			if err != nil {
 				return err
 			} else if t.Revoked() {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s was already revoked.\n", report.Printable(t.Name))
+				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s was already revoked.\n", wording.Printable(t.Name))
 				return nil
 			}
 			freed, err := db.RevokeToken(cmd.Context(), t.ID)
 			if err == nil {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Token %s is revoked, and the %s that it held will go to others. Its answers stay; nqueens workers distrust withdraws them.\n",
-					report.Printable(t.Name), report.Quantity(freed, "task"))
+					wording.Printable(t.Name), wording.Quantity(freed, "task"))
 			}
 			return err
 		}),

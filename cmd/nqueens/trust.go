@@ -10,7 +10,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -57,13 +57,13 @@ The name of a token of your own stands for all its machines.`,
 				return err
 			}
 			fmt.Fprintf(stderr, "Withdrawing the host's subtotals. %s on it alone, and counting them again takes about %s of CPU time.\n",
-				report.Quantity(cost.Tasks, "task")+" rested", report.FormatSeconds(cost.CPUSeconds))
+				wording.Quantity(cost.Tasks, "task")+" rested", wording.Seconds(cost.CPUSeconds))
 			bar := newRecountBar(stderr, subtotals)
 			revisions, err := coordinator.Distrust(cmd.Context(), db, host, bar.advance)
 			bar.clear()
 			printRevisions(stderr, "withdrew", revisions)
 			if err == nil {
-				fmt.Fprintf(stderr, "Host %s is distrusted. nqueens workers trust lets it work again, and with --restore brings its subtotals back.\n", report.Printable(host))
+				fmt.Fprintf(stderr, "Host %s is distrusted. nqueens workers trust lets it work again, and with --restore brings its subtotals back.\n", wording.Printable(host))
 			}
 			return err
 		}),
@@ -76,7 +76,7 @@ func printRevisions(w io.Writer, verb string, revisions []coordinator.Revision) 
 		if r.Run.State != model.Done && (r.Run.Mode == model.Local || r.Run.State != model.Running) {
 			next = fmt.Sprintf("; finish it with nqueens resume %d", r.Run.ID)
 		}
-		fmt.Fprintf(w, "Run %d: %s %s%s.\n", r.Run.ID, verb, report.Quantity(int64(r.Answers), "subtotal"), next)
+		fmt.Fprintf(w, "Run %d: %s %s%s.\n", r.Run.ID, verb, wording.Quantity(int64(r.Answers), "subtotal"), next)
 	}
 }
 
@@ -105,7 +105,7 @@ With --restore, undo a distrust that was a mistake: its subtotals come back, and
 
 func trustHost(cmd *cobra.Command, db *store.DB, host string) error {
 	found, err := coordinator.Trust(cmd.Context(), db, host)
-	switch name := report.Printable(host); {
+	switch name := wording.Printable(host); {
 	case err != nil:
 		return err
 	case !found.WasDistrusted && !found.WasSuspect:
@@ -127,7 +127,7 @@ func restoreHost(cmd *cobra.Command, db *store.DB, host string) error {
 	revisions, err := coordinator.Restore(cmd.Context(), db, host, nil)
 	printRevisions(cmd.ErrOrStderr(), "restored", revisions)
 	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again, and none of its subtotals is withdrawn.\n", report.Printable(host))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Host %s may work again, and none of its subtotals is withdrawn.\n", wording.Printable(host))
 	}
 	return err
 }

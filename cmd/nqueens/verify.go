@@ -1,17 +1,17 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/local"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 	"github.com/nqueens/nqueens/worker"
 	"github.com/nqueens/nqueens/worker/source"
@@ -105,21 +105,11 @@ func verifyRun(cmd *cobra.Command, db *store.DB, run model.Run, sample int64, co
 	}
 	announceRecounts(notes, v.Cost, w.Config, plan)
 	bar := newRecountBar(notes, v.Tasks)
-	err = local.Verify(ctx, db, w, v, func() { bar.advance(v.Recounted) })
+	found, err := local.Verify(ctx, db, w, v, func() { bar.advance(v.Recounted) }, func(reopened model.Run) (coordinator.Standing, error) {
+		bar.clear()
+		return computeRun(cmd, db, reopened, config)
+	})
 	bar.clear()
-
-	// Even an interrupted check must not leave a disputed total standing, nor keep quiet about it.
-	lasting := context.WithoutCancel(ctx)
-	found, findErr := v.Findings(lasting, w.Host)
-	if ctx.Err() != nil {
-		err = nil
-	} else if err == nil && findErr == nil && run.State == model.Done && found.State == model.Running && found.Mode == model.Local {
-		// A run that fails here is reported by its state.
-		if after, computeErr := computeRun(cmd, db, found.Run, config); after.State != model.Failed && ctx.Err() == nil {
-			err = computeErr
-		}
-		found, findErr = v.Findings(lasting, w.Host)
-	}
 	summary := report.Summarize(found.Standing)
 	result := verifyReport{
 		Run: run.ID, Recounted: v.Recounted, SameKernel: v.SameKernel, Disagreed: found.Disagreed, Outvoted: found.Outvoted,
@@ -127,7 +117,7 @@ func verifyRun(cmd *cobra.Command, db *store.DB, run model.Run, sample int64, co
 		InQuestion: summary.InQuestion, host: w.Host, disputeOpen: found.Open, failure: found.Failure,
 	}
 	result.OK = result.Disagreed == 0 && !result.Interrupted && !found.Open && result.InQuestion == ""
-	return result, cmp.Or(err, findErr)
+	return result, err
 }
 
 func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) error {
@@ -141,7 +131,7 @@ func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) err
 			fmt.Fprintln(out, describeDispute(dispute))
 		}
 		if result.OK {
-			fmt.Fprintf(out, "Recounted %s of run %d; all agree.\n", report.Quantity(result.Recounted, "subtotal"), result.Run)
+			fmt.Fprintf(out, "Recounted %s of run %d; all agree.\n", wording.Quantity(result.Recounted, "subtotal"), result.Run)
 		}
 	}
 	if result.SameKernel > 0 {
@@ -157,18 +147,18 @@ func printVerification(cmd *cobra.Command, result verifyReport, asJSON bool) err
 }
 
 func (r verifyReport) outcome() string {
-	parts := []string{fmt.Sprintf("%d of %s disagreed", r.Disagreed, report.Quantity(r.Recounted, "recount"))}
+	parts := []string{fmt.Sprintf("%d of %s disagreed", r.Disagreed, wording.Quantity(r.Recounted, "recount"))}
 	if r.Outvoted > 0 {
 		parts = append(parts, fmt.Sprintf("this machine (%s) was outvoted on %d of them, so the fault is in this machine and not in the run",
-			report.Printable(r.host), r.Outvoted))
+			wording.Printable(r.host), r.Outvoted))
 	}
 	switch {
 	case r.failure != "":
-		parts = append(parts, "the run has no total: "+report.Printable(r.failure))
+		parts = append(parts, "the run has no total: "+wording.Printable(r.failure))
 	case r.disputeOpen:
 		parts = append(parts, fmt.Sprintf("a dispute is open, and a further count must settle it; see nqueens status %d", r.Run))
 	case r.InQuestion != "":
-		parts = append(parts, "the run has no total: "+report.Printable(r.InQuestion))
+		parts = append(parts, "the run has no total: "+wording.Printable(r.InQuestion))
 	case r.Disagreed > 0 && r.Count != "":
 		parts = append(parts, "further counts settled them, and the count is "+r.Count)
 	case r.Disagreed > 0:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -46,7 +47,7 @@ func waitForRun(cmd *cobra.Command, db *store.DB, run model.Run, asJSON bool) er
 	case err != nil:
 		return err
 	case last.State != model.Done:
-		return fmt.Errorf("run %d ended without a count: %s", run.ID, report.Printable(last.Stalled))
+		return fmt.Errorf("run %d ended without a count: %s", run.ID, wording.Printable(last.Stalled))
 	}
 	return printResult(cmd, db, run.RunKey, asJSON)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -39,10 +40,10 @@ func newWorkersCommand() *cobra.Command {
 
 func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 	if len(cluster.Distrusted) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Distrusted hosts: %s.\n", report.Printable(strings.Join(cluster.Distrusted, ", ")))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Distrusted hosts: %s.\n", wording.Printable(strings.Join(cluster.Distrusted, ", ")))
 	}
 	if len(cluster.Suspects) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Suspect hosts, whose subtotals are all counted twice: %s.\n", report.Printable(strings.Join(cluster.Suspects, ", ")))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Suspect hosts, whose subtotals are all counted twice: %s.\n", wording.Printable(strings.Join(cluster.Suspects, ", ")))
 	}
 	for _, host := range cluster.Lapsed {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Note: %s.\n", describeLapse(host))
@@ -59,15 +60,15 @@ func printWorkers(cmd *cobra.Command, cluster report.Cluster) error {
 		if w.MachineDiffers() {
 			host += " (" + w.Machine + ")"
 		}
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", report.Printable(host), w.PID, w.State, report.Printable(string(w.Kernel)),
-			w.Threads, w.TasksDone, w.Rate, report.Printable(w.Build), report.FormatSeconds(w.SilentSeconds))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%d\t%d\t%.2f\t%s\t%s ago\n", wording.Printable(host), w.PID, w.State, wording.Printable(string(w.Kernel)),
+			w.Threads, w.TasksDone, w.Rate, wording.Printable(w.Build), wording.Seconds(w.SilentSeconds))
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
 	for _, w := range workers {
 		if w.Trouble != "" {
-			fmt.Fprintf(cmd.OutOrStdout(), "Worker %d on %s %s.\n", w.PID, report.Printable(w.Host), w.Trouble)
+			fmt.Fprintf(cmd.OutOrStdout(), "Worker %d on %s %s.\n", w.PID, wording.Printable(w.Host), w.Trouble)
 		}
 	}
 	return nil
@@ -90,7 +91,7 @@ under way and exit. They hear of it at their next heartbeat. One started later w
 			if drained == 0 {
 				return fmt.Errorf("host %q has no live worker; nqueens workers lists them, and for one shown as HOST (MACHINE) leave out the machine", host)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Draining %s on %s; nqueens workers lists each until it has exited.\n", report.Quantity(drained, "worker"), report.Printable(host))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Draining %s on %s; nqueens workers lists each until it has exited.\n", wording.Quantity(drained, "worker"), wording.Printable(host))
 			return nil
 		}),
 	}

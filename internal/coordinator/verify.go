@@ -14,8 +14,9 @@ import (
 // Verification is a check of some of a run's subtotals by one host.
 type Verification struct {
 	db *store.DB
-	// Before is the run at the start.
-	Before model.Run
+	// Before is the run at the start. WasDone is from before its answers were checked for damage.
+	Before  model.Run
+	WasDone bool
 	Cost
 	tasks []int64
 
@@ -25,12 +26,12 @@ type Verification struct {
 
 // PlanVerification draws a sample of the accepted subtotals, each with equal chance, and adds
 // every open dispute. cost says how long the recount of a task with these answers should take.
-func PlanVerification(ctx context.Context, db *store.DB, key model.RunKey, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
-	run, err := Inspect(ctx, db, key)
+func PlanVerification(ctx context.Context, db *store.DB, stored model.Run, sample int64, cost func([]model.Answer) float64) (*Verification, error) {
+	run, err := Inspect(ctx, db, stored.RunKey)
 	if err != nil {
 		return nil, err
 	}
-	v, left := &Verification{db: db, Before: run}, run.Progress.TasksDone
+	v, left := &Verification{db: db, Before: run, WasDone: stored.State == model.Done}, run.Progress.TasksDone
 	for answers, err := range db.Tasks(ctx, run.ID) {
 		if err != nil {
 			return nil, err

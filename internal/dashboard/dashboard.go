@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
 	"github.com/nqueens/nqueens/store"
@@ -133,15 +134,15 @@ func (read reader[T]) answer(d *Dashboard, r *http.Request) (value T, err error)
 	return value, err
 }
 
-// namesakesError is report.ErrNamesakes, with the runs to choose from.
+// namesakesError is coordinator.ErrNamesakes, with the runs to choose from.
 type namesakesError struct {
 	error
 	runs []report.Run
 }
 
 func findRun(ctx context.Context, db *store.DB, text string) (model.Run, error) {
-	run, err := report.FindRun(ctx, db, text)
-	if !errors.Is(err, report.ErrNamesakes) {
+	run, err := coordinator.FindRun(ctx, db, text)
+	if !errors.Is(err, coordinator.ErrNamesakes) {
 		return run, err
 	}
 	runs, listErr := report.Runs(ctx, db)

@@ -14,6 +14,7 @@ import (
 	"github.com/nqueens/nqueens/internal/buildinfo"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/store"
 )
 
@@ -31,9 +32,9 @@ func parsePage(name string) *template.Template {
 		"build":   buildinfo.String,
 		"groups":  digitGroups[string],
 		"igroups": digitGroups[int64],
-		"seconds": report.FormatSeconds,
-		"percent": report.FormatPercent,
-		"text":    report.Printable,
+		"seconds": wording.Seconds,
+		"percent": wording.Percent,
+		"text":    wording.Printable,
 		"rate":    formatRate,
 		"date":    func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	}).ParseFS(files, "templates/layout.html", "templates/parts.html", "templates/"+name+".html"))

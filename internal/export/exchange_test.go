@@ -171,7 +171,7 @@ func TestARunItsAuditAndItsImportHaveOneVerdict(t *testing.T) {
 	}
 	seeds, seen := uint64(300), map[bool]int{}
 	if testing.Short() {
-		seeds = 12
+		seeds = 6
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -22,7 +22,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/nqueens/nqueens/internal/model"
-	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -226,5 +226,5 @@ func Describe(plan *search.Plan) string {
 		passes = ", double-checked"
 	}
 	return fmt.Sprintf("%s (%s%s, %s, plan version %d, fingerprint %s)",
-		spec.Problem, spec.Method, passes, report.Quantity(plan.Tasks(), "task"), spec.Version, plan.Fingerprint())
+		spec.Problem, spec.Method, passes, wording.Quantity(plan.Tasks(), "task"), spec.Version, plan.Fingerprint())
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/wording"
 )
 
 // mostNamed bounds the hosts that one reason names.
@@ -50,7 +51,7 @@ func describeDisputes(d model.Disputes) string {
 	}
 	others := ""
 	if d.Tasks > 1 {
-		others = " and of " + Quantity(d.Tasks-1, "other")
+		others = " and of " + wording.Quantity(d.Tasks-1, "other")
 	}
 	return fmt.Sprintf("a dispute is open: the counts of task %d%s differ, until a further count decides (a third host's, if two hosts differ) or you distrust the host at fault", d.First, others)
 }
@@ -63,7 +64,7 @@ func (r *Run) describeDistrust(hosts []string) string {
 }
 
 func describeSuspect(s coordinator.Unconfirmed) string {
-	why, where := "having lost "+Quantity(s.Losses, "dispute"), "on another host or, if it is alone, with another kernel, which may be far slower"
+	why, where := "having lost "+wording.Quantity(s.Losses, "dispute"), "on another host or, if it is alone, with another kernel, which may be far slower"
 	if s.Losses == 0 {
 		why = "as an export has said"
 	}
@@ -71,7 +72,7 @@ func describeSuspect(s coordinator.Unconfirmed) string {
 		where = "on another host"
 	}
 	return fmt.Sprintf("host %q is suspect, %s, so its %s must be counted again %s (about %s of CPU time at their first speed)",
-		s.Host, why, Quantity(s.Tasks, "unconfirmed subtotal"), where, FormatSeconds(s.CPUSeconds))
+		s.Host, why, wording.Quantity(s.Tasks, "unconfirmed subtotal"), where, wording.Seconds(s.CPUSeconds))
 }
 
 func describeTokens(tokens []coordinator.Unconfirmed) string {
@@ -84,7 +85,7 @@ func describeTokens(tokens []coordinator.Unconfirmed) string {
 		return ""
 	}
 	return fmt.Sprintf("%s of token %s must be confirmed by another host: a second token or any worker of your own (for machines that are yours, see nqueens tokens own)",
-		Quantity(tasks, "subtotal"), quoteSome(names))
+		wording.Quantity(tasks, "subtotal"), quoteSome(names))
 }
 
 func quoteSome(names []string) string {
@@ -108,7 +109,7 @@ func (r *Run) describeRecheck(run coordinator.Standing) string {
 	case len(run.Rivals) > 0:
 		return fmt.Sprintf("conflict: an export says that another run of the problem had another total (%s), so every task is counted again here", strings.Join(run.Rivals, ", "))
 	case r.RecountsDue > 0 && run.State != model.Failed:
-		return fmt.Sprintf("the subtotals do not add up, so tasks are counted again until they do: at most %d more (about %s of CPU time)", r.RecountsDue, FormatSeconds(r.RecountCPUSeconds))
+		return fmt.Sprintf("the subtotals do not add up, so tasks are counted again until they do: at most %d more (about %s of CPU time)", r.RecountsDue, wording.Seconds(r.RecountCPUSeconds))
 	}
 	return "the subtotals do not add up"
 }

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/stall"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -112,6 +114,19 @@ func Summarize(run coordinator.Standing) Run {
 	return r
 }
 
+// inScene is Summarize, with what only the scene around the run can tell.
+func inScene(ctx context.Context, db *store.DB, scene stall.Scene, run coordinator.Standing) (Run, error) {
+	r := Summarize(run)
+	d, err := scene.Diagnose(ctx, run.Run, r.RecountsDue > 0 || run.Redundancy > 0)
+	r.Stalled, r.TasksRunning, r.SilentSeconds, r.Overdue, r.Lapsed = d.Reason, d.TasksRunning, d.Silence.Seconds(), d.Overdue, d.Lapsed
+	if r.Stalled != "" || run.State != model.Running {
+		r.SecondsLeft = 0
+	} else if plan, err := db.Plan(run.Run); err == nil {
+		r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run.Run, plan, d.Threads, d.Kernels...))
+	}
+	return r, err
+}
+
 // GuessSecondsLeft stands in for the time left until a run's pace is known, by the plan's model of its
 // cost. That is too rough for a short run, and for one on cards, which get 0.
 func GuessSecondsLeft(run model.Run, plan *search.Plan, threads int64, kernels ...search.Kernel) float64 {
@@ -130,15 +145,27 @@ func Runs(ctx context.Context, db *store.DB) ([]Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	scene, err := survey(ctx, db)
+	scene, err := stall.Survey(ctx, db)
 	if err != nil {
 		return nil, err
 	}
 	reports := make([]Run, len(runs))
 	for i, run := range runs {
-		if reports[i], err = scene.report(ctx, run); err != nil {
+		if reports[i], err = inScene(ctx, db, scene, run); err != nil {
 			return nil, err
 		}
 	}
 	return reports, nil
+}
+
+// Question is the problem, with the double check and the shard if there are any.
+func (r Run) Question() string {
+	text := r.Problem
+	if r.DoubleCheck {
+		text += ", double-checked"
+	}
+	if r.Shard != "" {
+		text += ", shard " + r.Shard
+	}
+	return text
 }

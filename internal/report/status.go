@@ -6,6 +6,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/stall"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -67,11 +68,11 @@ func RunStatus(ctx context.Context, db *store.DB, key model.RunKey) (Status, err
 		return status, err
 	}
 	id := run.ID
-	scene, err := survey(ctx, db)
+	scene, err := stall.Survey(ctx, db)
 	if err != nil {
 		return status, err
 	}
-	if status.Run, err = scene.report(ctx, run); err != nil {
+	if status.Run, err = inScene(ctx, db, scene, run); err != nil {
 		return status, err
 	}
 	shares, err := db.Shares(ctx, id)

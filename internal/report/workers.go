@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/stall"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
@@ -24,13 +25,6 @@ const (
 	Draining   WorkerState = "draining" // it is finishing its last tasks
 	Faulty     WorkerState = "faulty"   // it beats, but does no work
 )
-
-func explainFinding(finding model.Finding) string {
-	if finding == model.OffQueue {
-		return "is not connected to the scheduler's Redis; check its network, and its Redis URL down to the database number"
-	}
-	return "has kept a task far too long and finished none since, so it is hung or very slow; restart it"
-}
 
 // Worker is a cluster's worker, or a process that counts a local run.
 type Worker struct {
@@ -106,7 +100,7 @@ func Workers(ctx context.Context, db *store.DB) (Cluster, error) {
 		} else if p.Distrusted && !w.Local {
 			w.State = Distrusted
 		} else if p.Finding != "" {
-			w.State, w.Trouble = Faulty, explainFinding(p.Finding)
+			w.State, w.Trouble = Faulty, stall.Explain(p.Finding)
 		} else if p.Draining {
 			w.State = Draining
 		} else if p.Idle {

@@ -34,6 +34,7 @@ func (r *run) kernelsOf(host string) []string {
 }
 
 func TestCardsAndProcessorsConfirmEachOther(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	c.scheduler()
@@ -47,6 +48,7 @@ func TestCardsAndProcessorsConfirmEachOther(t *testing.T) {
 }
 
 func TestALoneCardIsCheckedByItsProcessor(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	c.scheduler()
@@ -59,6 +61,7 @@ func TestALoneCardIsCheckedByItsProcessor(t *testing.T) {
 }
 
 func TestAFaultOfACardFailsTheTask(t *testing.T) {
+	long(t)
 	for fault, said := range map[cudatest.Fault]string{
 		cudatest.DriverError:  "card 1 (Stand-in 1): the CUDA driver gave error 719 (unspecified launch failure)",
 		cudatest.DamagedTable: "were added to it",
@@ -90,6 +93,7 @@ func TestAFaultOfACardFailsTheTask(t *testing.T) {
 }
 
 func TestCardsThatCannotBeUsedAreRefused(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	driver.Break(1, cudatest.WrongCount)
@@ -112,6 +116,7 @@ func TestCardsThatCannotBeUsedAreRefused(t *testing.T) {
 }
 
 func TestACardThatCannotBeUsedIsLeftOutUnlessItIsNamed(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	for machine, note := range map[cudatest.Machine]string{
@@ -126,6 +131,7 @@ func TestACardThatCannotBeUsedIsLeftOutUnlessItIsNamed(t *testing.T) {
 }
 
 func TestAWorkerStopsThoughItsCardHangs(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	c.scheduler()
@@ -140,6 +146,7 @@ func TestAWorkerStopsThoughItsCardHangs(t *testing.T) {
 }
 
 func TestACardThatHangsEndsItsCommand(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c, driver := newCluster(t), cudatest.Build(t)
 	driver.Break(1, cudatest.Hang)

@@ -16,6 +16,7 @@ import (
 )
 
 func TestReadOnlyForAWhile(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	scheduler, worker, r := c.scheduler(), c.worker("steady"), c.submitBeyondWindow()
@@ -31,6 +32,7 @@ func TestReadOnlyForAWhile(t *testing.T) {
 }
 
 func TestPrimaryRestartedBesideAStandby(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newClusterOnOwnPostgres(t)
 	standby := c.postgres.Standby()
@@ -72,6 +74,7 @@ func (c *cluster) freezeBackends(application string) {
 }
 
 func TestBackendsFrozenForGood(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newClusterOnOwnPostgres(t)
 	scheduler := c.scheduler()
@@ -89,6 +92,7 @@ func TestBackendsFrozenForGood(t *testing.T) {
 }
 
 func TestALockedRunIsNamedAndHoldsUpNoOther(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newCluster(t)
 	locked := c.submit("11", "--priority", "1")
@@ -105,6 +109,7 @@ func TestALockedRunIsNamedAndHoldsUpNoOther(t *testing.T) {
 }
 
 func TestALeaderThatMakesNoProgressGivesWay(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	// Its heartbeats get through, but it may not touch a job.
@@ -121,6 +126,7 @@ func TestALeaderThatMakesNoProgressGivesWay(t *testing.T) {
 }
 
 func TestClockStepped(t *testing.T) {
+	long(t)
 	for _, hours := range []int{-1, +1} {
 		t.Run(fmt.Sprint(hours), func(t *testing.T) {
 			takeTurn(t)
@@ -152,6 +158,7 @@ func TestClockStepped(t *testing.T) {
 }
 
 func TestBehindPgBouncer(t *testing.T) {
+	long(t)
 	for mode, option := range map[string]string{"transaction": poolerOption, "session": "&target_session_attrs=read-write"} {
 		t.Run(mode, func(t *testing.T) {
 			takeTurn(t)
@@ -181,6 +188,7 @@ func TestBehindPgBouncer(t *testing.T) {
 }
 
 func TestWorkersLeaveConnectionsToTheRest(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newClusterOnOwnPostgres(t, "-c", "max_connections=21")
 	var refused *process
@@ -199,6 +207,7 @@ func TestWorkersLeaveConnectionsToTheRest(t *testing.T) {
 }
 
 func TestLinksThatDropEverything(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newCluster(t)
 	postgres, redis := newLink(t, c.database), newLink(t, c.redis.URL)

@@ -46,6 +46,7 @@ func TestADrainedWorkerFinishesItsTasks(t *testing.T) {
 }
 
 func TestAWorkerLeavesByItself(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.scheduler()
@@ -57,6 +58,7 @@ func TestAWorkerLeavesByItself(t *testing.T) {
 }
 
 func TestARunIsChangedUnderWay(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.scheduler()
@@ -74,6 +76,7 @@ func TestARunIsChangedUnderWay(t *testing.T) {
 }
 
 func TestASilentRunIsOverdueWhateverTheCause(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.fakeClock()

@@ -179,6 +179,7 @@ func tunnelTo(address string, tunnels *atomic.Int64) http.HandlerFunc {
 }
 
 func TestTLSThroughAProxy(t *testing.T) {
+	long(t)
 	if runtime.GOOS == "darwin" {
 		t.Skip("macOS ignores SSL_CERT_FILE")
 	}

@@ -36,6 +36,13 @@ func build(program string, flags ...string) string {
 	return program
 }
 
+// long leaves a test to scripts/test --long. The quick suite keeps one plain case of each kind of fault.
+func long(t *testing.T) {
+	if t.Helper(); testing.Short() {
+		t.Skip("it is slow")
+	}
+}
+
 var turns = make(chan struct{}, 3)
 
 // takeTurn runs a test beside a few others. One that mostly waits calls t.Parallel instead.

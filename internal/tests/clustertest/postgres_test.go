@@ -44,6 +44,7 @@ func TestPostgresStoppedHardAndRestarted(t *testing.T) {
 
 // No query fails here, but every heartbeat is overdue when the database wakes.
 func TestPostgresFrozenCostsNoTask(t *testing.T) {
+	long(t)
 	t.Parallel()
 	const heartbeat = 2 * time.Second
 	c := newClusterOnOwnPostgres(t)

@@ -51,6 +51,7 @@ func TestRedisKilledAndRestartedEmpty(t *testing.T) {
 }
 
 func TestRedisOutOfMemory(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c, r, scheduler, worker := startWithFullQueue(t)
 	must(t, c.keys.ConfigSet(t.Context(), "maxmemory", "1").Err())
@@ -70,6 +71,7 @@ func TestRedisOutOfMemory(t *testing.T) {
 }
 
 func TestRedisFrozenBeyondTheLease(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c, r, scheduler, slow := startWithFullQueue(t)
 	// The frozen worker stands for one whose tasks outlast the lease.

@@ -70,6 +70,7 @@ func TestTwoSchedulersStartOnAnEmptyDatabase(t *testing.T) {
 
 // While each takes the other for dead, both act.
 func TestTwoSchedulersBothLeading(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.exec(`CREATE FUNCTION expire() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.expires_at = NEW.seen_at; RETURN NEW; END';
@@ -86,6 +87,7 @@ func TestTwoSchedulersBothLeading(t *testing.T) {
 }
 
 func TestSchedulerFrozenAndThawed(t *testing.T) {
+	long(t)
 	t.Parallel() // if it is frozen with the run locked, the lock takes a while to lapse
 	c := newCluster(t)
 	sleeper, standby := c.scheduler(), c.scheduler()
@@ -105,6 +107,7 @@ func TestSchedulerFrozenAndThawed(t *testing.T) {
 }
 
 func TestSchedulerCutOffFromRedisGivesWay(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	must(t, c.keys.Do(t.Context(), "ACL", "SETUSER", "leader", "on", "nopass", "~*", "+@all").Err())
@@ -121,6 +124,7 @@ func TestSchedulerCutOffFromRedisGivesWay(t *testing.T) {
 }
 
 func TestHigherPriorityGoesFirst(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.scheduler()
@@ -145,6 +149,7 @@ func TestHigherPriorityGoesFirst(t *testing.T) {
 }
 
 func TestSmallRunIsNotStuckBehindALongOne(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.scheduler()

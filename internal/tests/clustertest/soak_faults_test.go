@@ -29,8 +29,8 @@ type fault struct {
 
 const (
 	everything = "everything"
-	// pastTheLimit is how long a fault lasts that the cluster must get over by itself.
-	pastTheLimit = stallLimit + 10*time.Second
+	// pastTheLimit is the least time that a fault lasts that the cluster must get over by itself.
+	pastTheLimit = 70 * time.Second
 )
 
 func (s *soak) faults() []fault {

@@ -11,6 +11,7 @@ import (
 // Postgres takes a run that its statistics have not seen for an empty one, and
 // so thinks it cheap to read whole. The rate would then fall as the run grows.
 func TestNewRunInAnOldDatabaseIsNotReadOverAndOver(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	scheduler := c.scheduler()

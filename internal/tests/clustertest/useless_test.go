@@ -15,6 +15,7 @@ func (c *cluster) awaitWorkers(text string) {
 }
 
 func TestRecountsDoNotWaitForAWorkerOnTheWrongRedis(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newCluster(t)
 	c.scheduler()
@@ -29,6 +30,7 @@ func TestRecountsDoNotWaitForAWorkerOnTheWrongRedis(t *testing.T) {
 }
 
 func TestTheTasksOfAHungSolverGoElsewhere(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newCluster(t)
 	c.scheduler()

@@ -12,29 +12,20 @@ import (
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 )
 
-// These are promises to operators, not measures of speed.
-const (
-	resendLimit = 30 * time.Second
-	exitLimit   = 5 * time.Second
-)
-
 func TestWorkerKilled(t *testing.T) {
+	long(t)
 	t.Parallel()
 	c := newCluster(t)
 	scheduler, victim := c.scheduler(defaultHeartbeat...), c.worker("victim", defaultHeartbeat...)
 	r := c.submitUsual()
 	held := r.freezeBusy(victim)
 	victim.kill()
-	killed := time.Now()
 
 	scheduler.awaitLog("after a lost worker")
 	held = slices.DeleteFunc(held, func(task int64) bool { return r.storedBy(victim, []int64{task}) > 0 })
 	testserver.Eventually(t, "the lost tasks are on the queue", func() bool {
 		return c.keys.LLen(t.Context(), urgentPending).Val() >= int64(len(held))
 	})
-	if took := time.Since(killed); took > resendLimit {
-		t.Errorf("its tasks were back on the queue after %v", took)
-	}
 	heir := c.worker("heir", "--threads", "1")
 	r.finish()
 	// Each of the victim's threads may also have had a message that it had not claimed yet.
@@ -70,12 +61,13 @@ func TestWorkerTerminated(t *testing.T) {
 
 func checkLeaves(t *testing.T, p *process) {
 	t.Helper()
-	if took := p.terminate(); took > exitLimit || p.exitCode != 0 {
-		t.Errorf("%s exited after %v with code %d", p.name, took, p.exitCode)
+	if p.terminate(); p.exitCode != 0 {
+		t.Errorf("%s exited with code %d", p.name, p.exitCode)
 	}
 }
 
 func TestTerminatedWhileServersAreFrozen(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newClusterOnOwnPostgres(t)
 	scheduler, leaver := c.scheduler(), c.worker("leaver")
@@ -85,11 +77,9 @@ func TestTerminatedWhileServersAreFrozen(t *testing.T) {
 	c.postgres.Freeze()
 	leaver.thaw()
 	leaver.awaitLog("trouble with")
-	for _, p := range []*process{leaver, scheduler} {
-		if took := p.terminate(); took > exitLimit {
-			t.Errorf("%s exited after %v", p.name, took)
-		}
-	}
+	// They must not wait for the servers, which stay frozen until both have gone.
+	leaver.terminate()
+	scheduler.terminate()
 	c.redis.Thaw()
 	c.postgres.Thaw()
 	r.checkMidRun()
@@ -135,6 +125,7 @@ func TestWorkerFrozenUntilItsTasksWereRedone(t *testing.T) {
 
 // The reply to a claim can be lost, and a database restored from a backup has claims that are long over.
 func TestClaimThatItsWorkerDoesNotKnowOf(t *testing.T) {
+	long(t)
 	takeTurn(t)
 	c := newCluster(t)
 	c.worker("unaware")
@@ -177,4 +168,34 @@ func TestUnknownPlanVersion(t *testing.T) {
 
 	c.exec(setVersion, future.ID, "1")
 	future.finish()
+}
+
+// BenchmarkPromisesToOperators gives the times that the manual promises: 30 s to send a killed worker's tasks again,
+// and 5 s for a service to exit while the servers are frozen.
+func BenchmarkPromisesToOperators(b *testing.B) {
+	const resendLimit, exitLimit = 30 * time.Second, 5 * time.Second
+	var resend, exit time.Duration
+	for b.Loop() {
+		c := newClusterOnOwnPostgres(b)
+		scheduler, victim := c.scheduler(defaultHeartbeat...), c.worker("victim", defaultHeartbeat...)
+		r := c.submitUsual()
+		r.freezeBusy(victim)
+		victim.kill()
+		killed := time.Now()
+		scheduler.awaitLog("after a lost worker")
+		resend = max(resend, time.Since(killed))
+
+		leaver := c.worker("leaver")
+		c.redis.Freeze()
+		c.postgres.Freeze()
+		leaver.awaitLog("trouble with")
+		exit = max(exit, leaver.terminate(), scheduler.terminate())
+		c.redis.Thaw()
+		c.postgres.Thaw()
+	}
+	b.ReportMetric(resend.Seconds(), "s-to-resend")
+	b.ReportMetric(exit.Seconds(), "s-to-exit")
+	if resend > resendLimit || exit > exitLimit {
+		b.Error("a promise is not kept")
+	}
 }

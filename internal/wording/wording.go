@@ -1,4 +1,5 @@
-package report
+// Package wording writes numbers and stored text for people.
+package wording
 
 import (
 	"fmt"
@@ -8,8 +9,8 @@ import (
 	"unicode"
 )
 
-// FormatSeconds writes a span of time as precisely as people care to read it.
-func FormatSeconds(seconds float64) string {
+// Seconds writes a span of time as precisely as people care to read it.
+func Seconds(seconds float64) string {
 	const minute, hour, day, year = 60, 3600, 86400, 365.25 * 86400
 	whole := int64(math.Round(min(seconds, year)))
 	switch {
@@ -30,8 +31,8 @@ func FormatSeconds(seconds float64) string {
 	return fmt.Sprintf("%.1f years", seconds/year)
 }
 
-// FormatPercent rounds down, so that 100% means finished.
-func FormatPercent(part, whole int64) string {
+// Percent rounds down, so that 100% means finished.
+func Percent(part, whole int64) string {
 	if part >= whole {
 		return "100%"
 	}
@@ -50,18 +51,6 @@ func Quantity(n int64, noun string) string {
 func Printable(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return strconv.QuoteToGraphic(text)
-	}
-	return text
-}
-
-// Question is the problem, with the double check and the shard if there are any.
-func (r Run) Question() string {
-	text := r.Problem
-	if r.DoubleCheck {
-		text += ", double-checked"
-	}
-	if r.Shard != "" {
-		text += ", shard " + r.Shard
 	}
 	return text
 }

@@ -1,22 +1,22 @@
-package report
+// Package stall finds out why a run is not moving, and what to do about it.
+package stall
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
+	"github.com/nqueens/nqueens/internal/wording"
 	"github.com/nqueens/nqueens/search"
 	"github.com/nqueens/nqueens/store"
 )
 
-// scene is what goes on around the runs.
-type scene struct {
+// Scene is what goes on around the runs.
+type Scene struct {
 	db        *store.DB
 	runs      []model.Run     // the open ones
 	processes []model.Process // the live ones
@@ -25,16 +25,17 @@ type scene struct {
 	readOnly  bool
 }
 
-func survey(ctx context.Context, db *store.DB) (scene, error) {
+// Survey reads the scene.
+func Survey(ctx context.Context, db *store.DB) (Scene, error) {
 	runs, err := db.OpenRuns(ctx)
 	if err != nil {
-		return scene{}, err
+		return Scene{}, err
 	}
 	processes, err := db.Processes(ctx)
 	if err != nil {
-		return scene{}, err
+		return Scene{}, err
 	}
-	s := scene{db: db, runs: runs, processes: slices.DeleteFunc(processes, func(p model.Process) bool { return !p.Live })}
+	s := Scene{db: db, runs: runs, processes: slices.DeleteFunc(processes, func(p model.Process) bool { return !p.Live })}
 	if s.backlogs, err = db.Backlogs(ctx); err != nil {
 		return s, err
 	}
@@ -45,57 +46,67 @@ func survey(ctx context.Context, db *store.DB) (scene, error) {
 	return s, err
 }
 
-func (s scene) report(ctx context.Context, standing coordinator.Standing) (Run, error) {
-	r, run := Summarize(standing), standing.Run
+// Diagnosis is how a run is getting on.
+type Diagnosis struct {
+	// Reason is empty if the run is moving, or done.
+	Reason       string
+	TasksRunning int64
+	// Silence is how long a running run has had no new subtotal. Overdue means that this is too long, for any reason.
+	Silence time.Duration
+	Overdue bool
+	// Lapsed lists the hosts at work that have let a loan run out.
+	Lapsed []string
+	// Threads and Kernels are those that may work on it.
+	Threads int64
+	Kernels []search.Kernel
+}
+
+// Diagnose looks at one run. recounting means that some of its tasks are to be counted again, which may be slow.
+func (s Scene) Diagnose(ctx context.Context, run model.Run, recounting bool) (Diagnosis, error) {
 	backlog := s.backlogs[run.ID]
-	r.TasksRunning, r.Stalled = backlog.Running, s.stalled(run)
+	d := Diagnosis{Reason: s.stalled(run), TasksRunning: backlog.Running, Threads: s.threads(run), Kernels: s.kernels(run)}
 	for _, p := range s.processes {
-		if p.Lapsed && run.Mode == model.Queued && !slices.Contains(r.Lapsed, p.Host) {
-			r.Lapsed = append(r.Lapsed, p.Host)
+		if p.Lapsed && run.Mode == model.Queued && !slices.Contains(d.Lapsed, p.Host) {
+			d.Lapsed = append(d.Lapsed, p.Host)
 		}
 	}
 	if run.Mode == model.Local {
 		// A local count claims tasks ahead of its threads, and a killed one leaves its claims behind.
-		r.TasksRunning = min(r.TasksRunning, s.localThreads(run))
+		d.TasksRunning = min(d.TasksRunning, d.Threads)
 	}
-	if r.Stalled == "" && run.State == model.Running && backlog.Failing > 0 {
+	if run.State != model.Running {
+		return d, nil
+	}
+	if d.Reason == "" && backlog.Failing > 0 {
 		failing, err := s.db.FailingJobs(ctx, run.ID, 1)
 		if err != nil {
-			return r, err
+			return d, err
 		}
 		if len(failing) > 0 && failing[0].Failures > 1 {
 			job := failing[0]
-			r.Stalled = fmt.Sprintf("task %d keeps failing (%d times, last on %s): %s", job.Task, job.Failures, job.FailedOn, job.Failure)
+			d.Reason = fmt.Sprintf("task %d keeps failing (%d times, last on %s): %s", job.Task, job.Failures, job.FailedOn, job.Failure)
 		}
 	}
-	if run.State == model.Running {
-		// Without the plan, which a newer build may have made, there is no telling how long a task takes.
-		if plan, err := s.db.Plan(run); err == nil {
-			s.explainSilence(&r, run, plan)
-			r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run, plan, s.threads(run), s.kernels(run)...))
+	// Without the plan, which a newer build may have made, there is no telling how long a task takes.
+	if plan, err := s.db.Plan(run); err == nil {
+		if d.Silence, d.Overdue = rules.Silence(run, plan, recounting, s.now); d.Overdue && d.Reason == "" {
+			d.Reason = s.explainSilence(d)
 		}
 	}
-	if r.Stalled != "" {
-		r.SecondsLeft = 0
-	}
-	return r, nil
+	return d, nil
 }
 
-// explainSilence catches a stall of any cause that the others miss.
-func (s scene) explainSilence(r *Run, run model.Run, plan *search.Plan) {
-	silence, tooLong := rules.Silence(run, plan, r.RecountsDue > 0 || run.Redundancy > 0, s.now)
-	if r.SilentSeconds, r.Overdue = silence.Seconds(), tooLong; r.Stalled != "" || !tooLong {
-		return
-	}
+// explainSilence is for a stall of any cause that the others miss.
+func (s Scene) explainSilence(d Diagnosis) string {
 	cause := "the workers take no tasks; look at their logs and the scheduler's"
-	if r.TasksRunning > 0 {
-		cause = Quantity(r.TasksRunning, "task") + " under way, for far longer than usual; look at nqueens workers"
+	if d.TasksRunning > 0 {
+		cause = wording.Quantity(d.TasksRunning, "task") + " under way, for far longer than usual; look at nqueens workers"
 	}
-	r.Stalled = fmt.Sprintf("no subtotal since %s: %s", s.now.Add(-silence).Format(time.DateTime+" MST"), cause)
+	return fmt.Sprintf("no subtotal since %s: %s", s.now.Add(-d.Silence).Format(time.DateTime+" MST"), cause)
 }
 
 // threads is how many may work on a run.
-func (s scene) threads(run model.Run) (threads int64) {
+func (s Scene) threads(run model.Run) (threads int64) {
 	if run.Mode == model.Local {
 		return s.localThreads(run)
 	}
@@ -108,7 +119,7 @@ func (s scene) threads(run model.Run) (threads int64) {
 }
 
 // kernels is those of the processes that count a run.
-func (s scene) kernels(run model.Run) (kernels []search.Kernel) {
+func (s Scene) kernels(run model.Run) (kernels []search.Kernel) {
 	for _, p := range s.processes {
 		if run.CountedBy(p) {
 			kernels = append(kernels, p.Kernel)
@@ -117,7 +128,7 @@ func (s scene) kernels(run model.Run) (kernels []search.Kernel) {
 	return kernels
 }
 
-func (s scene) localThreads(run model.Run) (threads int64) {
+func (s Scene) localThreads(run model.Run) (threads int64) {
 	for _, p := range s.processes {
 		if p.Role == model.RoleLocal && p.Run == run.ID {
 			threads += int64(max(p.Threads, 1))
@@ -126,7 +137,7 @@ func (s scene) localThreads(run model.Run) (threads int64) {
 	return threads
 }
 
-func (s scene) stalled(run model.Run) string {
+func (s Scene) stalled(run model.Run) string {
 	resume := fmt.Sprintf("go on with nqueens resume %d", run.ID)
 	switch {
 	case run.State == model.Done:
@@ -147,7 +158,7 @@ func (s scene) stalled(run model.Run) string {
 	return ""
 }
 
-func (s scene) stalledInCluster(run model.Run) string {
+func (s Scene) stalledInCluster(run model.Run) string {
 	reasons := slices.DeleteFunc([]string{s.lackOfScheduler(run), s.lackOfWorkers(run)}, func(reason string) bool { return reason == "" })
 	if len(reasons) == 0 && s.backlogs[run.ID].Running == 0 {
 		for _, other := range s.runs {
@@ -170,7 +181,7 @@ func (c *candidates) keep(suits func(model.Process) bool) (anyLeft bool) {
 	return len(kept) > 0
 }
 
-func (s scene) lackOfScheduler(run model.Run) string {
+func (s Scene) lackOfScheduler(run model.Run) string {
 	switch c := candidates(s.processes); {
 	case !c.keep(func(p model.Process) bool { return p.Role == model.RoleScheduler }):
 		return "no scheduler is running (start nqueens scheduler)"
@@ -185,7 +196,7 @@ func (s scene) lackOfScheduler(run model.Run) string {
 	return ""
 }
 
-func (s scene) lackOfWorkers(run model.Run) string {
+func (s Scene) lackOfWorkers(run model.Run) string {
 	switch c := candidates(s.processes); {
 	case !c.keep(func(p model.Process) bool { return p.Role == model.RoleWorker }):
 		return "no workers are running (start nqueens worker)"
@@ -194,7 +205,15 @@ func (s scene) lackOfWorkers(run model.Run) string {
 	case !c.keep(func(p model.Process) bool { return p.PlanVersion >= run.Spec.Version }):
 		return fmt.Sprintf("no worker knows plan version %d (upgrade them)", run.Spec.Version)
 	case !c.keep(func(p model.Process) bool { return p.Finding == "" }):
-		return fmt.Sprintf("no worker is doing any work; the one on %s %s", c[0].Host, explainFinding(c[0].Finding))
+		return fmt.Sprintf("no worker is doing any work; the one on %s %s", c[0].Host, Explain(c[0].Finding))
 	}
 	return ""
+}
+
+// Explain says what a finding means for a worker, and what to do.
+func Explain(finding model.Finding) string {
+	if finding == model.OffQueue {
+		return "is not connected to the scheduler's Redis; check its network, and its Redis URL down to the database number"
+	}
+	return "has kept a task far too long and finished none since, so it is hung or very slow; restart it"
 }

@@ -59,6 +59,7 @@ func TestDeleteCountsACardsTimeAsTheCoresThatItSaves(t *testing.T) {
 	must.Do(writer.Write(export.Subtotal{Claim: export.Claim{Count: big.NewInt(8), Witness: export.Witness{Origin: export.Origin{Kernel: "cuda"}, CPUSeconds: 55 * 60}}}))
 	must.Do(writer.Flush())
 	c.prints("import "+saved(t, text.String()), "1")
+	c.says("status 1", 0, "card time", "55 min 0 s")
 	c.fails("delete 1", exitFailure, "days of CPU time; add --force")
 	c.ok("delete 1 --force")
 }

@@ -135,7 +135,10 @@ func printStatus(out io.Writer, s report.Status) error {
 	if s.TasksConfirmed > 0 || s.Redundancy > 0 {
 		line("confirmed", "%s, by another host or kernel", wording.Quantity(s.TasksConfirmed, "task"))
 	}
-	line("CPU time", "%s", wording.Seconds(s.CPUSeconds))
+	line("CPU time", "%s", wording.Seconds(max(s.CPUSeconds-s.CardSeconds, 0)))
+	if s.CardSeconds > 0 {
+		line("card time", "%s", wording.Seconds(s.CardSeconds))
+	}
 	if s.SecondsLeft > 0 {
 		line("time left", "%s", wording.Seconds(s.SecondsLeft))
 	}

@@ -56,8 +56,8 @@ The name of a token of your own stands for all its machines.`,
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(stderr, "Withdrawing the host's subtotals. %s on it alone, and counting them again takes about %s of CPU time.\n",
-				wording.Quantity(cost.Tasks, "task")+" rested", wording.Seconds(cost.CPUSeconds))
+			fmt.Fprintf(stderr, "Withdrawing the host's subtotals. About %s must be counted again, which takes about %s of CPU time.\n",
+				wording.Quantity(cost.Tasks, "task"), wording.Seconds(cost.CPUSeconds))
 			bar := newRecountBar(stderr, subtotals)
 			revisions, err := coordinator.Distrust(cmd.Context(), db, host, bar.advance)
 			bar.clear()

@@ -31,11 +31,16 @@ type Cost struct {
 	CPUSeconds float64
 }
 
-// DistrustCost is the host's accepted subtotals, and those of them that no other host could stand in for.
+// DistrustCost is the host's accepted subtotals, and about how many of them would be counted again:
+// those that no other host could stand in for, and those that redundancy has picked.
 func DistrustCost(ctx context.Context, db *store.DB, host string) (subtotals int64, recounts Cost, err error) {
 	shares, err := db.SharesOf(ctx, host)
 	for _, share := range shares {
-		alone := share.Tasks - share.Elsewhere
+		run, err := db.Run(ctx, model.RunKey{ID: share.RunID})
+		if err != nil && !errors.Is(err, model.ErrNoRun) {
+			return 0, Cost{}, err
+		}
+		alone := share.Tasks - share.Elsewhere + min(share.Elsewhere, int64(run.Redundancy*float64(share.Tasks)))
 		subtotals, recounts.Tasks = subtotals+share.Tasks, recounts.Tasks+alone
 		recounts.CPUSeconds += share.CPUSeconds * float64(alone) / float64(share.Tasks)
 	}

@@ -43,6 +43,8 @@ type Run struct {
 	TasksConfirmed int64   `json:"tasks_confirmed"`
 	TasksRunning   int64   `json:"tasks_running"`
 	CPUSeconds     float64 `json:"cpu_seconds"`
+	// CardSeconds is the part of CPUSeconds that was a card's time.
+	CardSeconds float64 `json:"card_seconds,omitempty"`
 	// SecondsLeft is known only while the run is moving. Until its pace is known, it is a rough guess or absent.
 	SecondsLeft float64     `json:"seconds_left,omitempty"`
 	Projected   *Projection `json:"projected,omitempty"`
@@ -92,7 +94,7 @@ func Summarize(run coordinator.Standing) Run {
 		Mode: run.Mode, Priority: run.Priority, Redundancy: run.Redundancy,
 		State: run.State, Rechecking: run.Rechecking,
 		Tasks: run.Tasks(), TasksDone: run.Progress.TasksDone, TasksConfirmed: run.TasksConfirmed, CPUSeconds: Round(run.Progress.CPUSeconds),
-		CreatedAt: run.CreatedAt, FinishedAt: run.FinishedAt,
+		CardSeconds: Round(run.Progress.CardSeconds), CreatedAt: run.CreatedAt, FinishedAt: run.FinishedAt,
 	}
 	if run.Shard != (model.Shard{}) {
 		r.Shard = fmt.Sprintf("%d/%d", run.Shard.Index, run.Shard.Count)

@@ -69,12 +69,12 @@ func (s *DB) Unqueue(ctx context.Context, job model.Job, pause time.Duration) er
 }
 
 // Lend is Claim for a token's worker, and also stores the job's Avoid. It returns false as
-// well if the token is revoked or distrusted, or holds its allowance.
+// well if the token is revoked, expired or distrusted, or holds its allowance.
 func (s *DB) Lend(ctx context.Context, run model.Run, job model.Job, loan model.Loan) (bool, error) {
 	taken, err := s.exec(ctx, `
 		UPDATE jobs SET state = 'running', process = $4, lost = false, avoid = $5, token = $1, lent_to = $4, lent_at = {now}, due_at = {now} + $6
 		WHERE run_id = (SELECT id FROM runs WHERE uid = $7 AND fingerprint = $8 AND state = 'running' AND mode = 'queued') AND `+unclaimed+`
-		AND EXISTS (SELECT 1 FROM tokens WHERE id = $1 AND revoked_at IS NULL AND name NOT IN (SELECT host FROM distrusted))
+		AND EXISTS (SELECT 1 FROM tokens WHERE id = $1 AND `+validToken+` AND name NOT IN (SELECT host FROM distrusted))
 		AND NOT EXISTS (SELECT 1 FROM distrusted WHERE host = $10)
 		AND `+heldByToken+` < $9 AND {unsynced}`,
 		loan.Token.ID, job.Task, job.Round, loan.Process, asJSON(&job.Avoid), loan.Period.Milliseconds(), run.UID, run.Fingerprint, loan.Allowance, loan.Host)

@@ -2,28 +2,37 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/model"
 )
 
+// validToken is a condition on tokens.
+const validToken = "(tokens.revoked_at IS NULL AND (tokens.expires_at IS NULL OR tokens.expires_at > {now}))"
+
 // Tokens lists every token by name, with what it has done.
 func (s *DB) Tokens(ctx context.Context) ([]model.Token, error) {
 	fields := func(t *model.Token) []any {
-		return []any{&t.Name, &t.Own, &t.ID, &t.Hash, &t.TicketKey, millis{&t.CreatedAt}, millis{&t.RevokedAt}, &t.Tasks, &t.CPUSeconds, &t.Distrusted}
+		return []any{
+			&t.Name, &t.Own, &t.ID, &t.Hash, &t.TicketKey, millis{&t.CreatedAt}, millis{&t.RevokedAt}, millis{&t.ExpiresAt},
+			&t.Tasks, &t.CPUSeconds, &t.Distrusted, &t.Expired,
+		}
 	}
 	return collect(ctx, s.session, fields, `
-		SELECT name, own, id, hash, ticket_key, created_at, revoked_at, coalesce(sum(tasks), 0), coalesce(sum(cpu_seconds), 0),
-			name IN (SELECT host FROM distrusted)
+		SELECT name, own, id, hash, ticket_key, created_at, revoked_at, expires_at, coalesce(sum(tasks), 0), coalesce(sum(cpu_seconds), 0),
+			name IN (SELECT host FROM distrusted), coalesce(expires_at <= {now}, false)
 		FROM tokens LEFT JOIN (SELECT host, sum(tasks) AS tasks, sum(cpu_seconds) AS cpu_seconds FROM shares GROUP BY host) AS done
 			ON host = name OR own AND substr(host, 1, length(name) + 1) = name || '/'
 		GROUP BY name ORDER BY name`)
 }
 
-// SaveToken adds a token, or gives a revoked one of that name and ID a new hash. It reports whether it did either.
-func (s *DB) SaveToken(ctx context.Context, t model.Token) (bool, error) {
-	saved, err := s.exec(ctx, `INSERT INTO tokens (name, id, hash, ticket_key, created_at) VALUES ($1, $2, $3, $4, {now})
-		ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at, revoked_at = NULL
-		WHERE tokens.revoked_at IS NOT NULL AND tokens.id = excluded.id`, t.Name, t.ID, t.Hash, t.TicketKey)
+// SaveToken adds a token, or gives one of that name and ID that is no longer valid a new hash. It reports whether
+// it did either. A lifetime of 0 is for ever.
+func (s *DB) SaveToken(ctx context.Context, t model.Token, lifetime time.Duration) (bool, error) {
+	saved, err := s.exec(ctx, `INSERT INTO tokens (name, id, hash, ticket_key, created_at, expires_at)
+		VALUES ($1, $2, $3, $4, {now}, {now} + nullif(CAST($5 AS bigint), 0))
+		ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, created_at = excluded.created_at, expires_at = excluded.expires_at, revoked_at = NULL
+		WHERE NOT `+validToken+` AND tokens.id = excluded.id`, t.Name, t.ID, t.Hash, t.TicketKey, lifetime.Milliseconds())
 	return saved > 0, err
 }
 

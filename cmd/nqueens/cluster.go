@@ -30,7 +30,7 @@ a gateway and a dashboard.
 
 Postgres and redis-server must be installed, but need not be running. Ctrl-C stops
 everything, and the same command later goes on with the same runs.`,
-		Example: "  nqueens cluster\n  nqueens cluster --dir ./queens --threads 4",
+		Example: "  nqueens cluster\n  nqueens cluster --dir ./queens --threads 4\n  nqueens cluster --domain count.example.org",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("db") || cmd.Flags().Changed("redis") {
@@ -42,7 +42,8 @@ everything, and the same command later goes on with the same runs.`,
 			if _, err := compute.config(cmd, workload{nothing: true}); err != nil {
 				return err
 			}
-			if _, err := certificate.load(); err != nil {
+			certificate.dir = filepath.Join(dir, "certificates")
+			if err := certificate.check(); err != nil {
 				return err
 			}
 			worker := []string{"worker"}
@@ -58,7 +59,7 @@ everything, and the same command later goes on with the same runs.`,
 			return errors.Join(runCluster(cmd, cluster, [][]string{
 				{"scheduler"},
 				{"dashboard", "--listen", string(dashboard)},
-				{"gateway", "--listen", cmp.Or(string(gateway), usualGatewayAddress()), "--tls-cert", certificate.cert, "--tls-key", certificate.key},
+				append([]string{"gateway", "--listen", cmp.Or(string(gateway), usualGatewayAddress(certificate))}, certificate.args()...),
 				worker,
 			}), cluster.Close())
 		},
@@ -66,13 +67,16 @@ everything, and the same command later goes on with the same runs.`,
 	compute.register(cmd)
 	cmd.Flags().StringVar(&dir, "dir", defaultClusterDirectory(), "keep the data in `DIR`")
 	cmd.Flags().Var(&dashboard, "listen", "serve the dashboard at this host:port; port 0 is any free one")
-	cmd.Flags().Var(&gateway, "gateway-listen", "serve the gateway at this host:port (default "+defaultGateway+" or, if that is taken, any free port)")
+	cmd.Flags().Var(&gateway, "gateway-listen", "serve the gateway at this host:port (default "+domainAddress+" with --domain; otherwise "+defaultGateway+" or any free port)")
 	certificate.register(cmd)
 	return cmd
 }
 
 // usualGatewayAddress keeps the port from one start to the next where it can, so that workers find it again.
-func usualGatewayAddress() string {
+func usualGatewayAddress(certificate certificateFlags) string {
+	if certificate.hasDomain() {
+		return domainAddress
+	}
 	probe, err := net.Listen("tcp", defaultGateway)
 	if err != nil || probe.Close() != nil {
 		return "127.0.0.1:0"

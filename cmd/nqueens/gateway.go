@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,15 +32,15 @@ func newGatewayCommand() *cobra.Command {
 		Long: `Serve the cluster's tasks over HTTPS to workers that have a token, and need no
 password for Postgres or Redis. See nqueens tokens.
 
-A gateway keeps nothing of its own. It may be restarted at any time, and several may run.`,
-		Example: "  nqueens gateway --listen :8443 --tls-cert fullchain.pem --tls-key privkey.pem",
+A gateway keeps nothing but its certificate. It may be restarted at any time, and several may run.`,
+		Example: "  nqueens gateway --domain count.example.org\n  nqueens gateway --listen :443 --tls-cert fullchain.pem --tls-key privkey.pem",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log, err := service.logger(cmd)
 			if err != nil {
 				return err
 			}
-			secure, err := certificate.load()
+			keeper, err := certificate.load()
 			if err != nil {
 				return err
 			}
@@ -49,50 +51,53 @@ A gateway keeps nothing of its own. It may be restarted at any time, and several
 			defer db.Close()
 			defer q.Close()
 			var g *gateway.Gateway
-			metrics := monitor.NewGateway(func() int { return g.Waiting() })
-			if g, err = gateway.New(db, q, gateway.Config{Heartbeat: service.heartbeat, Log: log, Observer: metrics}); err != nil {
+			config := gateway.Config{Heartbeat: service.heartbeat, Log: log}
+			var secure *tls.Config
+			if keeper != nil {
+				secure, config.Certificate = keeper.TLSConfig(), keeper.Current
+			}
+			metrics := monitor.NewGateway(func() int { return g.Waiting() }, config.Certificate)
+			config.Observer = metrics
+			if g, err = gateway.New(db, q, config); err != nil {
 				return err
 			}
-			listener, err := net.Listen("tcp", string(service.listen))
+			if certificate.hasDomain() && !cmd.Flags().Changed("listen") {
+				service.listen = domainAddress
+			}
+			listener, err := listenPublic(service.listen)
 			if err != nil {
-				return fmt.Errorf("%w; choose another address with --listen", err)
+				return err
 			}
 			routes, monitoring := http.NewServeMux(), monitor.Handler(metrics, g.Health)
 			routes.Handle("/", g.Handler())
 			routes.Handle("/healthz", monitoring)
 			routes.Handle("/metrics", monitoring)
 			group, ctx := errgroup.WithContext(cmd.Context())
+			if keeper != nil {
+				go keeper.Run(ctx, service.heartbeat, log)
+			}
 			group.Go(func() error { return g.Run(ctx) })
 			group.Go(func() error { return servePublic(ctx, listener, secure, routes, log) })
 			return group.Wait()
 		},
 	}
 	service.register(cmd)
-	cmd.Flag("listen").Usage = "serve workers, /healthz and Prometheus /metrics at this host:port"
+	cmd.Flag("listen").Usage = "serve workers, /healthz and Prometheus /metrics at this host:port; with --domain the default is " + domainAddress
 	certificate.register(cmd)
+	cmd.Flags().StringVar(&certificate.dir, "certificates", filepath.Join(stateDirectory(), "certificates"), "with --domain, keep the certificate and its keys in `DIR`")
 	return cmd
 }
 
-type certificateFlags struct{ cert, key string }
-
-func (f *certificateFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.cert, "tls-cert", "", "serve the gateway over HTTPS, with the certificate chain in this PEM `FILE`")
-	cmd.Flags().StringVar(&f.key, "tls-key", "", "the PEM `FILE` with that certificate's private key")
-}
-
-// load gives nil if there is to be no TLS.
-func (f *certificateFlags) load() (*tls.Config, error) {
-	if f.cert == "" && f.key == "" {
-		return nil, nil
+// listenPublic explains a failure in the words of both commands that start a gateway.
+func listenPublic(address listenAddress) (net.Listener, error) {
+	const otherAddress = "choose another address with --listen, or for cluster --gateway-listen"
+	listener, err := net.Listen("tcp", string(address))
+	if errors.Is(err, os.ErrPermission) {
+		return nil, fmt.Errorf("%w; a port below 1024 needs root or CAP_NET_BIND_SERVICE, or else forward it and %s", err, otherAddress)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, otherAddress)
 	}
-	if f.cert == "" || f.key == "" {
-		return nil, usageErrorf("--tls-cert and --tls-key go together")
-	}
-	pair, err := tls.LoadX509KeyPair(expandHome(f.cert), expandHome(f.key))
-	if err != nil {
-		return nil, fmt.Errorf("cannot use --tls-cert and --tls-key: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
+	return listener, nil
 }
 
 // servePublic serves callers that may be slow or hostile, until ctx ends.
@@ -107,7 +112,7 @@ func servePublic(ctx context.Context, listener net.Listener, secure *tls.Config,
 	if secure == nil {
 		address, serve = "http://"+listener.Addr().String(), func() error { return server.Serve(listener) }
 		if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-			log.Warn("serving without TLS; workers on other machines need --tls-cert and --tls-key here, or a proxy in front that does TLS")
+			log.Warn("serving without TLS; workers on other machines need --domain, or --tls-cert and --tls-key, or a proxy in front that does TLS")
 		}
 	}
 	log.Info("gateway started", "address", address)

@@ -47,6 +47,7 @@ func TestReadingCommandsNeverWrite(t *testing.T) {
 	for name, change := range map[string]string{
 		"current": "SELECT 1",
 		"older, with a write-ahead log": `DELETE FROM goose_db_version WHERE version_id = 5; DROP TABLE lapses; DROP TABLE boots;
+			DROP TABLE certificates; ALTER TABLE tokens DROP expires_at;
 			ALTER TABLE tokens DROP own; ALTER TABLE inbox DROP card; ALTER TABLE answers DROP card; ALTER TABLE runs DROP passes;
 			ALTER TABLE runs DROP caveats; ALTER TABLE shares DROP lone_first; ALTER TABLE shares DROP lone_second; PRAGMA journal_mode = WAL`,
 	} {

@@ -155,6 +155,7 @@ func printStatus(out io.Writer, s report.Status) error {
 	case s.Count != "":
 		line("count", "%s", s.Count)
 	}
+	printSome(table, "certificate", s.Certificates, describeCertificate)
 	printSome(table, "host", s.Hosts, func(h report.Host) string {
 		return fmt.Sprintf("%s: %s, %s", wording.Printable(h.Host), wording.Quantity(h.Tasks, "task"), wording.Seconds(h.CPUSeconds))
 	})

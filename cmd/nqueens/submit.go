@@ -100,7 +100,7 @@ func noteTokens(cmd *cobra.Command, db *store.DB, spec search.Spec) error {
 		return nil
 	}
 	tokens, err := db.Tokens(cmd.Context())
-	if slices.ContainsFunc(tokens, func(t model.Token) bool { return !t.Revoked() && !t.Own }) {
+	if slices.ContainsFunc(tokens, func(t model.Token) bool { return t.Valid() && !t.Own }) {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Each subtotal from a volunteer's token will be counted again by another host. For the same cost, --double-check catches more.")
 	}
 	return err

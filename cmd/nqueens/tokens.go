@@ -55,24 +55,26 @@ func withTokens(options store.Options, body func(cmd *cobra.Command, db *store.D
 }
 
 func newCreateTokenCommand() *cobra.Command {
-	var own bool
+	var terms coordinator.TokenTerms
 	cmd := &cobra.Command{
 		Use:   "create NAME",
 		Short: "Make a token, and print it once",
 		Long: `Make a token, and print it. Only its hash is stored, so it cannot be shown again.
-To replace one that was lost or leaked, revoke it and create it again under its name.`,
-		Example:           "  nqueens tokens create ada\n  nqueens tokens create rented --own",
+To replace one that was lost or leaked, revoke it and create it again under its name.
+One that has expired can be created again at once.`,
+		Example:           "  nqueens tokens create ada\n  nqueens tokens create rented --own --expires 30d",
 		Args:              oneArgument(aTokenName),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: withTokens(store.Options{}, func(cmd *cobra.Command, db *store.DB, name string) error {
-			secret, err := coordinator.CreateToken(cmd.Context(), db, name, own)
+			secret, err := coordinator.CreateToken(cmd.Context(), db, name, terms)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), secret.Reveal())
 			}
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&own, "own", false, "it is for machines that you own or rent: each is a host, NAME/MACHINE, and is believed")
+	cmd.Flags().BoolVar(&terms.Own, "own", false, "it is for machines that you own or rent: each is a host, NAME/MACHINE, and is believed")
+	cmd.Flags().Var((*lifetime)(&terms.Lifetime), "expires", "shut it out after this time, such as 12h, 30d or 1y (default never)")
 	return cmd
 }
 
@@ -126,14 +128,17 @@ func newListTokensCommand() *cobra.Command {
 				return nil
 			}
 			table := newTable(cmd.OutOrStdout())
-			fmt.Fprintln(table, "NAME\tSTATE\tWORKERS\tTASKS\tCPU TIME\tCREATED\tMACHINES")
+			fmt.Fprintln(table, "NAME\tSTATE\tWORKERS\tTASKS\tCPU TIME\tCREATED\tMACHINES\tEXPIRES")
 			for _, t := range tokens {
-				machines := "borrowed"
+				machines, expires := "borrowed", "never"
+				if !t.ExpiresAt.IsZero() {
+					expires = t.ExpiresAt.Format(model.MinuteLayout)
+				}
 				if t.Own {
 					machines = "own"
 				}
-				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\t%s\n",
-					wording.Printable(t.Name), t.State, t.Workers, t.Tasks, wording.Seconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly), machines)
+				fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\t%s\t%s\n",
+					wording.Printable(t.Name), t.State, t.Workers, t.Tasks, wording.Seconds(t.CPUSeconds), t.CreatedAt.Format(time.DateOnly), machines, expires)
 			}
 			return table.Flush()
 		}),

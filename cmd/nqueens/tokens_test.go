@@ -3,8 +3,10 @@ package main
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/report"
+	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/internal/token"
 )
 
@@ -55,4 +57,37 @@ func TestAWorkerChecksItsTokenAndAddressBeforeSendingAnything(t *testing.T) {
 			t.Errorf("%s exits with %d: %s", c.flags, code, said)
 		}
 	}
+}
+
+func TestLifetimesAreReadAsTyped(t *testing.T) {
+	for text, want := range map[string]time.Duration{
+		"30d": 30 * day, " 30 Days ": 30 * day, "2w": 14 * day, "1.5h": 90 * time.Minute, "1h30m": 90 * time.Minute, "1 day, 12 hours": 36 * time.Hour,
+		"6mo": 180 * day, "1y": year, "10 mins": 10 * time.Minute,
+		"": 0, "30": 0, "3m": 0, "-1d": 0, "0d": 0, "1,5d": 0, "500ms": 0, "1d 2": 0, "2 fortnights": 0, "9999999999y": 0,
+	} {
+		var got lifetime
+		if err := got.Set(text); time.Duration(got) != want || (err == nil) != (want > 0) {
+			t.Errorf("%q is read as %v, %v", text, time.Duration(got), err)
+		}
+	}
+}
+
+func TestATokenExpiresAndIsCreatedAgain(t *testing.T) {
+	c, address := newServers(t), testserver.Address(t)
+	only := func() report.Token { return decodeOutput[[]report.Token](c, "tokens list --json")[0] }
+	t.Setenv("NQUEENS_TOKEN", c.ok("tokens create rented --own --expires 1s"))
+	c.serve("gateway --listen " + address)
+	testserver.Eventually(t, "it has expired", func() bool { return only().State == report.TokenExpired })
+	var said strings.Builder
+	code := execute(t.Context(), []string{"worker", "--threads=1", "--gateway", "http://" + address, "--outbox", t.TempDir()}, &said, &said)
+	if code != exitFailure || !strings.Contains(said.String(), `"rented" expired on`) {
+		t.Errorf("its worker exits with %d: %s", code, &said)
+	}
+	c.fails("tokens create rented", exitFailure, "add --own")
+	c.ok("tokens create rented --own --expires 30d")
+	again := only()
+	if again.State != report.TokenActive || again.ExpiresAt.Sub(again.CreatedAt) != 30*day || !strings.Contains(c.ok("tokens list"), again.ExpiresAt.Format(time.DateOnly)) {
+		t.Errorf("it is now %+v", again)
+	}
+	c.fails("tokens create rented --own", exitFailure, "already")
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nqueens/nqueens/internal/coordinator/rules"
 	"github.com/nqueens/nqueens/internal/model"
@@ -24,14 +25,20 @@ func FindToken(ctx context.Context, db *store.DB, name string) (model.Token, boo
 	return model.Token{}, false, err
 }
 
-// CreateToken makes a token for a new name or, as the same host, for one that was revoked.
-func CreateToken(ctx context.Context, db *store.DB, name string, own bool) (token.Secret, error) {
+// TokenTerms is what the organiser chooses for a token.
+type TokenTerms struct {
+	Own      bool
+	Lifetime time.Duration // 0 for ever
+}
+
+// CreateToken makes a token for a new name or, as the same host, for one that was revoked or has expired.
+func CreateToken(ctx context.Context, db *store.DB, name string, terms TokenTerms) (token.Secret, error) {
 	t, found, err := FindToken(ctx, db, name)
 	if err != nil {
 		return token.Secret{}, err
 	}
 	switch {
-	case found && t.Own && t.Revoked() && !own:
+	case found && t.Own && !t.Valid() && !terms.Own:
 		return token.Secret{}, fmt.Errorf("the token %q was one's own, and its machines are believed; add --own, or choose another name", t.Name)
 	case !found && strings.Contains(name, "/"):
 		return token.Secret{}, errors.New("a token's name cannot have a /, which parts it from a machine's")
@@ -46,13 +53,13 @@ func CreateToken(ctx context.Context, db *store.DB, name string, own bool) (toke
 	}
 	secret := token.New(t.ID)
 	t.Hash = secret.Hash()
-	saved, err := db.SaveToken(ctx, t)
+	saved, err := db.SaveToken(ctx, t, terms.Lifetime)
 	if err == nil && !saved {
 		err = fmt.Errorf("there is a token named %q already; to replace it, revoke it first, and to make it your own, use nqueens tokens own", t.Name)
 	}
-	if err == nil && own && found {
+	if err == nil && terms.Own && found {
 		_, err = MakeOwn(ctx, db, t)
-	} else if err == nil && own {
+	} else if err == nil && terms.Own {
 		err = db.MakeOwn(ctx, t.ID)
 	}
 	return secret, err

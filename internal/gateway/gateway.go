@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"time"
@@ -40,6 +41,8 @@ type Config struct {
 	Heartbeat time.Duration
 	Log       *slog.Logger
 	Observer  Observer
+	// Certificate gives the one that is served now, for status to show.
+	Certificate func() model.Certificate
 }
 
 // Observer hears, from any goroutine, what a gateway does.
@@ -100,7 +103,22 @@ func (g *Gateway) Run(ctx context.Context) error {
 	for version := 1; version <= search.PlanVersion; version++ {
 		group.Go(func() error { return g.draw(ctx, version) })
 	}
+	if g.Certificate != nil {
+		group.Go(func() error { return g.noteCertificate(ctx) })
+	}
 	return group.Wait()
+}
+
+// noteCertificate keeps the database told of the certificate until ctx ends.
+func (g *Gateway) noteCertificate(ctx context.Context) error {
+	for id := rand.Text(); ctx.Err() == nil; worker.Sleep(ctx, g.Heartbeat) {
+		limited, cancel := context.WithTimeout(ctx, queryLimit)
+		if err := g.db.NoteCertificate(limited, id, g.Certificate(), g.Heartbeat); err != nil && ctx.Err() == nil {
+			g.Log.Warn("trouble with the database", "error", err)
+		}
+		cancel()
+	}
+	return nil
 }
 
 // Health is nil while both servers answer. Anyone may ask, so it names no address.

@@ -134,7 +134,7 @@ func (b *bench) ownMachine(secret token.Secret, labels wire.Labels) visitor {
 
 func TestEachMachineUnderATokenOfOnesOwnIsAHost(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", true))
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", coordinator.TokenTerms{Own: true}))
 	one := b.ownMachine(secret, wire.Labels{Machine: "one", Kernel: "cuda", Card: "H100", Boot: "A"})
 	if name := must.Get(b.ownMachine(secret, wire.Labels{Machine: "container", Boot: "A"}).beat()).Name; name != "rented/one" {
 		t.Errorf("a second container of that machine is %s", name)
@@ -156,7 +156,7 @@ func TestEachMachineUnderATokenOfOnesOwnIsAHost(t *testing.T) {
 
 func TestMachinesOfOnesOwnAreDrainedAndDistrustedOneByOne(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", true))
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", coordinator.TokenTerms{Own: true}))
 	one, two := b.ownMachine(secret, wire.Labels{Machine: "one"}), b.ownMachine(secret, wire.Labels{Machine: "two"})
 	run := b.submit(6, 0)
 	must.Do(one.answering(8)(*one.take()))
@@ -178,7 +178,7 @@ func TestMachinesOfOnesOwnAreDrainedAndDistrustedOneByOne(t *testing.T) {
 
 func TestAMachineOfOnesOwnIsToldWhichKernelsItHasUsed(t *testing.T) {
 	b := newBench(t)
-	v := b.ownMachine(must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", true)), wire.Labels{Machine: "one", Kernel: "avx2"})
+	v := b.ownMachine(must.Get(coordinator.CreateToken(t.Context(), b.db, "rented", coordinator.TokenTerms{Own: true})), wire.Labels{Machine: "one", Kernel: "avx2"})
 	b.submit(1, 1)
 	for {
 		job := v.take()

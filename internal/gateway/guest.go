@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"crypto/cipher"
+	"io"
 	"net/http"
 	"regexp"
 	"strings"
@@ -79,15 +80,17 @@ func (g *Gateway) authenticate(r *http.Request) (guest, error) {
 		return guest{}, refuse(wire.BadToken, "the gateway does not know this token; ask the organiser of the count for one")
 	case who.Revoked():
 		return guest{}, refuse(wire.Revoked, "the token %q was revoked by the organiser of the count", who.Name)
+	case who.Expired: // with the code that every worker knows to be final
+		return guest{}, refuse(wire.Revoked, "the token %q expired on %s; ask the organiser of the count for a new one", who.Name, who.ExpiresAt.Format(model.MinuteLayout))
 	default:
 		return who, nil
 	}
 }
 
 // admit counts a request against the token's limits. If it passes, the caller calls done at its end.
-func (u *usage) admit(bodyBytes int64) (done func(), err error) {
-	if !u.rate.AllowN(time.Now(), 1+int(bodyBytes>>10)) {
-		return nil, refuse(wire.OverLimit, "a token may make %d requests a second, each KiB counting as one more", requestsASecond)
+func (u *usage) admit() (done func(), err error) {
+	if !u.rate.Allow() {
+		return nil, errOverRate
 	}
 	done = func() { u.underWay.Add(-1) }
 	if u.underWay.Add(1) > mostAtOnce {
@@ -95,6 +98,25 @@ func (u *usage) admit(bodyBytes int64) (done func(), err error) {
 		return nil, refuse(wire.OverLimit, "a token may have %d requests under way", mostAtOnce)
 	}
 	return done, nil
+}
+
+var errOverRate = refuse(wire.OverLimit, "a token may make %d requests a second, each KiB counting as one more", requestsASecond)
+
+// meter charges for a body as it comes, since a request need not say its length.
+type meter struct {
+	body   io.Reader
+	rate   *rate.Limiter
+	unpaid int
+}
+
+func (m *meter) Read(buffer []byte) (int, error) {
+	const kibibyte = 1 << 10
+	read, err := m.body.Read(buffer)
+	if m.unpaid += read; !m.rate.AllowN(time.Now(), m.unpaid/kibibyte) {
+		return read, errOverRate
+	}
+	m.unpaid %= kibibyte
+	return read, err
 }
 
 // query runs a step on the token's share of the database.

@@ -117,7 +117,7 @@ type visitor struct {
 }
 
 func (b *bench) visitor(name string) visitor {
-	v := visitor{bench: b, secret: must.Get(coordinator.CreateToken(b.Context(), b.db, name, false)), caller: wire.Caller{Worker: "one"}}
+	v := visitor{bench: b, secret: must.Get(coordinator.CreateToken(b.Context(), b.db, name, coordinator.TokenTerms{})), caller: wire.Caller{Worker: "one"}}
 	v = v.through(b.url)
 	must.Get(v.beat())
 	return v

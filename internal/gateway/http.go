@@ -36,6 +36,7 @@ func (g *Gateway) Handler() http.Handler {
 	route(g, mux, wire.AnswersPath, g.answers)
 	route(g, mux, wire.HandBackPath, g.handBack)
 	route(g, mux, wire.LeavePath, g.leave)
+	mux.HandleFunc("GET /{$}", welcome)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		g.refuse(w, r, "other", refuse(wire.NoRoute, "this is an nqueens gateway, with protocol version 1; workers POST to %s and its siblings", wire.BeatPath))
 	})
@@ -48,18 +49,15 @@ func route[Request, Reply any](g *Gateway, mux *http.ServeMux, path string, serv
 		if err != nil {
 			return reply, err
 		}
-		size := r.ContentLength
-		if size > wire.MostBodyBytes {
+		if r.ContentLength > wire.MostBodyBytes {
 			return reply, errTooLarge
-		} else if size < 0 {
-			size = wire.MostBodyBytes
 		}
-		done, err := who.admit(size)
+		done, err := who.admit()
 		if err != nil {
 			return reply, err
 		}
 		defer done()
-		request, err := read[Request](w, r)
+		request, err := read[Request](&meter{body: http.MaxBytesReader(w, r.Body, wire.MostBodyBytes), rate: who.rate})
 		if err != nil {
 			return reply, err
 		}
@@ -77,10 +75,12 @@ func route[Request, Reply any](g *Gateway, mux *http.ServeMux, path string, serv
 
 var errTooLarge = refuse(wire.TooLarge, "a request may have %d bytes", wire.MostBodyBytes)
 
-func read[Request any](w http.ResponseWriter, r *http.Request) (request Request, err error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MostBodyBytes))
+func read[Request any](from io.Reader) (request Request, err error) {
+	body, err := io.ReadAll(from)
 	if errors.As(err, new(*http.MaxBytesError)) {
 		return request, errTooLarge
+	} else if errors.Is(err, errOverRate) {
+		return request, err
 	} else if err != nil {
 		return request, refuse(wire.Unavailable, "the request did not arrive whole")
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -17,7 +18,11 @@ import (
 )
 
 func (b *bench) post(path, secret, body string) (status int, reply string) {
-	request := must.Get(http.NewRequestWithContext(b.Context(), http.MethodPost, b.url+path, strings.NewReader(body)))
+	return b.postFrom(strings.NewReader(body), path, secret)
+}
+
+func (b *bench) postFrom(body io.Reader, path, secret string) (status int, reply string) {
+	request := must.Get(http.NewRequestWithContext(b.Context(), http.MethodPost, b.url+path, body))
 	request.Header.Set("Authorization", "Bearer "+secret)
 	response, err := http.DefaultClient.Do(request)
 	must.Do(err)
@@ -28,7 +33,7 @@ func (b *bench) post(path, secret, body string) (status int, reply string) {
 // Workers in other languages rest on these very names.
 func TestVersion1AsItIsWritten(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", false)).Reveal()
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", coordinator.TokenTerms{})).Reveal()
 	want := func(path, body, want string) {
 		t.Helper()
 		if status, reply := b.post(path, secret, body); status != http.StatusOK || reply != want+"\n" {
@@ -130,7 +135,7 @@ func TestATokenCanAnswerOnlyWhatItWasGiven(t *testing.T) {
 
 func TestAWorkerGetsOnlyThePlanVersionsThatItKnows(t *testing.T) {
 	b := newBench(t)
-	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "old", false)).Reveal()
+	secret := must.Get(coordinator.CreateToken(t.Context(), b.db, "old", coordinator.TokenTerms{})).Reveal()
 	b.post("/v1/beat", secret, `{"worker":"w","threads":1,"plan_version":1,"heartbeat_seconds":15}`)
 	plan := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: 12, Kind: search.HalfTurn}}))
 	must.Get(b.db.CreateRun(t.Context(), plan, model.Settings{Mode: model.Queued}))
@@ -169,4 +174,28 @@ func TestRevokingAndDistrusting(t *testing.T) {
 	refused(v, wire.BadToken)
 	must.Get(coordinator.Distrust(t.Context(), b.db, "ada", nil))
 	refused(successor, wire.Distrusted)
+}
+
+func TestABodyOfUnknownLengthIsChargedByItsSize(t *testing.T) {
+	b := newBench(t)
+	secret := b.visitor("ada").secret.Reveal()
+	post := func(padding int) int {
+		status, _ := b.postFrom(io.MultiReader(strings.NewReader(`{"answers":[]}`+strings.Repeat(" ", padding))), "/v1/answers", secret)
+		return status
+	}
+	for i := range 100 {
+		if status := post(0); status != http.StatusOK {
+			t.Fatalf("request %d gives %d", i, status)
+		}
+	}
+	testserver.Eventually(t, "large ones are refused", func() bool { return post(wire.MostBodyBytes-100) == http.StatusTooManyRequests })
+}
+
+func TestAVisitorIsToldHowToJoin(t *testing.T) {
+	request, page := httptest.NewRequest(http.MethodGet, "https://count.example.org/", nil), httptest.NewRecorder()
+	request.Host += "<b>"
+	new(Gateway).Handler().ServeHTTP(page, request)
+	if page.Code != http.StatusOK || !strings.Contains(page.Body.String(), "nqueens worker --gateway https://count.example.org&lt;b&gt;") {
+		t.Errorf("%d %s", page.Code, page.Body)
+	}
 }

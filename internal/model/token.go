@@ -60,6 +60,9 @@ func Under(host, token string) bool {
 	return found && (rest == "" || rest[0] == '/')
 }
 
+// MinuteLayout writes the time at which something expires.
+const MinuteLayout = "2006-01-02 15:04 MST"
+
 // Token is the identity of some machines that work through a gateway.
 type Token struct {
 	Name string // the host on its answers, unless it is Own
@@ -69,16 +72,21 @@ type Token struct {
 	Hash      string
 	TicketKey string
 	CreatedAt time.Time
-	RevokedAt time.Time // zero while it is valid
+	RevokedAt time.Time // zero unless it was
+	ExpiresAt time.Time // zero for never
 
 	// The rest is filled in by Tokens. Tasks and CPUSeconds are of its accepted answers, in all runs.
 	Tasks      int64
 	CPUSeconds float64
 	Distrusted bool
+	Expired    bool // by the database's clock
 }
 
 // Revoked reports whether the token has been.
 func (t Token) Revoked() bool { return !t.RevokedAt.IsZero() }
+
+// Valid reports whether the token still lets a worker in.
+func (t Token) Valid() bool { return !t.Revoked() && !t.Expired }
 
 // Loan is the terms on which a token's worker gets a job.
 type Loan struct {

@@ -94,11 +94,27 @@ func Open(ctx context.Context, url string) (*Queue, error) {
 	options.MaxRetries, options.DialerRetries, options.ContextTimeoutEnabled = -1, 1, true
 
 	q := &Queue{options: *options, client: redis.NewClient(options)}
-	if err := q.Ping(ctx); err != nil {
+	if err := q.vet(ctx); err != nil {
 		_ = q.Close()
 		return nil, fmt.Errorf("cannot connect to %w", err)
 	}
 	return q, nil
+}
+
+// vet refuses a server that is one of several. The queue's keys must all be in one place.
+func (q *Queue) vet(ctx context.Context) error {
+	// Unlike INFO, HELLO is open to every user. A server or proxy that lacks it is left to Ping.
+	hello := redis.NewMapStringInterfaceCmd(ctx, "HELLO")
+	if err := q.client.Process(ctx, hello); err != nil && !errors.As(err, new(redis.Error)) {
+		return q.explain(err)
+	}
+	switch hello.Val()["mode"] {
+	case "cluster":
+		return q.explain(errors.New("it is a node of a Redis Cluster, which nqueens cannot use; give it one plain Redis server, which need keep nothing"))
+	case "sentinel":
+		return q.explain(errors.New("it is a Redis Sentinel, which nqueens cannot use; give it the address of one plain Redis server, such as the master"))
+	}
+	return q.Ping(ctx)
 }
 
 // Close closes the connection.

@@ -2,7 +2,12 @@ package queue
 
 import (
 	"context"
+	"errors"
+	"net"
 	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +15,7 @@ import (
 
 	"github.com/hibiken/asynq"
 
+	"github.com/nqueens/nqueens/internal/localserver"
 	"github.com/nqueens/nqueens/internal/tests/testserver"
 	"github.com/nqueens/nqueens/search"
 )
@@ -122,5 +128,29 @@ func TestBadURLsNeverShowThePassword(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cr") {
 			t.Errorf("%s: got %v, want %q and no password", url, err, want)
 		}
+	}
+}
+
+func TestAClusterOrASentinelIsRefusedByName(t *testing.T) {
+	_, busPort, err := net.SplitHostPort(testserver.Address(t))
+	check(t, err)
+	node := testserver.Redis(t, "--cluster-enabled", "yes", "--cluster-port", busPort)
+	if _, err := Open(t.Context(), node.URL); err == nil || !strings.Contains(err.Error(), "Redis Cluster") {
+		t.Errorf("a cluster gives %v", err)
+	}
+
+	address, settings := testserver.Address(t), filepath.Join(t.TempDir(), "sentinel.conf")
+	check(t, os.WriteFile(settings, []byte("bind "+strings.Replace(address, ":", "\nport ", 1)+"\n"), 0o600))
+	program, err := localserver.FindRedis()
+	check(t, err)
+	sentinel := exec.CommandContext(t.Context(), program, settings, "--sentinel")
+	check(t, sentinel.Start())
+	t.Cleanup(func() { _ = sentinel.Wait() })
+	testserver.Eventually(t, "the sentinel answers", func() bool {
+		_, err = Open(t.Context(), "redis://"+address)
+		return !errors.As(err, new(*net.OpError))
+	})
+	if err == nil || !strings.Contains(err.Error(), "Redis Sentinel") {
+		t.Errorf("a sentinel gives %v", err)
 	}
 }

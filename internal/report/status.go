@@ -18,6 +18,8 @@ type Status struct {
 	Failures []Failure `json:"failures"`
 	Disputes []Dispute `json:"disputes"`
 	Damaged  []Damage  `json:"damaged"`
+	// Certificates are those of the live gateways, while the run may need them.
+	Certificates []model.Certificate `json:"certificates,omitempty"`
 }
 
 // Host is one host's share of the accepted subtotals.
@@ -95,6 +97,11 @@ func RunStatus(ctx context.Context, db *store.DB, key model.RunKey) (Status, err
 	}
 	for _, answer := range damaged {
 		status.Damaged = append(status.Damaged, Damage{answer.Task, answer.Host})
+	}
+	if run.Mode == model.Queued && run.State != model.Done {
+		if status.Certificates, err = db.Certificates(ctx); err != nil {
+			return status, err
+		}
 	}
 	contested, err := db.Contested(ctx, id, mostListed)
 	status.Disputes = Disputes(contested)

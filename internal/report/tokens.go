@@ -18,6 +18,7 @@ const (
 	TokenLapsed     TokenState = "lapsed" // it has let a loan run out, and has answered nothing since
 	TokenSuspect    TokenState = "suspect"
 	TokenDistrusted TokenState = "distrusted"
+	TokenExpired    TokenState = "expired"
 	TokenRevoked    TokenState = "revoked"
 )
 
@@ -31,6 +32,7 @@ type Token struct {
 	CPUSeconds float64    `json:"cpu_seconds"`
 	CreatedAt  time.Time  `json:"created_at"`
 	RevokedAt  time.Time  `json:"revoked_at,omitzero"`
+	ExpiresAt  time.Time  `json:"expires_at,omitzero"`
 }
 
 // Tokens reports every token, by name. The list is never nil.
@@ -51,10 +53,12 @@ func Tokens(ctx context.Context, db *store.DB) ([]Token, error) {
 	}
 	tokens := make([]Token, len(stored))
 	for i, t := range stored {
-		tokens[i] = Token{t.Name, t.Own, TokenActive, workers[t.ID], t.Tasks, Round(t.CPUSeconds), t.CreatedAt, t.RevokedAt}
+		tokens[i] = Token{t.Name, t.Own, TokenActive, workers[t.ID], t.Tasks, Round(t.CPUSeconds), t.CreatedAt, t.RevokedAt, t.ExpiresAt}
 		switch {
 		case t.Revoked():
 			tokens[i].State = TokenRevoked
+		case t.Expired:
+			tokens[i].State = TokenExpired
 		case t.Distrusted:
 			tokens[i].State = TokenDistrusted
 		case suspect[t.Name]:

@@ -1,6 +1,7 @@
 -- +goose Up
 
 ALTER TABLE tokens ADD COLUMN own boolean NOT NULL DEFAULT false; -- each of its machines is a host, and is believed
+ALTER TABLE tokens ADD COLUMN expires_at bigint;                  -- NULL for never
 
 ALTER TABLE inbox ADD COLUMN card text NOT NULL DEFAULT '';       -- the model of the card that counted it, if one did
 ALTER TABLE answers ADD COLUMN card text NOT NULL DEFAULT '';
@@ -22,6 +23,14 @@ CREATE TABLE lapses (
 CREATE TABLE boots (
     boot text PRIMARY KEY,
     host text NOT NULL
+);
+
+-- What each gateway serves HTTPS with.
+CREATE TABLE certificates (
+    gateway      text PRIMARY KEY,
+    name         text NOT NULL,
+    expires_at   bigint,         -- NULL until one is issued
+    served_until bigint NOT NULL -- after this its gateway counts as gone
 );
 
 -- The rest brings stored answers under the present rules.

@@ -3,6 +3,7 @@
 -- The Postgres migration of the same number describes the columns.
 
 ALTER TABLE tokens ADD COLUMN own integer NOT NULL DEFAULT 0;
+ALTER TABLE tokens ADD COLUMN expires_at integer;
 
 ALTER TABLE inbox ADD COLUMN card text NOT NULL DEFAULT '';
 ALTER TABLE answers ADD COLUMN card text NOT NULL DEFAULT '';
@@ -21,6 +22,13 @@ CREATE TABLE lapses (
 CREATE TABLE boots (
     boot text PRIMARY KEY,
     host text NOT NULL
+) STRICT;
+
+CREATE TABLE certificates (
+    gateway      text PRIMARY KEY,
+    name         text NOT NULL,
+    expires_at   integer,
+    served_until integer NOT NULL
 ) STRICT;
 
 UPDATE inbox SET card = 'unknown' WHERE kernel = 'cuda' OR kernel = 'gateway' AND build LIKE '% (cuda on %';

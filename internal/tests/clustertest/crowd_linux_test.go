@@ -67,7 +67,7 @@ func BenchmarkThousandWorkers(b *testing.B) {
 	must(b, err)
 	subtotals, secrets := subtotalsOf(b, search.Spec{Problem: search.Problem{N: 13}, Method: search.Prefix, TasksWanted: tasks}), make([]token.Secret, *crowdTokens)
 	for i := range secrets {
-		secrets[i], err = coordinator.CreateToken(b.Context(), c.store, fmt.Sprint("volunteer ", i), false)
+		secrets[i], err = coordinator.CreateToken(b.Context(), c.store, fmt.Sprint("volunteer ", i), coordinator.TokenTerms{})
 		must(b, err)
 	}
 	var crowd sync.WaitGroup

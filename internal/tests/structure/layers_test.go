@@ -16,6 +16,7 @@ var layers = []string{
 	"cmd/nqueens",
 	"internal/dashboard",
 	"internal/monitor",
+	"internal/certificate",
 	"internal/gateway",
 	"worker/remote",
 	"internal/gateway/wire",

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -110,7 +111,8 @@ func runCluster(cmd *cobra.Command, cluster *localserver.Cluster, services [][]s
 		root := newRootCommand()
 		root.SetArgs(append(service, "--db", cluster.Postgres.URL(), "--redis", cluster.Redis.URL()))
 		root.SetOut(cmd.OutOrStdout())
-		root.SetErr(cmd.ErrOrStderr())
+		// They share the terminal, so none may take it for one and redraw a line.
+		root.SetErr(struct{ io.Writer }{cmd.ErrOrStderr()})
 		group.Go(func() error { return root.ExecuteContext(ctx) })
 	}
 	group.Go(func() error {

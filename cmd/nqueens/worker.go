@@ -38,6 +38,8 @@ answers, and --host is a label.`,
 			if err != nil {
 				return err
 			}
+			contributed := &contribution{out: cmd.ErrOrStderr()}
+			cmd.SetErr(contributed)
 			if config.Log, err = service.logger(cmd); err != nil {
 				return err
 			}
@@ -47,10 +49,16 @@ answers, and --host is a label.`,
 				}
 			}
 			config.Heartbeat, config.For, config.IdleLimit = service.heartbeat, shift, idleLimit
+			metrics := monitor.NewWorker()
+			config.OnTask = func(cpu time.Duration, err error) {
+				metrics.OnTask(cpu, err)
+				contributed.add(cpu, err)
+			}
+			defer contributed.show(cmd.Context(), config.Log)()
 			if client, err := borrowed.client(cmd, config); err != nil {
 				return err
 			} else if client != nil {
-				return borrowed.serve(cmd.Context(), client, config, service.listen)
+				return borrowed.serve(cmd.Context(), client, config, metrics, service.listen)
 			}
 			db, q, err := openServers(cmd, store.Options{Connections: workerConnections, Yielding: true})
 			if err != nil {
@@ -58,8 +66,6 @@ answers, and --host is a label.`,
 			}
 			defer db.Close()
 			defer q.Close()
-			metrics := monitor.NewWorker()
-			config.OnTask = metrics.OnTask
 			w, err := source.NewWorker(cmd.Context(), db, config)
 			if err != nil {
 				return err

@@ -61,10 +61,8 @@ func (f *borrowedFlags) client(cmd *cobra.Command, config worker.Config) (*remot
 }
 
 // serve works until the command is interrupted, which is no error.
-func (f *borrowedFlags) serve(ctx context.Context, client *remote.Client, config worker.Config, listen listenAddress) error {
+func (f *borrowedFlags) serve(ctx context.Context, client *remote.Client, config worker.Config, metrics *monitor.Worker, listen listenAddress) error {
 	defer client.Close()
-	metrics := monitor.NewWorker()
-	config.OnTask = metrics.OnTask
 	w, err := worker.New(ctx, config)
 	if err != nil {
 		return err

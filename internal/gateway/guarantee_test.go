@@ -34,7 +34,7 @@ func (b *bench) crowd(name string, tokens int, behave func(visitor) func(wire.Jo
 		v := b.visitor(fmt.Sprint(name, i))
 		v.serve(behave(v))
 	}
-	testserver.Eventually(b.T, "all are asking", func() bool {
+	testserver.Eventually(b.TB, "all are asking", func() bool {
 		return !slices.ContainsFunc(must.Get(b.db.Processes(b.Context())), func(p model.Process) bool { return p.Idle })
 	})
 }

@@ -32,7 +32,7 @@ const (
 
 // bench is a scheduler and a gateway on servers of their own.
 type bench struct {
-	*testing.T
+	testing.TB
 	db    *store.DB
 	queue *queue.Queue
 	url   string
@@ -40,7 +40,11 @@ type bench struct {
 
 func newBench(t *testing.T) *bench {
 	t.Parallel()
-	b := &bench{T: t, db: teststore.Open(t, testserver.Database(t)), queue: must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))}
+	return newBenchOn(t)
+}
+
+func newBenchOn(t testing.TB) *bench {
+	b := &bench{TB: t, db: teststore.Open(t, testserver.Database(t)), queue: must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))}
 	t.Cleanup(func() { _ = b.queue.Close() })
 	b.background(scheduler.New(b.db, b.queue, scheduler.Config{Heartbeat: heartbeat}).Run)
 	b.url = b.startGateway()
@@ -75,7 +79,7 @@ func (b *bench) submit(tasks int64, redundancy float64) model.Run {
 func (b *bench) directWorker() {
 	w := must.Get(worker.New(b.Context(), worker.Config{Host: "direct", Threads: 1, Heartbeat: time.Second}))
 	b.background(func(ctx context.Context) error { return source.Serve(ctx, b.db, b.queue, w) })
-	testserver.Eventually(b.T, "the direct worker has joined", func() bool { return must.Get(b.db.KnowsHost(b.Context(), "direct")) })
+	testserver.Eventually(b.TB, "the direct worker has joined", func() bool { return must.Get(b.db.KnowsHost(b.Context(), "direct")) })
 }
 
 func (b *bench) look(run model.Run) coordinator.Standing {
@@ -84,7 +88,7 @@ func (b *bench) look(run model.Run) coordinator.Standing {
 
 func (b *bench) awaitEnd(run model.Run) (end coordinator.Standing) {
 	b.Helper()
-	testserver.Eventually(b.T, "the run ends", func() bool {
+	testserver.Eventually(b.TB, "the run ends", func() bool {
 		end = b.look(run)
 		return end.State != model.Running
 	})
@@ -103,7 +107,7 @@ func (b *bench) wantTotal(run model.Run) coordinator.Standing {
 // awaitTotal is wantTotal for a run that may first fail for want of a host.
 func (b *bench) awaitTotal(run model.Run) coordinator.Standing {
 	b.Helper()
-	testserver.Eventually(b.T, "the run is done", func() bool { return b.look(run).State == model.Done })
+	testserver.Eventually(b.TB, "the run is done", func() bool { return b.look(run).State == model.Done })
 	return b.wantTotal(run)
 }
 
@@ -142,7 +146,7 @@ func (v visitor) ask() (*wire.Job, error) {
 
 func (v visitor) take() (job *wire.Job) {
 	v.Helper()
-	testserver.Eventually(v.T, "a job comes", func() bool {
+	testserver.Eventually(v.TB, "a job comes", func() bool {
 		job = must.Get(v.ask())
 		return job != nil
 	})

@@ -13,7 +13,7 @@ import (
 // mostMatching is how many messages are on their way to a request at once.
 const mostMatching = 8
 
-// asker is a request that waits for a job.
+// asker is a request's wait for one job.
 type asker struct {
 	guest  guest
 	worker model.Process

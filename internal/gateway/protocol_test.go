@@ -42,6 +42,7 @@ func TestVersion1AsItIsWritten(t *testing.T) {
 	}
 	want("/v1/beat", `{"worker":"w1","threads":1,"plan_version":1,"heartbeat_seconds":15,"from_the_future":1}`, `{"name":"ada","drop":[]}`)
 	want("/v1/take", `{"worker":"w1"}`, `{"job":null}`)
+	want("/v1/take", `{"worker":"w1","jobs":2}`, `{"job":null,"more":[]}`)
 	run := b.submit(1, 0)
 	var text string
 	testserver.Eventually(t, "a job comes", func() bool {
@@ -84,6 +85,8 @@ func TestBadRequestsAreRefusedByName(t *testing.T) {
 		{"/v1/take", secret, `take`, 400, "JSON"},
 		{"/v1/take", secret, `{"worker":"a:b"}`, 400, "letters"},
 		{"/v1/take", secret, `{"worker":"new"}`, 409, "unknown_worker"},
+		{"/v1/take", secret, `{"worker":"one","jobs":257}`, 400, "256"},
+		{"/v1/beat", secret, beat(`"part":2,"parts":2`), 400, "one less"},
 		{"/v1/beat", secret, beat(`"threads":5000`), 400, "4096"},
 		{"/v1/beat", secret, beat(`"heartbeat_seconds":1e9`), 400, "at most 15"},
 		{"/v1/beat", secret, beat(`"machine":"a\u0000b"`), 400, "one line"},

@@ -2,16 +2,24 @@ package gateway
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nqueens/nqueens/internal/gateway/wire"
 	"github.com/nqueens/nqueens/internal/model"
 )
 
-func (g *Gateway) take(ctx context.Context, who guest, caller wire.Caller) (reply wire.TakeReply, err error) {
-	process, err := who.process(caller)
+// A request that has its first job waits this long for each further one, and this long for all of them.
+const gatherGap, gatherLimit = 25 * time.Millisecond, 250 * time.Millisecond
+
+func (g *Gateway) take(ctx context.Context, who guest, request wire.Take) (reply wire.TakeReply, err error) {
+	process, err := who.process(request.Caller)
 	if err != nil {
 		return reply, err
+	}
+	if request.Jobs < 0 || request.Jobs > wire.MostJobs {
+		return reply, refuse(wire.BadRequest, `"jobs" must be from 1 to %d`, wire.MostJobs)
 	}
 	if who.Distrusted {
 		return reply, refuseDistrusted(who.Name)
@@ -25,7 +33,13 @@ func (g *Gateway) take(ctx context.Context, who guest, caller wire.Caller) (repl
 	case worker.Distrusted:
 		return reply, refuseDistrusted(worker.Host)
 	}
-	reply.Job, err = g.await(ctx, &asker{guest: who, worker: worker, reply: make(chan offer, 1)})
+	reply.Job, err = g.await(ctx, who, worker, takeWait*g.Heartbeat)
+	if request.Jobs > 0 {
+		reply.More = []wire.Job{}
+	}
+	if reply.Job != nil && request.Jobs > 1 {
+		reply.More = append(reply.More, g.gather(ctx, who, worker, request.Jobs-1)...)
+	}
 	if ctx.Err() != nil && reply.Job == nil {
 		// One that hangs up could never be given a recount, so none may wait for it.
 		g.sightings.Remove(process)
@@ -63,8 +77,33 @@ func (g *Gateway) setActive(ctx context.Context, who guest, process string, peri
 	return worker, live, err
 }
 
-func (g *Gateway) await(ctx context.Context, a *asker) (*wire.Job, error) {
-	ctx, cancel := context.WithTimeout(ctx, takeWait*g.Heartbeat)
+// gather gets up to a number of jobs, for as long as they come at once. Each waits its turn in the line.
+func (g *Gateway) gather(ctx context.Context, who guest, worker model.Process, most int) (jobs []wire.Job) {
+	ctx, cancel := context.WithTimeout(ctx, gatherLimit)
+	defer cancel()
+	var mu sync.Mutex
+	var asked atomic.Int64
+	var askers sync.WaitGroup
+	for range min(most, mostMatching) {
+		askers.Go(func() {
+			for asked.Add(1) <= int64(most) {
+				job, _ := g.await(ctx, who, worker, gatherGap) // the next request meets the same refusal
+				if job == nil {
+					return
+				}
+				mu.Lock()
+				jobs = append(jobs, *job)
+				mu.Unlock()
+			}
+		})
+	}
+	askers.Wait()
+	return jobs
+}
+
+func (g *Gateway) await(ctx context.Context, who guest, worker model.Process, limit time.Duration) (*wire.Job, error) {
+	a := &asker{guest: who, worker: worker, reply: make(chan offer, 1)}
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var o offer
 	for o == (offer{}) && ctx.Err() == nil {

@@ -56,6 +56,8 @@ func (who guest) describe(beat wire.Beat) (p model.Process, err error) {
 		return p, refuse(wire.BadRequest, `"plan_version" must be the newest that the worker knows, such as %d`, search.PlanVersion)
 	case beat.HeartbeatSeconds <= 0 || beat.HeartbeatSeconds > wire.LongestHeartbeat.Seconds():
 		return p, refuse(wire.BadRequest, `"heartbeat_seconds" must be more than 0, and at most %g`, wire.LongestHeartbeat.Seconds())
+	case beat.Parts < 0 || beat.Part < 0 || beat.Part >= max(beat.Parts, 1):
+		return p, refuse(wire.BadRequest, `"part" must be from 0 to one less than "parts"`)
 	}
 	p = model.Process{
 		Role: model.RoleWorker, Token: who.ID, Machine: beat.Machine, PID: int(beat.PID), Build: beat.Build,
@@ -100,7 +102,9 @@ func (g *Gateway) beat(ctx context.Context, who guest, beat wire.Beat) (wire.Bea
 		} else if !listed {
 			return g.enlist(ctx, p, interval)
 		}
-		return coordinator.HandBackStrays(ctx, g.db, p, replyTime*g.Heartbeat, func(job model.Job) bool { return !held[taskRound{job.Task, job.Round}] })
+		return coordinator.HandBackStrays(ctx, g.db, p, replyTime*g.Heartbeat, func(job model.Job) bool {
+			return beat.Covers(job.Task) && !held[taskRound{job.Task, job.Round}]
+		})
 	})
 	return reply, err
 }

@@ -54,11 +54,20 @@ type Client struct {
 	address *url.URL
 	secret  token.Secret
 	http    *http.Client
+	proxy   func(*http.Request) (*url.URL, error)
 }
 
 // NewClient uses the proxies and the certificate authorities that the environment names.
 func NewClient(address *url.URL, secret token.Secret) *Client {
+	return newClient(address, secret, http.ProxyFromEnvironment)
+}
+
+func newClient(address *url.URL, secret token.Secret, proxy func(*http.Request) (*url.URL, error)) *Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.Proxy = proxy
+	transport.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, request *http.Request, response *http.Response) error {
+		return explainTunnel(request, response)
+	}
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, wire.MostThreads
 	// All requests share an HTTP/2 connection, which must not outlive its link.
 	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: wire.LongestHeartbeat}
@@ -66,7 +75,15 @@ func NewClient(address *url.URL, secret token.Secret) *Client {
 		Transport: transport, Timeout: callLimit,
 		// A redirect could lead the token anywhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	}, proxy}
+}
+
+// route names the gateway and any forward proxy on the way, without its password.
+func (c *Client) route() string {
+	if proxy, _ := c.proxy(&http.Request{URL: c.address}); proxy != nil {
+		return fmt.Sprintf("%s (through the proxy %s)", c.address, proxy.Host)
+	}
+	return c.address.String()
 }
 
 // Close drops the idle connections.
@@ -87,11 +104,11 @@ func Call[Reply, Request any](ctx context.Context, c *Client, path string, reque
 	post.Header.Set("Content-Type", "application/json")
 	response, err := c.http.Do(post)
 	if err != nil {
-		return reply, fmt.Errorf("cannot reach the gateway at %s: %w", c.address, errors.Unwrap(err))
+		return reply, fmt.Errorf("cannot reach the gateway at %s: %w", c.route(), errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if body, err = io.ReadAll(io.LimitReader(response.Body, 2*wire.MostBodyBytes)); err != nil {
-		return reply, fmt.Errorf("the reply from %s broke off: %w", c.address, err)
+		return reply, fmt.Errorf("the reply from %s broke off: %w", c.route(), err)
 	}
 	var refusal wire.Refusal
 	switch ok := response.StatusCode == http.StatusOK; {
@@ -100,25 +117,5 @@ func Call[Reply, Request any](ctx context.Context, c *Client, path string, reque
 	case !ok && json.Unmarshal(body, &refusal) == nil && refusal.Code != "":
 		return reply, &refusal
 	}
-	hint := ""
-	if c.address.Scheme == "http" && response.StatusCode == http.StatusBadRequest {
-		hint = "; it may need https://"
-	}
-	return reply, fmt.Errorf("%s answered %s, but not as an nqueens gateway does%s", c.address, response.Status, hint)
-}
-
-func codeOf(err error) wire.Code {
-	if refusal, ok := errors.AsType[*wire.Refusal](err); ok {
-		return refusal.Code
-	}
-	return ""
-}
-
-// isFinal reports whether the gateway would refuse that request for ever.
-func isFinal(err error) bool {
-	switch codeOf(err) {
-	case wire.BadToken, wire.Revoked, wire.BadRequest, wire.TooLarge, wire.NoRoute:
-		return true
-	}
-	return false
+	return reply, c.explainReply(response, path)
 }

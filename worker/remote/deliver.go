@@ -76,29 +76,48 @@ func (s *Source) deliver(ctx context.Context) {
 // flush sends what is waiting, several parcels to a request if it has fallen behind.
 func (s *Source) flush(ctx context.Context) error {
 	for {
-		var parcels []parcel
-		var answers []wire.Answer
-		s.mu.Lock()
-		for _, p := range s.unsent[:min(len(s.unsent), wire.MostAnswers)] {
-			parcels, answers = append(parcels, p), append(answers, p.answers...)
-		}
-		s.mu.Unlock()
-		if len(parcels) == 0 {
+		answers, waiting := s.oldestUnsent(s.answersAtOnce.size())
+		if waiting == 0 {
+			s.strikeOff(0) // a parcel may be empty
 			return nil
 		}
-		for some := range slices.Chunk(answers, wire.MostAnswers) {
-			if err := s.send(ctx, some); err != nil {
-				return err
-			}
+		began := time.Now()
+		err := s.send(ctx, answers)
+		if s.answersAtOnce.adapt(len(answers), waiting, err) {
+			continue
+		} else if err != nil {
+			return err
 		}
-		for _, p := range parcels {
-			if err := s.outbox.remove(p); err != nil {
-				s.config.Log.Warn("could not remove subtotals that were sent", "error", err)
-			}
+		s.stock.noteRoundTrip(time.Since(began))
+		s.strikeOff(len(answers))
+	}
+}
+
+func (s *Source) oldestUnsent(most int) (answers []wire.Answer, waiting int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.unsent {
+		answers, waiting = append(answers, p.answers[:min(len(p.answers), most-len(answers))]...), waiting+len(p.answers)
+	}
+	return answers, waiting
+}
+
+// strikeOff forgets the oldest answers, and removes each file that has no others.
+func (s *Source) strikeOff(sent int) {
+	var done []parcel
+	s.mu.Lock()
+	for len(s.unsent) > 0 && len(s.unsent[0].answers) <= sent {
+		sent -= len(s.unsent[0].answers)
+		done, s.unsent = append(done, s.unsent[0]), s.unsent[1:]
+	}
+	if sent > 0 {
+		s.unsent[0].answers = s.unsent[0].answers[sent:]
+	}
+	s.mu.Unlock()
+	for _, p := range done {
+		if err := s.outbox.remove(p); err != nil {
+			s.config.Log.Warn("could not remove subtotals that were sent", "error", err)
 		}
-		s.mu.Lock()
-		s.unsent = s.unsent[len(parcels):]
-		s.mu.Unlock()
 	}
 }
 

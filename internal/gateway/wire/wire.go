@@ -21,6 +21,7 @@ const (
 const (
 	MostBodyBytes      = 1 << 20
 	MostAnswers        = 256
+	MostJobs           = 256
 	MostThreads        = 4096
 	MostLabelRunes     = 200
 	MostSubtotalDigits = 40
@@ -55,7 +56,13 @@ type Beat struct {
 	Rate             float64  `json:"tasks_per_second"`
 	Holding          []string `json:"holding"` // tickets
 	Draining         bool     `json:"draining,omitempty"`
+	// Part and Parts, if Parts is not 0, say that Holding has only the tasks which leave that remainder.
+	Part  int64 `json:"part,omitempty"`
+	Parts int64 `json:"parts,omitempty"`
 }
+
+// Covers reports whether Holding would have a task's ticket, if the worker had it.
+func (b Beat) Covers(task int64) bool { return b.Parts == 0 || task%b.Parts == b.Part }
 
 // BeatReply names the worker's host, and the tickets whose runs have ended.
 type BeatReply struct {
@@ -65,9 +72,25 @@ type BeatReply struct {
 	Drain bool `json:"drain,omitempty"`
 }
 
+// Take asks for up to a number of jobs, or for one if it gives none.
+type Take struct {
+	Caller
+	Jobs int `json:"jobs,omitempty"`
+}
+
 // TakeReply has no job if none came in time.
 type TakeReply struct {
 	Job *Job `json:"job"`
+	// More has any further jobs. It is nil unless the request gave a number, and the gateway knows that field.
+	More []Job `json:"more,omitzero"`
+}
+
+// All is the reply's jobs.
+func (r TakeReply) All() []Job {
+	if r.Job == nil {
+		return r.More
+	}
+	return append([]Job{*r.Job}, r.More...)
 }
 
 // Job is a task to count.

@@ -68,7 +68,7 @@ func TestOneWrongAnswerAmongThreeTokensIsFound(t *testing.T) {
 }
 
 func TestTokensThatAgreeOnZeroDoNotOutvoteOnesOwnMachine(t *testing.T) {
-	b := newBench(t)
+	b := newLongBench(t)
 	b.directWorker()
 	b.crowd("mallory", 2, alwaysZero)
 	b.wantTotal(b.submit(40, 0.02))

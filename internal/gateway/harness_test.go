@@ -43,6 +43,14 @@ func newBench(t *testing.T) *bench {
 	return newBenchOn(t)
 }
 
+// newLongBench is for a test that waits out several heartbeats.
+func newLongBench(t *testing.T) *bench {
+	if testing.Short() {
+		t.Skip("takes some seconds")
+	}
+	return newBench(t)
+}
+
 func newBenchOn(t testing.TB) *bench {
 	b := &bench{TB: t, db: teststore.Open(t, testserver.Database(t)), queue: must.Get(queue.Open(t.Context(), testserver.Redis(t).URL))}
 	t.Cleanup(func() { _ = b.queue.Close() })

@@ -104,7 +104,7 @@ func TestAGatewayThatGivesOneJobAtATimeIsAskedForEachThread(t *testing.T) {
 
 func TestAProxyThatLimitsBodiesIsSentLessAtATime(t *testing.T) {
 	const threads, mostBytes = 200, 16 << 10
-	b := newBench(t)
+	b := newLongBench(t)
 	run, counting, delivering := b.submit(threads, 0), make(chan struct{}), make(chan struct{})
 	var listed sync.Map
 	var tickets, begun, tooLarge atomic.Int64
@@ -160,7 +160,7 @@ func TestABeatFreesOnlyTheStraysOfItsPart(t *testing.T) {
 }
 
 func TestJobsFetchedAheadGoBackWhenTasksTurnLong(t *testing.T) {
-	b := newBench(t)
+	b := newLongBench(t)
 	b.submit(500, 0)
 	var tasks, handedBack atomic.Int64
 	id := b.rent(worker.Config{Threads: 1, Heartbeat: time.Second}, func(ctx context.Context) {

@@ -25,6 +25,9 @@ func TestATokenCannotStallOrSpoilARun(t *testing.T) {
 	} {
 		for _, redundancy := range []float64{0, 1} {
 			t.Run(fmt.Sprintf("%s with redundancy %g", name, redundancy), func(t *testing.T) {
+				if testing.Short() && redundancy > 0 {
+					t.Skip("takes some seconds")
+				}
 				b := newBench(t)
 				run, v := b.submit(6, redundancy), b.visitor("mallory")
 				first := v.take()
@@ -41,7 +44,7 @@ func TestATokenCannotStallOrSpoilARun(t *testing.T) {
 }
 
 func TestATokenThatOnlyBeatsOrHoldsOnIsNotWaitedFor(t *testing.T) {
-	b := newBench(t)
+	b := newLongBench(t)
 	run, v := b.submit(6, 1), b.visitor("mallory")
 	held := v.take()
 	b.directWorker()
@@ -76,7 +79,7 @@ func TestATokenCannotHoard(t *testing.T) {
 
 func TestAHoardDoesNotHoldUpTheRun(t *testing.T) {
 	const tasks = 40
-	b := newBench(t)
+	b := newLongBench(t)
 	run, v := b.submit(tasks, 0), b.visitor("mallory")
 	for range tasks {
 		v.take()

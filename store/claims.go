@@ -77,10 +77,13 @@ func (s *DB) Reassign(ctx context.Context, claim model.Claim) (bool, error) {
 	return freed > 0, err
 }
 
-// FreeOrphans frees the jobs of processes whose heartbeat has stopped, and returns their number.
+// FreeOrphans frees the jobs of processes whose heartbeat has stopped, and returns their number. Those that were loans have lapsed.
 func (s *DB) FreeOrphans(ctx context.Context) (int64, error) {
-	return s.exec(ctx, makeLost+
-		"state = 'running' AND process NOT IN (SELECT id FROM processes WHERE {live}) AND "+unanswered)
+	const orphaned = "state = 'running' AND process NOT IN (SELECT id FROM processes WHERE {live})"
+	if err := s.noteLapses(ctx, orphaned); err != nil {
+		return 0, err
+	}
+	return s.exec(ctx, makeLost+orphaned+" AND "+unanswered)
 }
 
 // FreeUnqueued frees jobs that the queue has lost, unless they have moved on

@@ -70,7 +70,8 @@ func (l *Ledger) SaveHearsay(ctx context.Context, suspects []model.Suspect) erro
 	return l.insert(ctx, rows, `
 		INSERT INTO losses (host, run_uid, task, grade, forgiven)
 		SELECT value->>0, (SELECT uid FROM runs WHERE id = $2), -1, CAST(value->>1 AS bigint), value->>2 <> '' FROM {rows} WHERE true
-		ON CONFLICT (host, run_uid, task) DO UPDATE SET grade = excluded.grade WHERE losses.grade < excluded.grade`)
+		ON CONFLICT (host, run_uid, task) DO UPDATE SET forgiven = losses.forgiven AND excluded.forgiven,
+			grade = CASE WHEN losses.grade < excluded.grade THEN excluded.grade ELSE losses.grade END`)
 }
 
 // HostOfBoot is the name under which a running kernel first worked here. That is the given one if it is new.

@@ -101,14 +101,23 @@ func (s *DB) FreeOverdue(ctx context.Context, grace time.Duration) (int64, error
 	}
 	const awaited = "run_id IN (SELECT id FROM runs WHERE next_task >= plan_tasks)"
 	const overdue = "due_at < {now} AND (due_at < {now} - $1 OR " + awaited + ")"
-	_, err := s.exec(ctx, `INSERT INTO lapses (host, lapsed_at)
-		SELECT DISTINCT host, {now} FROM processes WHERE id IN (SELECT process FROM jobs WHERE `+lent+" AND "+overdue+" AND "+unanswered+`)
-		ON CONFLICT (host) DO UPDATE SET lapsed_at = excluded.lapsed_at`, grace.Milliseconds())
-	if err != nil {
+	if err := s.noteLapses(ctx, overdue, grace.Milliseconds()); err != nil {
 		return 0, err
 	}
 	return s.exec(ctx, makeLost+lent+" AND ("+overdue+" OR "+awaited+` AND lent_at < (
 		SELECT lapsed_at FROM lapses JOIN processes ON processes.host = lapses.host WHERE processes.id = jobs.process)) AND `+unanswered, grace.Milliseconds())
+}
+
+// NoteLapse notes that the host to which a job is lent, if any, has lapsed.
+func (s *DB) NoteLapse(ctx context.Context, job model.Job) error {
+	return s.noteLapses(ctx, "run_id = $1 AND task = $2 AND round = $3", job.RunID, job.Task, job.Round)
+}
+
+func (s *DB) noteLapses(ctx context.Context, condition string, args ...any) error {
+	_, err := s.exec(ctx, `INSERT INTO lapses (host, lapsed_at)
+		SELECT DISTINCT host, {now} FROM processes WHERE id IN (SELECT process FROM jobs WHERE `+lent+" AND "+condition+" AND "+unanswered+`)
+		ON CONFLICT (host) DO UPDATE SET lapsed_at = excluded.lapsed_at`, args...)
+	return err
 }
 
 // EndLapses notes that some hosts have answered.

@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/nqueens/nqueens/board"
+	"github.com/nqueens/nqueens/internal/coordinator"
 	"github.com/nqueens/nqueens/internal/export"
 	"github.com/nqueens/nqueens/internal/model"
 	"github.com/nqueens/nqueens/internal/tests/must"
+	"github.com/nqueens/nqueens/internal/tests/teststore"
 	"github.com/nqueens/nqueens/search"
 )
 
@@ -181,4 +183,62 @@ func TestAuditGivesCardTimeApart(t *testing.T) {
 	if _, stderr, _ := c.run("audit " + file); strings.Contains(stderr, "gateway: ") {
 		t.Errorf("a card's time is given as CPU time:\n%s", stderr)
 	}
+}
+
+func TestAnImportedConflictReachesTheOtherRun(t *testing.T) {
+	t.Parallel()
+	c, wrong := newLaptop(t), wrongEleven(t, false)
+	c.says("import "+wrong, 0)
+	c.says("count 11 --block b2 --method prefix", exitFailure, "conflict")
+	questioned := c.exported("2")
+	c.says("set 2 --redundancy 0.02", 0)
+	for _, right := range []string{questioned, c.exported("2")} {
+		other := newLaptop(t)
+		other.says("import "+wrong, 0)
+		other.says("import "+right, 0, "conflict")
+		other.wantRightOrNone("bad")
+	}
+}
+
+func TestSuspicionDoesNotDependOnTheOrderOfImports(t *testing.T) {
+	t.Parallel()
+	text := string(must.Get(os.ReadFile(goodExport(t, "A"))))
+	saying := func(suspect string) string {
+		return saved(t, strings.Replace(text, `"divisor":1`, `"divisor":1,"suspects":[`+suspect+`]`, 1))
+	}
+	here, everywhere := saying(`{"host":"bad","only_in_this_run":true}`), saying(`{"host":"bad"}`)
+	for _, files := range [][]string{{here, everywhere}, {everywhere, here}} {
+		c := newLaptop(t)
+		c.says("import "+wrongEleven(t, false), 0)
+		for _, file := range files {
+			c.says("import "+file, 0)
+		}
+		c.wantNoTotal("1")
+	}
+}
+
+func TestDistrustingABystanderDoesNotEndAConflict(t *testing.T) {
+	t.Parallel()
+	c := newLaptop(t)
+	c.says("import "+badExport(t), 0)
+	c.says("import "+machine{host: "helper", shard: model.Shard{Index: 1, Count: 20}}.export(t, cornerPlan(20, false)), 0)
+	c.says("resume 2 --host A", exitFailure, "conflict")
+	c.says("workers distrust helper", 0)
+	c.wantNoTotal("1")
+}
+
+func TestLinesThatNameNoHostAndATokenHaveOneVerdict(t *testing.T) {
+	t.Parallel()
+	c := newLaptop(t)
+	c.says("import --redundancy 1 "+machine{}.export(t, cornerPlan(8, false)), 0)
+	db := teststore.Open(t, c.db)
+	run := must.Get(db.Run(t.Context(), model.RunKey{ID: 1}))
+	for answers, err := range db.Tasks(t.Context(), run.ID) {
+		must.Do(err)
+		token := model.Answer{Task: answers[0].Task, Origin: model.FromJob, Round: 1, Subtotal: answers[0].Subtotal, Host: "ada", Kernel: model.GatewayKernel}
+		must.Do(db.Record(t.Context(), run, token))
+	}
+	must.Get(coordinator.Settle(t.Context(), db, run.RunKey))
+	c.wantNoTotal("1")
+	c.prints("resume 1", "500")
 }

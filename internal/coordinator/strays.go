@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -20,7 +21,8 @@ func HandBackStrays(ctx context.Context, db *store.DB, worker model.Process, onI
 	}
 	for _, job := range jobs {
 		if err == nil && isStray(job) {
-			err = db.HandBack(ctx, job, worker.ID)
+			// A token that loses a job has let that loan lapse.
+			err = cmp.Or(db.NoteLapse(ctx, job), db.HandBack(ctx, job, worker.ID))
 		}
 	}
 	return err

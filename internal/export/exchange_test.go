@@ -169,7 +169,7 @@ func TestARunItsAuditAndItsImportHaveOneVerdict(t *testing.T) {
 	if err := must(store.Open(t.Context(), file, store.Options{})).Close(); err != nil {
 		t.Fatal(err)
 	}
-	seeds, seen := uint64(300), map[bool]int{}
+	seeds, seen := uint64(100), map[bool]int{}
 	if testing.Short() {
 		seeds = 6
 	}

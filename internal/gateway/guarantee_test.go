@@ -93,6 +93,12 @@ func TestTenTokensKeepToTheirPasses(t *testing.T) {
 }
 
 func TestTokensThatLetLoansLapseAreNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	t.Run("holding them", func(t *testing.T) { testLapses(t, true) })
+	t.Run("forgetting them", func(t *testing.T) { testLapses(t, false) })
+}
+
+func testLapses(t *testing.T, admitsHolding bool) {
 	b := newBench(t)
 	var afterLapse atomic.Int64
 	var silent []visitor
@@ -104,6 +110,9 @@ func TestTokensThatLetLoansLapseAreNotWaitedFor(t *testing.T) {
 		held := []string{v.take().Ticket}
 		b.background(func(context.Context) error {
 			for {
+				if !admitsHolding {
+					held = nil
+				}
 				if _, err := v.beat(held...); err != nil {
 					return err
 				}

@@ -63,6 +63,9 @@ func (g *Gateway) match(ctx context.Context, message queue.Message, picked func(
 		}
 		given, err := g.lend(ctx, run, job, a)
 		a.reply <- offer{given, err}
+		if given == nil && err == nil { // the token may have been shut out while it waited
+			return coordinator.PassOver(ctx, g.db, job)
+		}
 		if _, refused := errors.AsType[*wire.Refusal](err); !refused {
 			return err
 		}

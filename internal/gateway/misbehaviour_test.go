@@ -114,6 +114,8 @@ func TestTwoTokensThatDisagreeGiveNoTotalUntilAThirdComes(t *testing.T) {
 	if end := b.awaitEnd(run); end.State != model.Failed || end.Total != nil {
 		t.Fatalf("the run is %s, with total %v", end.State, end.Total)
 	}
+	must.Get(coordinator.Resume(t.Context(), b.db, run.RunKey, model.Queued))
+	b.awaitEnd(run)
 	third := b.visitor("grace")
 	third.serve(third.answering(0))
 	b.awaitTotal(run)

@@ -84,7 +84,7 @@ func describeTokens(tokens []coordinator.Unconfirmed) string {
 	if tasks == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s of token %s must be confirmed by another host: a second token or any worker of your own (for machines that are yours, see nqueens tokens own)",
+	return fmt.Sprintf("%s from volunteers (%s) must be confirmed by another host: a second token or any worker of your own (for machines that are yours, see nqueens tokens own)",
 		wording.Quantity(tasks, "subtotal"), quoteSome(names))
 }
 
@@ -94,19 +94,21 @@ func quoteSome(names []string) string {
 		quoted[i] = strconv.Quote(names[i])
 	}
 	if len(names) > mostNamed {
-		quoted = append(quoted, fmt.Sprint(len(names)-mostNamed, " more"))
+		quoted = append(quoted, fmt.Sprint("and ", len(names)-mostNamed, " more"))
 	}
-	return strings.Join(quoted, " and ")
+	return strings.Join(quoted, ", ")
 }
 
 func (r *Run) describeRecheck(run coordinator.Standing) string {
-	if !run.Rechecking {
+	contradicts := func(rival string) bool { return run.FormerTotal == nil || rival != run.FormerTotal.String() }
+	questioned := run.State != model.Done && (run.Rechecking || run.FormerTotal != nil) && slices.ContainsFunc(run.Rivals, contradicts)
+	if !run.Rechecking && !questioned {
 		return ""
 	}
 	r.RecountsDue = max(r.RecountsDue, r.TasksDone-r.TasksConfirmed)
 	r.RecountCPUSeconds = Round(max(r.RecountCPUSeconds, float64(r.RecountsDue)*run.Progress.TaskSeconds))
 	switch {
-	case len(run.Rivals) > 0:
+	case questioned:
 		return fmt.Sprintf("conflict: an export says that another run of the problem had another total (%s), so every task is counted again here", strings.Join(run.Rivals, ", "))
 	case r.RecountsDue > 0 && run.State != model.Failed:
 		return fmt.Sprintf("the subtotals do not add up, so tasks are counted again until they do: at most %d more (about %s of CPU time)", r.RecountsDue, wording.Seconds(r.RecountCPUSeconds))

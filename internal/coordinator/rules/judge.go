@@ -55,7 +55,7 @@ func echoes(a model.Answer, answers []model.Answer) bool {
 		case !other.Stands() || other.Subtotal.Cmp(a.Subtotal) != 0:
 			return false
 		case a.Host == "":
-			return other.Host != "" && other.Origin == model.FromImport
+			return other.Host != "" && (other.Origin == model.FromImport || other.Borrowed())
 		}
 		return !other.Borrowed() && model.Under(other.Host, a.Host)
 	})

@@ -28,6 +28,7 @@ type Review struct {
 	// Mend is the tasks whose stored verdicts no longer hold, which must be judged again first.
 	Mend []int64
 
+	accepted int64
 	position int64 // in the run, of the next task expected
 	hosts    map[string]*hostReview
 	// open is the first task that a host could help with, and stuck says what the first other one needs.
@@ -35,6 +36,8 @@ type Review struct {
 	stuck string
 	// hearsay is the first task that has not been confirmed here.
 	hearsay *int64
+	// sum is what the accepted answers add up to, if every task has one.
+	sum *big.Int
 }
 
 type hostReview struct {
@@ -70,6 +73,7 @@ func (r *Review) Add(answers []model.Answer) {
 	}
 	r.noteNeed(answers)
 	if winner, evidence := Outcome(answers); winner != nil {
+		r.accepted++
 		sum := r.Sums[r.Plan.PartOf(task)]
 		sum.Add(sum, winner.Subtotal)
 		r.credit(answers, winner, evidence)
@@ -162,6 +166,9 @@ func (r *Review) Verdict(ctx context.Context) (Verdict, error) {
 	if r.Run.Shard == (model.Shard{}) {
 		facts.Total, facts.Misfit = r.Plan.Total(r.Sums)
 	}
+	if r.accepted == r.Run.Tasks() {
+		r.sum = facts.Total
+	}
 	// A total that an export told of is answered by confirming every task here.
 	if r.hearsay != nil {
 		facts.Rivals = r.Run.Rivals
@@ -177,7 +184,10 @@ func (r *Review) Verdict(ctx context.Context) (Verdict, error) {
 
 // Conclude gives the run's next state, and the tasks to pick for a recheck. Mend must be empty.
 func (r *Review) Conclude(verdict Verdict, now time.Time) (run model.Run, recheck []int64) {
-	run = Reopen(r.Run)
+	// A run that comes with a conflict holds its sum against the others here, as it did where it was.
+	if run = Reopen(r.Run); len(run.Rivals) > 0 && r.sum != nil {
+		run.FormerTotal = r.sum
+	}
 	live := []string{}
 	for _, p := range r.Live {
 		live = append(live, p.Host)

@@ -51,9 +51,13 @@ func Reopen(run model.Run) model.Run {
 	return run
 }
 
-// Disown is for a run that has lost answers to a distrust. Its former total no longer speaks against another run's.
+// Disown is for a run that has lost answers to a distrust. Its former total speaks against another run's
+// while any subtotal of it is left, since the fault may lie elsewhere.
 func Disown(run model.Run, host string) model.Run {
-	if run.FormerTotal = nil; run.State != model.Done {
+	if run.Progress.TasksDone == 0 {
+		run.FormerTotal = nil
+	}
+	if run.State != model.Done {
 		run.Distrusted = withName(slices.Clip(run.Distrusted), host)
 	}
 	return run
@@ -77,6 +81,7 @@ func Question(run model.Run, rivals []string) model.Run {
 func Revive(run model.Run) model.Run {
 	if run.State == model.Failed && run.StuckAmong != nil {
 		run.State, run.Failure, run.StuckAmong = model.Running, "", nil
+		run.Rewind(0)
 	}
 	run.Reviewed = false
 	return run

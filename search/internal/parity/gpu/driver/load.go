@@ -4,6 +4,7 @@ package driver
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/ebitengine/purego"
 )
@@ -11,6 +12,9 @@ import (
 // Loading a library takes the system's dynamic linker. A build that may use cgo needs
 // that anyway; any other stays static unless it asks for this file by the tag.
 func load() error {
+	// The linker keeps the reason for a failure with the thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	library, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return fmt.Errorf("no NVIDIA driver was found (%w)", err)

@@ -1,4 +1,4 @@
-# A cluster on one machine: docker compose up --detach --wait
+# A cluster on one machine: scripts/compose-env, then docker compose up --detach --wait
 # Settings come from .env (see .env.example); docs/operations.md has the rest.
 name: nqueens
 
@@ -10,9 +10,9 @@ x-nqueens: &nqueens
   environment:
     # The passwords stay out of the URLs, where they would need escaping.
     NQUEENS_DB: postgres://nqueens@postgres:5432/nqueens?sslmode=disable
-    PGPASSWORD: ${POSTGRES_PASSWORD:-nqueens}
+    PGPASSWORD: ${POSTGRES_PASSWORD:?run scripts/compose-env to write .env}
     NQUEENS_REDIS: redis://redis:6379/0
-    NQUEENS_REDIS_PASSWORD: ${REDIS_PASSWORD:-nqueens}
+    NQUEENS_REDIS_PASSWORD: ${REDIS_PASSWORD:?run scripts/compose-env to write .env}
   healthcheck:
     test: [CMD, nqueens, healthcheck, "127.0.0.1:8080"]
     interval: 5s
@@ -25,11 +25,11 @@ services:
     environment:
       POSTGRES_USER: nqueens
       POSTGRES_DB: nqueens
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-nqueens}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run scripts/compose-env to write .env}
     command: [postgres, -c, max_connections=300]
     shm_size: 256m
     volumes: ["postgres:/var/lib/postgresql/data"]
-    ports: ["127.0.0.1:${POSTGRES_PORT:-5432}:5432"]
+    ports: ["127.0.0.1:${POSTGRES_PORT:-}:5432"]
     healthcheck:
       # Over TCP, which the image opens only once the database exists.
       test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, nqueens]
@@ -40,11 +40,11 @@ services:
     image: redis:7-alpine
     restart: unless-stopped
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:-nqueens}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run scripts/compose-env to write .env}
     # The scheduler rebuilds the queue from Postgres, so nothing is saved.
-    command: [redis-server, --port, "6379", --requirepass, "${REDIS_PASSWORD:-nqueens}",
+    command: [redis-server, --port, "6379", --requirepass, "${REDIS_PASSWORD:?run scripts/compose-env to write .env}",
       --maxmemory-policy, noeviction, --save, "", --appendonly, "no"]
-    ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
+    ports: ["127.0.0.1:${REDIS_PORT:-}:6379"]
     healthcheck:
       test: [CMD, redis-cli, -e, -p, "6379", ping]
       interval: 5s
@@ -58,18 +58,45 @@ services:
 
   worker:
     <<: *nqueens
-    # Containers on one machine share a host name, so that "another host" means other hardware.
+    # The containers keep one host name through reboots, so that "another host" means other hardware.
     command: [worker, --listen, ":8080", --host, "${WORKER_HOST:-compose}", --threads, "${WORKER_THREADS:-2}"]
     deploy:
       replicas: ${WORKERS:-1}
     depends_on:
       scheduler: {condition: service_healthy}
 
-  # Plain HTTP on loopback. For borrowed machines, put a proxy that does TLS in front of it.
+  # On every NVIDIA GPU, with: docker compose --profile gpu up --detach --wait
+  gpu-worker:
+    <<: *nqueens
+    profiles: [gpu]
+    build: {context: ., target: cuda}
+    command: [worker, --listen, ":8080", --host, "${WORKER_HOST:-compose}", --kernel, cuda]
+    deploy:
+      resources:
+        reservations:
+          devices: [{driver: nvidia, count: all, capabilities: [gpu]}]
+    depends_on:
+      scheduler: {condition: service_healthy}
+
+  # Plain HTTP on loopback, for this machine or a proxy that does TLS.
   gateway:
     <<: *nqueens
     command: [gateway, --listen, ":8080"]
     ports: ["127.0.0.1:${GATEWAY_PORT:-8443}:8080"]
+    depends_on:
+      scheduler: {condition: service_healthy}
+
+  # A second gateway, for other machines. It gets its own certificate.
+  https:
+    <<: *nqueens
+    command: [gateway, --listen, ":8080", --domain, "${DOMAIN:-}"]
+    deploy:
+      # One if DOMAIN is set. Otherwise none, and the port stays closed.
+      replicas: 0${DOMAIN:+1}
+    ports: ["443:8080"]
+    volumes: ["certificates:/var/lib/nqueens"]
+    # The check speaks only plain HTTP.
+    healthcheck: {disable: true}
     depends_on:
       scheduler: {condition: service_healthy}
 
@@ -82,3 +109,4 @@ services:
 
 volumes:
   postgres:
+  certificates:

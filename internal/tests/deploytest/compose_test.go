@@ -22,6 +22,8 @@ type service struct {
 	Command     []string
 	Environment map[string]string
 	Ports       []string
+	Profiles    []string
+	Deploy      struct{ Replicas string }
 	Healthcheck struct{ Test []string }
 }
 
@@ -39,20 +41,58 @@ func composeServices(t *testing.T) map[string]service {
 	return file.Services
 }
 
-func TestComposePublishesOnLoopbackOnly(t *testing.T) {
-	for name, service := range composeServices(t) {
-		for _, port := range service.Ports {
-			if !strings.HasPrefix(port, "127.0.0.1:") {
-				t.Errorf("%s publishes %s", name, port)
+// interpolate fills in settings as Compose does.
+func interpolate(t *testing.T, text string, settings map[string]string) string {
+	return os.Expand(text, func(variable string) string {
+		setting, rule, _ := strings.Cut(variable, ":")
+		switch value := settings[setting]; {
+		case rule == "" || rule[0] == '?' && value == "":
+			t.Fatalf("${%s} has no value", variable)
+		case rule[0] == '-':
+			return cmp.Or(value, rule[1:])
+		case rule[0] == '+' && value != "":
+			return rule[1:]
+		}
+		return settings[setting]
+	})
+}
+
+// started lists the services that up starts without a profile.
+func started(t *testing.T, settings map[string]string) map[string]service {
+	services := composeServices(t)
+	maps.DeleteFunc(services, func(_ string, s service) bool {
+		return len(s.Profiles) > 0 || interpolate(t, s.Deploy.Replicas, settings) == "0"
+	})
+	return services
+}
+
+func TestComposeOpensOnlyHTTPSAndOnlyForADomain(t *testing.T) {
+	for domain, want := range map[string][]string{"": nil, "count.example.org": {"https 443:8080"}} {
+		var open []string
+		for name, service := range started(t, map[string]string{"DOMAIN": domain}) {
+			for _, port := range service.Ports {
+				if !strings.HasPrefix(port, "127.0.0.1:") {
+					open = append(open, name+" "+port)
+				}
 			}
+		}
+		if !slices.Equal(open, want) {
+			t.Errorf("with DOMAIN=%s, these are open: %v", domain, open)
 		}
 	}
 }
 
-func TestEnvExampleHoldsTheDefaults(t *testing.T) {
-	example := strings.ReplaceAll(read(t, ".env.example"), "'", "")
-	for _, setting := range regexp.MustCompile(`\$\{(\w+):-(\w+)\}`).FindAllStringSubmatch(read(t, "docker-compose.yml"), -1) {
-		if line := setting[1] + "=" + setting[2]; !strings.Contains(example, "\n"+line+"\n") {
+func TestEnvExampleHoldsTheDefaultsAndNoPassword(t *testing.T) {
+	example := read(t, ".env.example")
+	for _, setting := range regexp.MustCompile(`\$\{(\w+):([-?])([^}]*)\}`).FindAllStringSubmatch(read(t, "docker-compose.yml"), -1) {
+		name, rule, fallback := setting[1], setting[2], setting[3]
+		if strings.HasSuffix(name, "PASSWORD") {
+			if rule != "?" || !strings.Contains(fallback, "scripts/compose-env") {
+				t.Errorf("%s does not refuse, naming the script", setting[0])
+			}
+			fallback = ""
+		}
+		if line := name + "=" + fallback; !strings.Contains(example, "\n"+line+"\n") {
 			t.Errorf(".env.example lacks %s", line)
 		}
 	}
@@ -86,10 +126,7 @@ func (s stack) container(name string) container {
 		"127.0.0.1:8080", c.address, ":8080", c.address)
 	resolve := func(texts ...string) (resolved []string) {
 		for _, text := range texts {
-			resolved = append(resolved, os.Expand(addresses.Replace(text), func(variable string) string {
-				setting, fallback, _ := strings.Cut(variable, ":-")
-				return cmp.Or(s.settings[setting], fallback)
-			}))
+			resolved = append(resolved, interpolate(s.t, addresses.Replace(text), s.settings))
 		}
 		return resolved
 	}
@@ -133,7 +170,7 @@ func TestComposeCommandsMakeACluster(t *testing.T) {
 	testserver.NeedServers(t)
 	const password = `p@ss/w#rd: 100%?$'"`
 	s := stack{
-		t: t, services: composeServices(t), postgres: freePort(t), redis: freePort(t),
+		t: t, services: started(t, nil), postgres: freePort(t), redis: freePort(t),
 		settings: map[string]string{"POSTGRES_PASSWORD": password + "1", "REDIS_PASSWORD": password + "2"},
 	}
 	if names := slices.Sorted(maps.Keys(s.services)); !slices.Equal(names, []string{"dashboard", "gateway", "postgres", "redis", "scheduler", "worker"}) {

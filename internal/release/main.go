@@ -87,7 +87,7 @@ func cleanCommit() (string, time.Time, error) {
 }
 
 func sharedFiles() ([]file, error) {
-	manual, err := output(nil, "git", "ls-files", "-z", "LICENSE", "README.md", "docs")
+	manual, err := output(nil, "git", "ls-files", "-z", "LICENSE", "README.md", "docs", "deploy")
 	if err != nil {
 		return nil, err
 	}

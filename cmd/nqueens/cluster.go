@@ -21,6 +21,7 @@ import (
 func newClusterCommand() *cobra.Command {
 	var compute computeFlags
 	var dir string
+	var noWorker bool
 	var certificate certificateFlags
 	dashboard, gateway := listenAddress("127.0.0.1:0"), listenAddress("")
 	cmd := &cobra.Command{
@@ -57,18 +58,22 @@ everything, and the same command later goes on with the same runs.`,
 			if err != nil {
 				return err
 			}
-			return errors.Join(runCluster(cmd, cluster, [][]string{
+			services := [][]string{
 				{"scheduler"},
 				{"dashboard", "--listen", string(dashboard)},
 				append([]string{"gateway", "--listen", cmp.Or(string(gateway), usualGatewayAddress(certificate))}, certificate.args()...),
-				worker,
-			}), cluster.Close())
+			}
+			if !noWorker {
+				services = append(services, worker)
+			}
+			return errors.Join(runCluster(cmd, cluster, services), cluster.Close())
 		},
 	}
 	compute.register(cmd)
 	cmd.Flags().StringVar(&dir, "dir", defaultClusterDirectory(), "keep the data in `DIR`")
 	cmd.Flags().Var(&dashboard, "listen", "serve the dashboard at this host:port; port 0 is any free one")
 	cmd.Flags().Var(&gateway, "gateway-listen", "serve the gateway at this host:port (default "+domainAddress+" with --domain; otherwise "+defaultGateway+" or any free port)")
+	cmd.Flags().BoolVar(&noWorker, "no-worker", false, "leave the counting to other machines")
 	certificate.register(cmd)
 	return cmd
 }

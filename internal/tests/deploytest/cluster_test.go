@@ -19,15 +19,15 @@ type clusterServer struct {
 func TestLocalClusterGoesOnAfterCtrlCAndKill(t *testing.T) {
 	t.Parallel()
 	dir := testserver.ClusterDir(t)
-	up := func() (p *process, shell func(string) string) {
-		p = start(t, nil, "nqueens", "cluster", "--dir", dir, "--threads", "1", "--gateway-listen", "0")
-		p.await("it is up", func() bool { return strings.Contains(p.log(), "worker started") })
+	up := func(flag, last string) (p *process, shell func(string) string) {
+		p = start(t, nil, "nqueens", "cluster", "--dir", dir, flag, "--gateway-listen", "0")
+		p.await("it is up", func() bool { return strings.Contains(p.log(), last+" started") })
 		_, advice, _ := strings.Cut(p.log(), "In another terminal:\n\n")
 		source, _, _ := strings.Cut(advice, "\n")
 		return p, func(line string) string { return output(t, nil, "sh", "-ec", source+"\n"+line) }
 	}
 
-	cluster, shell := up()
+	cluster, shell := up("--threads=1", "worker")
 	if got := shell("nqueens submit 10 --name first --wait"); !strings.HasSuffix(got, "724") {
 		t.Errorf("n=10 gave %q", got)
 	}
@@ -52,12 +52,14 @@ func TestLocalClusterGoesOnAfterCtrlCAndKill(t *testing.T) {
 		}
 	}
 
-	cluster, shell = up()
-	shell("nqueens submit 12 --name second")
+	cluster, shell = up("--no-worker", "scheduler")
+	if workers := shell("nqueens submit 12 --name second >&2; nqueens workers --json"); workers != "[]" {
+		t.Errorf("with --no-worker there are %s", workers)
+	}
 	cluster.stop(os.Kill)
 	testserver.Eventually(t, "the servers have followed the killed cluster", gone)
 
-	_, shell = up()
+	_, shell = up("--threads=1", "worker")
 	if got := shell("nqueens wait first; nqueens wait second"); got != "724\n14200" {
 		t.Errorf("after two restarts the counts are %q", got)
 	}

@@ -22,7 +22,7 @@ func pickCells(cells, diagonals *byte, rows []PickedRow, cols, slotBits uint32)
 func countProducts(table *uint32, products *Product, cells *byte, chunks, entries, perEntry int, endings []Ending)
 
 // turnSlices is turn for a BundleTail. It leaves the chunk as it is, and puts each slice in one
-// doubleword of each half of a vector. It takes at most six bytes of a node.
+// doubleword of each half of a vector.
 //
 //go:noescape
 func turnSlices(work *byte, chunk *uint64, bytes int)

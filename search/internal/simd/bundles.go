@@ -47,7 +47,7 @@ func (b *Bundle) Set(entry int, sides [2]int, rows []Cells) {
 // BundleTail is a ProductTail for rows that have one cell in each column.
 type BundleTail struct {
 	Steps     *Steps // which must be HasBundles
-	Diagonals int    // of a node, at most 48
+	Diagonals int    // of a node
 	Rows      []PickedRow
 	Bundles   []Bundle
 	Table     []uint32 // [line][bundle][entry]; the caller must see that none overflows

@@ -26,7 +26,7 @@ type Colour struct {
 	Straight  bool         // whether all of those are; see simd.Straight
 	Signs     int          // how many neighbouring cells of a row are in one column
 	Lattice   Lattice
-	Route     route
+	Route     Route
 }
 
 type seeding interface {

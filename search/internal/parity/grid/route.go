@@ -6,11 +6,12 @@ import (
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
-// route is the order in which rows are filled: a tree of row sets that grow by one
+// Route is the order in which rows are filled: a tree of row sets that grow by one
 // row a step, until each of a tile's row sets is two rows beyond some leaf. Any
 // such tree gives the same counts, and a small one shares the most work.
-type route struct {
+type Route struct {
 	Levels [MaxLines + 1][]Waypoint // by size
+	sizeOf func(rows tile.Set) float32
 	offers []offer
 	places []int32 // by set: 1 + its index in offers, or 0
 }
@@ -38,7 +39,12 @@ const (
 
 // Build returns the goals in the order that the leaves index: each leaf's are together.
 // A leaf pays for its goals in whole bundles, whose size is a power of two.
-func (r *route) Build(goals []tile.Set, bundle int32) (ordered []tile.Set) {
+func (r *Route) Build(goals []tile.Set, bundle int32) (ordered []tile.Set) {
+	return r.build(goals, bundle, relativeSize)
+}
+
+func (r *Route) build(goals []tile.Set, bundle int32, sizeOf func(tile.Set) float32) (ordered []tile.Set) {
+	r.sizeOf = sizeOf
 	var all tile.Set
 	for _, goal := range goals {
 		all |= goal
@@ -65,7 +71,7 @@ func (r *route) Build(goals []tile.Set, bundle int32) (ordered []tile.Set) {
 
 // cover greedily picks sets that are one or two rows short of the goals, until
 // every goal is served by one.
-func (r *route) cover(goals []tile.Set, short int, cost float32, bundle int32) (points []Waypoint) {
+func (r *Route) cover(goals []tile.Set, short int, cost float32, bundle int32) (points []Waypoint) {
 	r.offers = r.offers[:0]
 	for _, goal := range goals {
 		r.credit(goal, goal, short, 1)
@@ -96,7 +102,7 @@ func (r *route) cover(goals []tile.Set, short int, cost float32, bundle int32) (
 }
 
 // credit adds to the offer of each set made by dropping some of the droppable rows.
-func (r *route) credit(rows, droppable tile.Set, drop int, amount int32) {
+func (r *Route) credit(rows, droppable tile.Set, drop int, amount int32) {
 	if drop > 0 {
 		for rest := droppable; rest != 0; rest &= rest - 1 {
 			r.credit(rows^rest&-rest, rest&(rest-1), drop-1, amount)
@@ -104,7 +110,7 @@ func (r *route) credit(rows, droppable tile.Set, drop int, amount int32) {
 		return
 	}
 	if r.places[rows] == 0 {
-		r.offers = append(r.offers, offer{rows: rows, size: relativeSize(rows)})
+		r.offers = append(r.offers, offer{rows: rows, size: r.sizeOf(rows)})
 		r.places[rows] = int32(len(r.offers))
 	}
 	r.offers[r.places[rows]-1].serves += amount

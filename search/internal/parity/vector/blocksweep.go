@@ -13,10 +13,9 @@ import (
 type blockSweep struct {
 	*workspace
 	*grid.Colour
+	*columns
 	shape   blocks.Shape
-	cells   [grid.MaxLines]blocks.Row      // by bit of a row set
-	sources [grid.MaxLines][]blocks.Source // by depth, for each list in turn
-	endings blocks.Endings
+	cells   [grid.MaxLines]blocks.Row // by bit of a row set
 	bundles []blocks.Bundle
 	leaves  []span // of bundles
 
@@ -29,15 +28,10 @@ type blockSweep struct {
 
 func (*blockSweep) bundleSize() int32 { return blocks.Lanes }
 
-func (s *blockSweep) aim(w *workspace, c *grid.Colour) {
-	s.workspace, s.Colour, s.shape = w, c, blocks.NewShape(c.Diagonals)
-	s.tally.Use(w.tallies)
-	for bit := range c.Rows {
-		s.cells[bit].Set(s.shape, &c.Rows[bit])
-	}
+func (*blockSweep) survey(c *grid.Colour, into *columns) {
 	l := &c.Lattice
 	for depth := 1; depth <= c.LeafDepth(); depth++ {
-		sources := s.sources[depth][:0]
+		sources := into.sources[depth][:0]
 		for _, cols := range l.Levels[depth] {
 			for rest := cols; rest != 0; rest &= rest - 1 {
 				for sign := range c.Signs {
@@ -45,14 +39,22 @@ func (s *blockSweep) aim(w *workspace, c *grid.Colour) {
 				}
 			}
 		}
-		s.sources[depth] = sources
+		into.sources[depth] = sources
 	}
-	s.endings.Reset()
+	into.blockEndings.Reset()
 	for _, cols := range l.Levels[c.LeafDepth()] {
 		for e := range l.Endings(cols, c.Signs) {
-			s.endings.Add(e.Lower, e.Higher, e.Goal)
+			into.blockEndings.Add(e.Lower, e.Higher, e.Goal)
 		}
-		s.endings.EndList()
+		into.blockEndings.EndList()
+	}
+}
+
+func (s *blockSweep) aim(w *workspace, c *grid.Colour, surveyed *columns) {
+	s.workspace, s.Colour, s.columns, s.shape = w, c, surveyed, blocks.NewShape(c.Diagonals)
+	s.tally.Use(w.tallies)
+	for bit := range c.Rows {
+		s.cells[bit].Set(s.shape, &c.Rows[bit])
 	}
 	s.bundle()
 }
@@ -95,11 +97,7 @@ func (s *blockSweep) descend(depth int, from grid.Waypoint) {
 	}
 	for _, index := range from.Next {
 		next := s.Route.Levels[depth+1][index]
-		if row := (next.Rows ^ from.Rows).Innermost(); s.LeafDepth()-depth == s.watch.branchHeight() {
-			s.watch.take(branches, func() { s.fill(depth, row, next) })
-		} else {
-			s.fill(depth, row, next)
-		}
+		s.watch.branch(s.LeafDepth()-depth, func() { s.fill(depth, (next.Rows ^ from.Rows).Innermost(), next) })
 	}
 }
 
@@ -130,7 +128,7 @@ func (s *blockSweep) finish(depth int, from grid.Waypoint) {
 		bundles += int(s.leaves[index].end - s.leaves[index].start)
 	}
 	s.exact = s.exact && s.lists[depth].Slots(s.shape) < blocks.MostNodes
-	s.tally.Begin(&s.endings, s.Lattice.Goals, bundles, s.Straight)
+	s.tally.Begin(&s.blockEndings, s.Lattice.Goals, bundles, s.Straight)
 	for range filter.Batches(s.shape, &s.lists[depth], s.sources[depth+1], (depth+1)*s.Signs) {
 		table := 0
 		for _, index := range from.Next {

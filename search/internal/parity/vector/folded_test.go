@@ -94,8 +94,8 @@ func (s overfull) begin(leaf int) {
 	s.tallied = math.MaxUint32 / 2
 }
 
-func (s overfull) aim(w *workspace, c *grid.Colour) {
-	s.productSweep.aim(w, c)
+func (s overfull) aim(w *workspace, c *grid.Colour, surveyed *columns) {
+	s.productSweep.aim(w, c, surveyed)
 	s.tail = s
 }
 

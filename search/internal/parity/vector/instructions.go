@@ -48,7 +48,11 @@ var All = []*Instructions{AVX512, AVX2, NEON}
 func (i *Instructions) String() string { return i.name }
 
 // NewKernel needs instructions that are available.
-func (i *Instructions) NewKernel() *Kernel { return newKernel(i.engines(), usualBudget) }
+func (i *Instructions) NewKernel() *Kernel {
+	k := newKernel(i.engines(), usualBudget)
+	k.roller = &Roller{w: k.workspace, sweep: i.unitSweep()}
+	return k
+}
 
 func (i *Instructions) engines() []entry {
 	return append(i.wholeEngines(), entry{&foldedEngine{sweep: i.unitSweep()}, nil})

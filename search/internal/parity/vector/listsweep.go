@@ -66,13 +66,10 @@ func (s *listSweep) search() {
 func (s *listSweep) descend(depth int, from grid.Waypoint) {
 	for _, index := range from.Next {
 		next := s.Route.Levels[depth+1][index]
-		switch row := (next.Rows ^ from.Rows).Innermost(); s.LeafDepth() - depth {
-		case 1:
+		if row, height := (next.Rows ^ from.Rows).Innermost(), s.LeafDepth()-depth; height == 1 {
 			s.finish(depth, row, index)
-		case s.watch.branchHeight():
-			s.watch.take(branches, func() { s.fill(depth, row, next) })
-		default:
-			s.fill(depth, row, next)
+		} else {
+			s.watch.branch(height, func() { s.fill(depth, row, next) })
 		}
 	}
 }

@@ -13,12 +13,11 @@ import (
 // productSweep is the unitSweep of AVX2 and NEON. Its rows need not be straight.
 type productSweep struct {
 	listSweep
+	*columns
 	// A leaf has one kind of tail or the other.
 	bundled     bool
 	tails       []simd.ProductTail
 	bundleTails []simd.BundleTail
-	finishes    []finish // for each list of a leaf
-	endings     []simd.Ending
 
 	leaf, entries int // the current one, and the size of its lines
 	tally         simd.ProductTally
@@ -36,18 +35,22 @@ func newProductSweep(steps []*simd.Steps) *productSweep {
 
 func (*productSweep) bundleSize() int32 { return simd.ProductBundle }
 
-func (s *productSweep) aim(w *workspace, c *grid.Colour) {
-	s.listSweep.aim(w, c, s)
-	s.finishes, s.endings = s.finishes[:0], s.endings[:0]
+func (*productSweep) survey(c *grid.Colour, into *columns) {
+	finishes, endings := into.finishes[:0], into.endings[:0]
 	for _, cols := range c.Lattice.Levels[c.LeafDepth()] {
-		first, cells, column := len(s.endings), tile.Set(0), tile.Set(1<<c.Signs-1)
+		first, cells, column := len(endings), tile.Set(0), tile.Set(1<<c.Signs-1)
 		for e := range c.Lattice.Endings(cols, 1) {
 			cells |= column<<(e.Lower*c.Signs) | column<<(e.Higher*c.Signs)
-			s.endings = append(s.endings, simd.NewEnding(e.Lower, e.Higher, e.Goal))
+			endings = append(endings, simd.NewEnding(e.Lower, e.Higher, e.Goal))
 		}
-		s.finishes = append(s.finishes, finish{span{int32(first), int32(len(s.endings))}, cells})
+		finishes = append(finishes, finish{span{int32(first), int32(len(endings))}, cells})
 	}
-	s.endings = slices.Grow(s.endings, simd.EndingsAhead)
+	into.finishes, into.endings = finishes, slices.Grow(endings, simd.EndingsAhead)
+}
+
+func (s *productSweep) aim(w *workspace, c *grid.Colour, surveyed *columns) {
+	s.listSweep.aim(w, c, s)
+	s.columns = surveyed
 	s.layOutTails()
 }
 

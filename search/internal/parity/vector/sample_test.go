@@ -16,7 +16,7 @@ func TestStopwatchTakesEveryStepEquallyOften(t *testing.T) {
 			w.colours.Prepare(piece, 1)
 			want, got := blackPlacements(e.engine, w), uint64(0)
 			for start := range 2 * 3 {
-				w.watch = &stopwatch{shares: [2]share{sweeps: {2, start % 2}, branches: {3, start / 2}}}
+				w.watch = &stopwatch{shares: [stages]share{sweeps: {2, start % 2}, branches: {3, start / 2}}}
 				part := blackPlacements(e.engine, w)
 				if part == want {
 					t.Fatalf("engine %d: the stopwatch left nothing out", index)
@@ -34,7 +34,8 @@ func blackPlacements(e engine, w *workspace) (placements uint64) {
 	c := &w.colours[tile.Black]
 	switch e := e.(type) {
 	case *blockEngine:
-		e.sweep.aim(w, c)
+		e.sweep.survey(c, &w.surveyed)
+		e.sweep.aim(w, c, &w.surveyed)
 		for unit := range w.sweeps(len(c.SeedRows), 1) {
 			e.sweep.run(unit, func(_ int, counts []uint32) { placements += sumOf(counts) })
 		}

@@ -18,7 +18,9 @@ type shallowSweep struct {
 
 func (*shallowSweep) bundleSize() int32 { return 1 }
 
-func (s *shallowSweep) aim(w *workspace, c *grid.Colour) {
+func (*shallowSweep) survey(*grid.Colour, *columns) {}
+
+func (s *shallowSweep) aim(w *workspace, c *grid.Colour, _ *columns) {
 	s.workspace, s.Colour, s.counts = w, c, resized(s.counts, blocks.Padded(c.Lattice.Goals))
 }
 

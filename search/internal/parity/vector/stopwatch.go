@@ -13,10 +13,10 @@ import (
 // stopwatch times a tile that would take too long to solve, by leaving out all but
 // a fair share of its sweeps, and of the branches within those.
 type stopwatch struct {
-	shares [2]share // by stage
+	shares [stages]share
 	// unitsForEachSweep sets the period of the sweeps, whatever their width; 0 leaves it.
 	unitsForEachSweep int
-	extraHeight       int           // see branchHeight
+	extraHeight       int           // how many rows more than 2 above the leaves the branches begin
 	leftOut           time.Duration // what the steps not taken would have cost
 }
 
@@ -28,9 +28,12 @@ type stage int
 const (
 	sweeps stage = iota
 	branches
+	boughs // one row further from the leaves
+	limbs  // and one more
+	stages
 )
 
-// share is every period-th step, from a random start.
+// share is every period-th step, from a random start. The zero value is every step.
 type share struct{ period, steps int }
 
 // Seconds estimates the CPU time that Count would take, in about a second or less.
@@ -46,7 +49,7 @@ func (k *Kernel) Seconds(t tile.Tile, stop tile.Stopper, random *rand.Rand) floa
 
 // newStopwatch keeps the work to about a second or less.
 func newStopwatch(n int, random *rand.Rand) *stopwatch {
-	w := &stopwatch{shares: [2]share{
+	w := &stopwatch{shares: [stages]share{
 		sweeps:   {1, random.IntN(tile.WidestTile(n))},
 		branches: {1 << max(n-27, 0), random.IntN(tile.WidestTile(n))},
 	}}
@@ -58,7 +61,7 @@ func newStopwatch(n int, random *rand.Rand) *stopwatch {
 
 // newFoldedStopwatch is newStopwatch for a folded tile. An even board's has only one sweep.
 func newFoldedStopwatch(n int, random *rand.Rand) *stopwatch {
-	w := &stopwatch{shares: [2]share{
+	w := &stopwatch{shares: [stages]share{
 		sweeps:   {1, random.IntN(tile.WidestOddTile)},
 		branches: {1, random.Int() / 2},
 	}}
@@ -83,18 +86,21 @@ func (w *workspace) sweeps(rowSets, together int) iter.Seq[int] {
 	}
 }
 
-// branchHeight is how many rows above the leaves the branches begin.
-func (w *stopwatch) branchHeight() int {
-	if w == nil {
-		return 2
+// branch is take for a step that begins so many rows above the leaves.
+func (w *stopwatch) branch(height int, step func()) {
+	if w != nil {
+		if of := branches + stage(height-2-w.extraHeight); of >= branches && of < stages {
+			w.take(of, step)
+			return
+		}
 	}
-	return 2 + w.extraHeight
+	step()
 }
 
 // take does a step if it is due, and lets it stand for those left out beside it.
 // Without a stopwatch, every step is due.
 func (w *stopwatch) take(of stage, step func()) {
-	if w == nil {
+	if w == nil || w.shares[of].period == 0 {
 		step()
 		return
 	}

@@ -3,6 +3,7 @@ package vector
 import (
 	"github.com/nqueens/nqueens/search/internal/parity/grid"
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
+	"github.com/nqueens/nqueens/search/internal/simd"
 	"github.com/nqueens/nqueens/search/internal/simd/blocks"
 )
 
@@ -10,11 +11,21 @@ import (
 type unitSweep interface {
 	// bundleSize is how many of a leaf's row sets cost the same as one.
 	bundleSize() int32
-	// aim needs the colour's route.
-	aim(w *workspace, c *grid.Colour)
+	// survey needs the colour's lattice, and aim its route too.
+	survey(c *grid.Colour, into *columns)
+	aim(w *workspace, c *grid.Colour, surveyed *columns)
 	// run delivers counts by goal, padded with zeros. A row set's may come in several parts, or
 	// not at all. They are not exact if one may have been too large.
 	run(seedRowSet int, deliver func(rowSet int, byCo []uint32)) (exact bool)
+}
+
+// columns is a lattice in the form that a sweep reads. Each kind of sweep fills its own fields.
+type columns struct {
+	sources      [grid.MaxLines][]blocks.Source // by depth, for each list in turn
+	blockEndings blocks.Endings
+
+	finishes []finish // for each list of a leaf
+	endings  []simd.Ending
 }
 
 // seedInParts hands a seed row set's seeds to search, a level's worth at a time, and returns their buffer.
@@ -69,7 +80,8 @@ func (w *workspace) multiply(p pairing) (total tile.Uint128, exact bool) {
 	}
 	for shade, take := range takes {
 		c := &w.colours[shade]
-		p.sweeps[shade].aim(w, c)
+		p.sweeps[shade].survey(c, &w.surveyed)
+		p.sweeps[shade].aim(w, c, &w.surveyed)
 		for seed := range w.sweeps(len(c.SeedRows), 1) {
 			narrow := !p.sweeps[shade].run(seed, func(rowSet int, counts []uint32) { take(p.unit(shade, seed, rowSet), counts) })
 			if narrow || !exact {

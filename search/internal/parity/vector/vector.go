@@ -31,6 +31,7 @@ type entry struct {
 type Kernel struct {
 	*workspace
 	engines []entry
+	roller  *Roller
 	checked map[tile.Known]bool
 }
 
@@ -41,6 +42,7 @@ type workspace struct {
 	stop         tile.Stopper
 	watch        *stopwatch // only while estimating a tile's time
 	colours      grid.Colours
+	surveyed     columns
 	seeds        []uint64
 	levels       [grid.MaxLines][]uint64 // by height above the leaves
 	black, white []uint64                // the tables

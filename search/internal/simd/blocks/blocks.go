@@ -17,7 +17,7 @@ const (
 	vectorBytes = 64
 	blockNodes  = 64
 	maxColumns  = simd.MaxColumns
-	// straightColumns is the most that a straight row has.
+	// straightColumns bounds the gap between two straight rows, or two of their columns, that are counted together.
 	straightColumns = 16
 )
 

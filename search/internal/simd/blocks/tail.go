@@ -36,8 +36,11 @@ func (b *Bundle) Set(shape Shape, lane int, rows [2]*simd.Cells, straight bool) 
 		for i := range b.narrowing {
 			b.narrowing[i][lane] = uint32(2 * lane)
 		}
-		gap := int(rows[0].Rising[0]) - int(rows[1].Rising[0])
-		b.narrowing[straightColumns-1-max(gap, -gap)][lane]++
+		gap := 1
+		for rows[0].Rising[0] != rows[1].Rising[gap] && rows[1].Rising[0] != rows[0].Rising[gap] {
+			gap++
+		}
+		b.narrowing[straightColumns-1-gap][lane]++
 	}
 }
 

@@ -55,7 +55,7 @@ func turnSlices() {
 		}
 		Interleave(v, 1, VPUNPCKLWD, VPUNPCKHWD)
 		Interleave(v, 2, VPUNPCKLDQ, VPUNPCKHDQ)
-		for i, firstByte := range []int{0, 4, 2} {
+		for i, firstByte := range []int{0, 4, 2, 6} {
 			for odd, unpack := range []func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ} {
 				bytes := YMM()
 				unpack(v[i+4], v[i], bytes)

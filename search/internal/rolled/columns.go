@@ -1,0 +1,82 @@
+package rolled
+
+import (
+	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/parity/grid"
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
+)
+
+// colPlan has each colour's stretches of a piece's band. A line of factors has an entry for each
+// goal of each of white's stretches.
+type colPlan struct {
+	stretches [2][]colStretch // by colour
+	width     int             // of a line
+	widest    int             // the greatest spread of white's goals
+}
+
+type colStretch struct {
+	stretch
+	goals []tile.Set // ascending
+	start int        // of its entries in a line; white's only
+	// meetings is black's only. It has one for each cut and Co.
+	meetings []meeting
+}
+
+// meeting says that black's count for a goal, times a weight, adds to an entry of the factors.
+type meeting struct {
+	entry  uint32
+	goal   uint32
+	weight uint32
+}
+
+// planCols leaves out white's goals that have less than some spread.
+func (p piece) planCols(leastSpread int) *colPlan {
+	plan := new(colPlan)
+	for _, s := range p.stretches(p.complement(p.evenCols), tile.Even, p.band) {
+		white := colStretch{stretch: s, start: plan.width}
+		white.goals = slices.DeleteFunc(p.colGoals(s, p.all), func(goal tile.Set) bool {
+			own := grid.Spread(s.seeds, goal)
+			plan.widest = max(plan.widest, own)
+			return own < leastSpread
+		})
+		if len(white.goals) > 0 {
+			plan.stretches[tile.White], plan.width = append(plan.stretches[tile.White], white), plan.width+len(white.goals)
+		}
+	}
+	for _, s := range p.stretches(p.evenCols, tile.Even, p.band) {
+		black := colStretch{stretch: s, goals: p.colGoals(s, 0)}
+		for _, white := range plan.stretches[tile.White] {
+			p.meet(&black, white)
+		}
+		if len(black.meetings) > 0 {
+			plan.stretches[tile.Black] = append(plan.stretches[tile.Black], black)
+		}
+	}
+	return plan
+}
+
+// colGoals lists the shapes that the Co take in a stretch, with some bits flipped.
+func (p piece) colGoals(s stretch, flipped half) (goals []tile.Set) {
+	for _, oddCols := range p.oddCols {
+		for cut := s.first; cut < s.end; cut++ {
+			if cut == s.first || p.has(oddCols^flipped, tile.Odd, cut-1) {
+				goals = append(goals, p.unrolled(oddCols^flipped, tile.Odd, cut, s.origin))
+			}
+		}
+	}
+	slices.Sort(goals)
+	return goals
+}
+
+func (p piece) meet(black *colStretch, white colStretch) {
+	both := black.overlap(white.span)
+	for _, oddCols := range p.oddCols {
+		for cut := both.first; cut < both.end; cut++ {
+			if entry, kept := slices.BinarySearch(white.goals, p.unrolled(p.complement(oddCols), tile.Odd, cut, white.origin)); kept {
+				goal, _ := slices.BinarySearch(black.goals, p.unrolled(oddCols, tile.Odd, cut, black.origin))
+				black.meetings = append(black.meetings, meeting{uint32(white.start + entry), uint32(goal), uint32(p.colWeight(oddCols))})
+			}
+		}
+	}
+}

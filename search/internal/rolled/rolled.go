@@ -1,0 +1,3 @@
+package rolled
+
+const MaxN = 32

@@ -1,0 +1,114 @@
+package rolled
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
+)
+
+// shape is the size of the tiles, which is part of the plan version.
+type shape struct {
+	units int // the most in a tile
+	band  int // the most column cuts
+	// oddSides is the most Ro in a tile, by how many more lines white's sets have than black's.
+	oddSides [4]int
+}
+
+// largestShape makes tiles of a few minutes.
+func largestShape(n int) shape {
+	return shape{units: 2048, band: 8, oddSides: [4]int{16, 4, 2, 1}}
+}
+
+// tiling numbers the tiles by the size of Ce, then by Ce, by block of Re, by block of Ro and by band.
+type tiling struct {
+	*ring
+	secondPass bool
+	shape      shape
+	// By size: all sets, and those that are the least of their turns and reflections.
+	sets, leastSets [][]half
+	strips          []strip
+	tiles           int64
+}
+
+// strip is the tiles of one Ce.
+type strip struct {
+	evenCols          half
+	evenRows, oddRows int // how many are kept
+	bands             []span
+	firstTile         int64
+}
+
+// newTiling halves the tiles until there are as many as wanted.
+func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
+	t := &tiling{ring: newRing(n), secondPass: secondPass, shape: largest, sets: make([][]half, n/4+1), leastSets: make([][]half, n/4+1)}
+	withKey := make([]struct{ sets, leastSets int }, len(t.least))
+	for number, least := range t.least {
+		if s := half(number); 4*s.size() <= n {
+			t.sets[s.size()] = append(t.sets[s.size()], s)
+			if withKey[t.key(s)].sets++; s == least {
+				t.leastSets[s.size()] = append(t.leastSets[s.size()], s)
+				withKey[t.key(s)].leastSets++
+			}
+		}
+	}
+	for _, sets := range t.leastSets {
+		keys := slices.DeleteFunc(slices.Clone(sets), func(s half) bool { return t.key(s) != s })
+		for _, evenCols := range keys {
+			s := strip{evenCols: evenCols, bands: t.bands(evenCols, largest.band)}
+			for _, key := range keys {
+				if t.keeps(evenCols, key) {
+					s.evenRows, s.oddRows = s.evenRows+withKey[key].sets, s.oddRows+withKey[key].leastSets
+				}
+			}
+			t.strips = append(t.strips, s)
+		}
+	}
+	for t.number(); t.tiles < wanted && t.shape.units > 1; t.number() {
+		t.shape.units /= 2
+	}
+	return t
+}
+
+// keeps reports whether the sets with a key are counted together with a Ce.
+func (t *tiling) keeps(evenCols, key half) bool {
+	return key == evenCols || key < evenCols == t.secondPass
+}
+
+func (t *tiling) number() {
+	t.tiles = 0
+	for i, s := range t.strips {
+		evenBlocks, oddBlocks := t.blocks(s)
+		t.strips[i].firstTile = t.tiles
+		t.tiles += int64(evenBlocks) * int64(oddBlocks) * int64(len(s.bands))
+	}
+}
+
+// blocks is how many a strip's Re are cut into, and how many its Ro.
+func (t *tiling) blocks(s strip) (even, odd int) {
+	surplus := t.n/2 - 2*s.evenCols.size()
+	oddSide := min(t.shape.units, t.shape.oddSides[min(surplus, len(t.shape.oddSides)-1)])
+	evenSide := t.shape.units / oddSide
+	return (s.evenRows + evenSide - 1) / evenSide, (s.oddRows + oddSide - 1) / oddSide
+}
+
+func (t *tiling) tile(number int64) piece {
+	s := t.strips[sort.Search(len(t.strips), func(i int) bool { return t.strips[i].firstTile > number })-1]
+	kept := func(bySize [][]half) []half {
+		return slices.DeleteFunc(slices.Clone(bySize[s.evenCols.size()]), func(set half) bool { return !t.keeps(s.evenCols, t.key(set)) })
+	}
+	block := func(sets []half, index, blocks int) []half {
+		return sets[index*len(sets)/blocks : (index+1)*len(sets)/blocks]
+	}
+	sets, place := kept(t.sets), int(number-s.firstTile)
+	evenBlocks, oddBlocks := t.blocks(s)
+	rows := place / len(s.bands)
+	return piece{
+		ring: t.ring, evenCols: s.evenCols, oddCols: sets, band: s.bands[place%len(s.bands)],
+		evenRows: block(sets, rows/oddBlocks, evenBlocks), oddRows: block(kept(t.leastSets), rows%oddBlocks, oddBlocks),
+	}
+}
+
+var _ = fmt.Sprint
+var _ = tile.Even

@@ -2,8 +2,6 @@ package rolled
 
 import (
 	"math/bits"
-
-	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
 // half is some of a ring's even lines, or some of its odd ones. Bit i is for line 2i or 2i+1.
@@ -73,21 +71,9 @@ func (r *ring) cuts(s half, parity int) span {
 	return span{parity - 1, parity - 1 + 2*period}
 }
 
-// bands cuts the column cuts of a Ce into spans of at most some length. Where it can, a band ends
-// after one of white's even columns, for the same reason.
-func (r *ring) bands(evenCols half, longest int) (bands []span) {
-	for rest := r.cuts(evenCols, tile.Even); rest.size() > 0; rest.first = bands[len(bands)-1].end {
-		band := rest
-		if rest.size() > longest {
-			band.end = rest.first + longest
-			for end := band.end; end > band.first; end-- {
-				if r.has(r.complement(evenCols), tile.Even, end-1) {
-					band.end = end
-					break
-				}
-			}
-		}
-		bands = append(bands, band)
-	}
-	return bands
+// halves parts a span after an even number of cuts. Most spans begin just after an even line, and then the
+// second half does too. Only the colour that does not own that line has a search split by it.
+func (s span) halves() [2]span {
+	middle := s.first + (s.size()+3)/4*2
+	return [2]span{{s.first, middle}, {middle, s.end}}
 }

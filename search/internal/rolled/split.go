@@ -11,14 +11,13 @@ import (
 // shape is the size of the tiles, which is part of the plan version.
 type shape struct {
 	units int // the most in a tile
-	band  int // the most column cuts
 	// oddSides is the most Ro in a tile, by how many more lines white's sets have than black's.
 	oddSides [4]int
 }
 
 // largestShape makes tiles of a few minutes.
 func largestShape(n int) shape {
-	return shape{units: 2048, band: 8, oddSides: [4]int{16, 4, 2, 1}}
+	return shape{units: 2048, oddSides: [4]int{16, 4, 2, 1}}
 }
 
 // tiling numbers the tiles by the size of Ce, then by Ce, by block of Re, by block of Ro and by band.
@@ -56,7 +55,7 @@ func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
 	for _, sets := range t.leastSets {
 		keys := slices.DeleteFunc(slices.Clone(sets), func(s half) bool { return t.key(s) != s })
 		for _, evenCols := range keys {
-			s := strip{evenCols: evenCols, bands: t.bands(evenCols, largest.band)}
+			s := strip{evenCols: evenCols, bands: t.bands(evenCols)}
 			for _, key := range keys {
 				if t.keeps(evenCols, key) {
 					s.evenRows, s.oddRows = s.evenRows+withKey[key].sets, s.oddRows+withKey[key].leastSets
@@ -69,6 +68,15 @@ func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
 		t.shape.units /= 2
 	}
 	return t
+}
+
+func (t *tiling) bands(evenCols half) []span {
+	const widestBand = 16
+	cuts := t.cuts(evenCols, tile.Even)
+	if halves := cuts.halves(); cuts.size() > widestBand {
+		return halves[:]
+	}
+	return []span{cuts}
 }
 
 // keeps reports whether the sets with a key are counted together with a Ce.

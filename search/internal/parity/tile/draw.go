@@ -24,7 +24,7 @@ func (t Tile) RandomUnit(random *rand.Rand) Tile {
 // Pick favours the pieces that guess rates highly, by resampled importance sampling.
 // Any measure of the piece, times scale, averages to its sum over all pieces. That
 // holds for every positive guess; a good one only lessens the scatter.
-func Pick(random *rand.Rand, draw func(*rand.Rand) (Tile, float64), guess func(Tile) float64) (picked Tile, scale float64) {
+func Pick[Piece any](random *rand.Rand, draw func(*rand.Rand) (Piece, float64), guess func(Piece) float64) (picked Piece, scale float64) {
 	var total, pickedGuess float64
 	for range candidatesPerSample {
 		candidate, standsFor := draw(random)

@@ -27,7 +27,9 @@ func (k *Kernel) Roll(n int, stop tile.Stopper, work func(*Roller)) {
 	defer func(usual budget) { k.budget = usual }(k.budget)
 	k.budget.levelNodes, k.budget.extraLevels = LevelNodes, ExtraLevels
 	if k.roller.memory == nil {
+		k.budget.levelNodes, k.budget.extraLevels = 32<<20, 5
 		k.reserveBuffers()
+		k.Tune()
 		k.roller.memory = reserve(k.workspace, RollBytes/8)
 	}
 	k.stop, k.roller.n = stop, n
@@ -101,3 +103,5 @@ func (r *Roller) Seconds(forks int, random *rand.Rand, work func()) float64 {
 	}
 	return r.w.watch.seconds(work)
 }
+
+func (k *Kernel) Tune() { k.budget.levelNodes, k.budget.extraLevels = LevelNodes, ExtraLevels }

@@ -1,0 +1,73 @@
+package rolled
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/nqueens/nqueens/search/internal/parity/grid"
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
+	"github.com/nqueens/nqueens/search/internal/parity/vector"
+)
+
+func (t *tiling) pick(random *rand.Rand) (piece, float64) {
+	draw := func(random *rand.Rand) (piece, float64) { return t.tile(random.Int64N(t.tiles)), float64(t.tiles) }
+	return tile.Pick(random, draw, func(p piece) float64 { return float64(p.boards()) * float64(1+p.surplus()) })
+}
+
+// secondsBySweeps estimates the time of countBySweeps from one sweep of each colour.
+func secondsBySweeps(p piece, roller *vector.Roller, random *rand.Rand) [2]float64 {
+	s := newSweeper(p, roller)
+	if s.size() > roller.Room() && p.units() > 1 {
+		r := secondsBySweeps(p.halves()[random.IntN(2)], roller, random)
+		return [2]float64{2 * r[0], 2 * r[1]}
+	}
+	if s.size() == 0 {
+		return [2]float64{}
+	}
+	s.factors = roller.Counts(s.size())
+	return [2]float64{s.sampleSeconds(tile.Black, random), s.sampleSeconds(tile.White, random)}
+}
+
+type sampledSweep struct {
+	rows rowStep
+	cols colStretch
+}
+
+func (s *sweeper) sampleSeconds(shade int, random *rand.Rand) float64 {
+	steps := slices.DeleteFunc(slices.Clone(s.rows.steps), func(step rowStep) bool { return step.shade != shade })
+	stretches := s.cols.stretches[shade]
+	picked, scale := tile.Pick(random, func(random *rand.Rand) (sampledSweep, float64) {
+		return sampledSweep{steps[random.IntN(len(steps))], stretches[random.IntN(len(stretches))]}, float64(len(steps) * len(stretches))
+	}, s.likelyCost)
+	var goals []rowGoal
+	var rows *vector.Rows
+	routing := s.roller.Seconds(0, random, func() { goals, rows = s.layOut(picked.rows) })
+	if len(goals) == 0 {
+		return 0
+	}
+	for _, goal := range goals { // a first touch would be timed too
+		for _, white := range s.rows.partners(goal) {
+			clear(s.line(white.slot))
+		}
+	}
+	const entriesWithoutForks = 1 << 20
+	forks := int(math.Log(max(1, float64(len(goals)*len(picked.cols.goals))/entriesWithoutForks)) / math.Log(3))
+	cols := s.roller.Columns(picked.cols.seeds, picked.cols.goals)
+	sweeping := s.roller.Seconds(min(forks+ExtraForks*shade, 3), random, func() { s.sweep(shade, goals, rows, picked.cols, cols) })
+	return scale * (sweeping + routing/float64(len(stretches)))
+}
+
+var ExtraForks = 0
+
+// likelyCost is roughly proportional to the time of one of a colour's sweeps. It is fitted for n=28 and 30, and never changes a count.
+func (r *ring) likelyCost(s sampledSweep) float64 {
+	const looks = 8
+	rows, cols, spread := s.rows.goals, s.cols.goals, 0
+	for i := 1; i < 2*looks; i += 2 {
+		spread += grid.Spread(s.rows.seeds, rows[i*len(rows)/(2*looks)].rows) + grid.Spread(s.cols.seeds, cols[i*len(cols)/(2*looks)])
+	}
+	queens := 2 * s.cols.seeds.Size()
+	usual := float64(looks*max(queens*(queens-1), 1)*r.n*(r.n+1)) / 6
+	return math.Pow(float64(len(rows)), 0.8) * float64(len(cols)) * (0.2 + math.Exp(0.6*float64(queens)*(float64(spread)/usual-1)))
+}

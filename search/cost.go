@@ -58,6 +58,11 @@ func parityMilliseconds(p Problem, _ Kind) *big.Int {
 	return big.NewInt(growth{base: 15, tenths: 57}.milliseconds(p.N - len(p.Queens)))
 }
 
+func rolledMilliseconds(p Problem, kind Kind) *big.Int {
+	cost := parityMilliseconds(p, kind)
+	return cost.Quo(cost, big.NewInt(2))
+}
+
 func prefixMilliseconds(p Problem, kind Kind) *big.Int {
 	byKind := map[Kind]growth{All: {base: 13, tenths: 76}, HalfTurn: {base: 19, tenths: 33}, QuarterTurn: {base: 28, tenths: 18}}
 	cost := byKind[kind].milliseconds(p.N - len(p.Queens))

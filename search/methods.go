@@ -8,6 +8,7 @@ import (
 	"github.com/nqueens/nqueens/search/internal/pairing"
 	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/prefix"
+	"github.com/nqueens/nqueens/search/internal/rolled"
 	"github.com/nqueens/nqueens/search/internal/tight"
 )
 
@@ -16,7 +17,7 @@ type way struct {
 	since int // the first plan version that has it
 	// takes is asked only about All, HalfTurn and QuarterTurn.
 	takes func(spec Spec, kind Kind) bool
-	split func(p Problem, kind Kind, secondPass bool, chunks int64) method.Split
+	split func(spec Spec, kind Kind, secondPass bool, chunks int64) method.Split
 	// milliseconds is the nominal cost of one pass.
 	milliseconds func(p Problem, kind Kind) *big.Int
 	// forecast, if not nil, betters the nominal cost where that need not stay fixed.
@@ -28,32 +29,43 @@ var ways = []way{
 	{
 		since: 2,
 		takes: func(s Spec, _ Kind) bool { return s.Method == Tight },
-		split: func(p Problem, kind Kind, secondPass bool, chunks int64) method.Split {
-			return p.tightSearch(kind, secondPass).Split(chunks)
+		split: func(s Spec, kind Kind, secondPass bool, chunks int64) method.Split {
+			return s.tightSearch(kind, secondPass).Split(chunks)
 		},
 		milliseconds: tightMilliseconds,
 	},
 	{
 		since: 2,
 		takes: func(s Spec, kind Kind) bool { return kind == HalfTurn && s.folds() },
-		split: func(p Problem, _ Kind, secondPass bool, chunks int64) method.Split {
-			return parity.NewHalfTurnSplit(p.N, secondPass, chunks)
+		split: func(s Spec, _ Kind, secondPass bool, chunks int64) method.Split {
+			return parity.NewHalfTurnSplit(s.N, secondPass, chunks)
 		},
 		milliseconds: foldedMilliseconds,
 	},
 	{
 		since: 2,
 		takes: func(s Spec, kind Kind) bool { return kind == QuarterTurn && s.folds() },
-		split: func(p Problem, _ Kind, secondPass bool, chunks int64) method.Split {
-			return pairing.NewSplit(p.N, secondPass, chunks)
+		split: func(s Spec, _ Kind, secondPass bool, chunks int64) method.Split {
+			return pairing.NewSplit(s.N, secondPass, chunks)
 		},
 		milliseconds: pairingMilliseconds,
 	},
 	{
+		since: 3,
+		takes: func(s Spec, kind Kind) bool { return kind == All && s.rolls() },
+		split: func(s Spec, _ Kind, secondPass bool, chunks int64) method.Split {
+			if s.TasksWanted == 0 { // tasks of minutes are worth the work that they share
+				return rolled.NewSplit(s.N, secondPass, min(chunks, smoothProgressTasks), chunks)
+			}
+			return rolled.NewSplit(s.N, secondPass, chunks, chunks)
+		},
+		milliseconds: rolledMilliseconds,
+	},
+	{
 		since: 1,
 		takes: func(s Spec, kind Kind) bool { return kind == All && s.Method == Parity },
-		split: func(p Problem, _ Kind, secondPass bool, chunks int64) method.Split {
-			return parity.NewSplit(p.narrowCells(), secondPass, chunks)
+		split: func(s Spec, _ Kind, secondPass bool, chunks int64) method.Split {
+			return parity.NewSplit(s.narrowCells(), secondPass, chunks)
 		},
 		milliseconds: parityMilliseconds,
 		forecast:     forecastByStates,
@@ -61,9 +73,9 @@ var ways = []way{
 	{
 		since: 1,
 		takes: func(Spec, Kind) bool { return true },
-		split: func(p Problem, kind Kind, secondPass bool, chunks int64) method.Split {
+		split: func(s Spec, kind Kind, secondPass bool, chunks int64) method.Split {
 			turn := map[Kind]prefix.Turn{All: prefix.NoTurn, HalfTurn: prefix.HalfTurn, QuarterTurn: prefix.QuarterTurn}[kind]
-			return prefix.NewSplit(p.narrowCells(), turn, secondPass, chunks)
+			return prefix.NewSplit(s.narrowCells(), turn, secondPass, chunks)
 		},
 		milliseconds: prefixMilliseconds,
 	},
@@ -87,6 +99,9 @@ func (s Spec) folds() bool {
 	const smallestTurned = 4
 	return s.Method == Parity && s.emptyBoard() && s.N >= smallestTurned
 }
+
+// rolls reports whether the board's edges can be joined, with every cell keeping its colour.
+func (s Spec) rolls() bool { return s.Method == Parity && s.emptyBoard() && s.N%2 == 0 }
 
 // narrowCells is openCells for n up to MaxN.
 func (p Problem) narrowCells() (open []uint32) {

@@ -63,7 +63,7 @@ func makeParts(spec Spec) (parts []part, divisor int64) {
 		part := &parts[i]
 		share := big.NewInt(wanted)
 		share.Mul(share, part.milliseconds).Quo(share, allMilliseconds)
-		part.split = spec.wayTo(part.Kind).split(spec.Problem, part.Kind, part.Pass == 1, max(1, share.Int64()))
+		part.split = spec.wayTo(part.Kind).split(spec, part.Kind, part.Pass == 1, max(1, share.Int64()))
 		part.Tasks = part.split.Chunks()
 	}
 	return parts, divisor

@@ -40,6 +40,7 @@ var layers = []string{
 	"internal/token",
 	"internal/csplib",
 	"search",
+	"search/internal/rolled",
 	"search/internal/parity",
 	"search/internal/pairing",
 	"search/internal/prefix",

@@ -9,23 +9,16 @@ import (
 // countPlainly is the definition, and the place to start reading. It cuts the rings open in every way
 // and searches each board anew, so it does not rest on a shape's count being the same wherever it lies.
 func countPlainly(p piece, stop tile.Stopper) (total tile.Uint128) {
-	b := plainBoard{ring: p.ring, stop: stop}
-	blacks, whites := make([]uint64, len(p.least)), make([]uint64, len(p.least))
-	for _, oddRows := range p.oddRows {
+	b := newPlainBoard(p, stop)
+	for unit := range p.units() {
+		evenRows, oddRows := p.rowsOf(unit)
 		rowCuts := p.cuts(oddRows, tile.Odd)
-		for _, evenRows := range p.evenRows {
-			for b.top = rowCuts.first; b.top < rowCuts.end; b.top++ {
-				for b.left = p.band.first; b.left < p.band.end; b.left++ {
-					b.tabulate(blacks, tile.Even, evenRows, p.evenCols, oddRows)
-					b.tabulate(whites, tile.Odd, p.complement(oddRows), p.complement(p.evenCols), p.complement(evenRows))
-					if stop.Stopped() {
-						return total
-					}
-					for _, oddCols := range p.oddCols {
-						solutions := tile.Product(blacks[oddCols], whites[p.complement(oddCols)])
-						total = total.Plus(solutions.Times(p.unitWeight(evenRows, oddRows) * p.colWeight(oddCols)))
-					}
+		for b.top = rowCuts.first; b.top < rowCuts.end; b.top++ {
+			for b.left = p.band.first; b.left < p.band.end; b.left++ {
+				if stop.Stopped() {
+					return total
 				}
+				total = total.Plus(b.solutions(evenRows, oddRows))
 			}
 		}
 	}
@@ -34,12 +27,29 @@ func countPlainly(p piece, stop tile.Stopper) (total tile.Uint128) {
 
 // plainBoard is the board that begins with the rings' row top and column left.
 type plainBoard struct {
-	*ring
-	top, left int
-	stop      tile.Stopper
-	rows      []plainRow // to be filled, in order
-	oddCol    [MaxN]half // by column: its bit in Co, if it has one
-	table     []uint64
+	piece
+	top, left      int
+	stop           tile.Stopper
+	blacks, whites []uint64 // placements, by the odd columns that they use
+
+	rows   []plainRow // to be filled, in order
+	oddCol [MaxN]half // by column: its bit in Co, if it has one
+	table  []uint64
+}
+
+func newPlainBoard(p piece, stop tile.Stopper) *plainBoard {
+	return &plainBoard{piece: p, stop: stop, blacks: make([]uint64, 1<<(p.n/2)), whites: make([]uint64, 1<<(p.n/2))}
+}
+
+// solutions is weighted, and summed over Co.
+func (b *plainBoard) solutions(evenRows, oddRows half) (total tile.Uint128) {
+	b.tabulate(b.blacks, tile.Even, evenRows, b.evenCols, oddRows)
+	b.tabulate(b.whites, tile.Odd, b.complement(oddRows), b.complement(b.evenCols), b.complement(evenRows))
+	for _, oddCols := range b.oddCols {
+		pairs := tile.Product(b.blacks[oddCols], b.whites[b.complement(oddCols)])
+		total = total.Plus(pairs.Times(b.unitWeight(evenRows, oddRows) * b.colWeight(oddCols)))
+	}
+	return total
 }
 
 type plainRow struct {
@@ -66,8 +76,13 @@ func (b *plainBoard) tabulate(table []uint64, parity int, firstRows, evenCols, l
 	b.place(b.rows, 0, 0, 0, 0)
 }
 
+// addRows goes outwards from the centre, since inner rows have the fewest free cells.
 func (b *plainBoard) addRows(rows half, parity int, cols uint32) {
-	for row := range b.n {
+	for step := range b.n {
+		row := b.n/2 + step/2
+		if step%2 == 1 {
+			row = b.n - 1 - row
+		}
 		if b.has(rows, parity, b.top+row) {
 			b.rows = append(b.rows, plainRow{row, cols})
 		}

@@ -30,6 +30,9 @@ func newRing(n int) *ring {
 
 func (r *ring) complement(s half) half { return s ^ r.all }
 
+// surplus is how many more lines the complement has.
+func (r *ring) surplus(s half) int { return r.n/2 - 2*s.size() }
+
 // turned moves each bit up by some places, from 0 to n/2.
 func (r *ring) turned(s half, places int) half { return (s<<places | s>>(r.n/2-places)) & r.all }
 
@@ -37,7 +40,7 @@ func (r *ring) reversed(s half) half { return half(bits.Reverse16(uint16(s)) >> 
 
 // key is the same for all the sets that a symmetry of the board can put in one another's place.
 func (r *ring) key(s half) half {
-	if 4*s.size() == r.n {
+	if r.surplus(s) == 0 {
 		return min(r.least[s], r.least[r.complement(s)])
 	}
 	return r.least[s]

@@ -1,18 +1,70 @@
 package rolled
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync"
 
+	"github.com/nqueens/nqueens/internal/cputime"
+	"github.com/nqueens/nqueens/search/internal/method"
+	"github.com/nqueens/nqueens/search/internal/parity"
 	"github.com/nqueens/nqueens/search/internal/parity/grid"
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 	"github.com/nqueens/nqueens/search/internal/parity/vector"
 )
 
-func (t *tiling) pick(random *rand.Rand) (piece, float64) {
+// countSampler is the ordinary board's split, which has the same total. A unit of the rolled board is
+// hundreds of ordinary ones, and would be too long for a sample.
+type countSampler func() parity.Split
+
+func newCountSampler(n int) countSampler {
+	return sync.OnceValue(func() parity.Split { return parity.NewSplit(tile.AllOpen(n), false, 1) })
+}
+
+// SampleCount solves one random unit of the ordinary board.
+func (s *Split) SampleCount(ctx context.Context, on *method.Thread, random *rand.Rand) float64 {
+	return s.counter().SampleCount(ctx, on, random)
+}
+
+// Below this size, laying out a tile's sweeps is much of its time, and the whole tile is quick.
+const smallestSampledBySweeps = 22
+
+// SampleSeconds times a part of one random tile.
+func (s *Split) SampleSeconds(ctx context.Context, on *method.Thread, random *rand.Rand) (seconds float64, _ error) {
+	p, scale := s.pick(random)
+	if on.Vectors == nil {
+		return scale * secondsPlainly(p, ctx.Done(), random), nil
+	}
+	on.Vectors.Roll(s.n, ctx.Done(), func(roller *vector.Roller) {
+		if s.n < smallestSampledBySweeps {
+			seconds = roller.Seconds(0, random, func() { countBySweeps(p, roller, roller.Room(), ctx.Done()) })
+		} else {
+			both := secondsBySweeps(p, roller, random)
+			seconds = both[0] + both[1]
+		}
+	})
+	return scale * seconds, nil
+}
+
+// pick favours large tiles, and those in which white has many queens.
+func (t *tiling) pick(random *rand.Rand) (_ piece, scale float64) {
 	draw := func(random *rand.Rand) (piece, float64) { return t.tile(random.Int64N(t.tiles)), float64(t.tiles) }
-	return tile.Pick(random, draw, func(p piece) float64 { return float64(p.boards()) * float64(1+p.surplus()) })
+	return tile.Pick(random, draw, func(p piece) float64 { return float64(p.boards()) * float64(1+min(p.surplus(p.evenCols), 5)) })
+}
+
+// secondsPlainly estimates the time of countPlainly from one unit and cut.
+func secondsPlainly(p piece, stop tile.Stopper, random *rand.Rand) float64 {
+	evenRows, oddRows := p.rowsOf(random.IntN(p.units()))
+	b, rowCuts := newPlainBoard(p, stop), p.cuts(oddRows, tile.Odd)
+	b.top, b.left = rowCuts.first+random.IntN(rowCuts.size()), p.band.first+random.IntN(p.band.size())
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	start := cputime.Thread()
+	b.solutions(evenRows, oddRows)
+	return float64(p.units()*rowCuts.size()*p.band.size()) * (cputime.Thread() - start).Seconds()
 }
 
 // secondsBySweeps estimates the time of countBySweeps from one sweep of each colour.

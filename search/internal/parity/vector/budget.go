@@ -20,7 +20,18 @@ func (b budget) levelSize(height int) int {
 func (w *workspace) reserveBuffers() {
 	const busyLevels, spareNodes = 6, 1 << 18
 	for height := 1; height <= busyLevels; height++ {
-		w.levels[height] = reserve(w, w.budget.levelSize(height)+spareNodes)
+		w.reserve(&w.levels[height], w.budget.levelSize(height)+spareNodes)
 	}
-	w.black = reserve(w, w.budget.blackBytes/8)
+	w.reserve(&w.black, w.budget.blackBytes/8)
+}
+
+// reserve makes room in a buffer, without keeping its contents. The room that it had goes back to the system.
+func (w *workspace) reserve(buffer *[]uint64, words int) {
+	if cap(*buffer) >= words {
+		return
+	}
+	if release := w.releases[buffer]; release != nil {
+		release()
+	}
+	*buffer, w.releases[buffer] = reserve(w, words)
 }

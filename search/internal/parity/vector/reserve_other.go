@@ -3,4 +3,4 @@
 package vector
 
 // reserve leaves buffers to grow on the heap.
-func reserve(*workspace, int) []uint64 { return nil }
+func reserve(*workspace, int) (buffer []uint64, release func()) { return nil, nil }

@@ -16,31 +16,49 @@ type Roller struct {
 	shallow shallowSweep
 	route   grid.Route
 	n       int
-	memory  []uint64
+	passed  uint64 // a bit for each n
 }
 
-var LevelNodes, ExtraLevels, RollBytes = 2 << 20, 0, 600 << 20
+var LevelNodes, ExtraLevels = 2 << 20, 0
+
+// rolledBudget keeps a thread under 400 MB or, if it may have that much, under 1 GB.
+func rolledBudget(allowed uint64) budget {
+	if allowed < 1000<<20 {
+		return budget{levelNodes: 2 << 20, blackBytes: 200 << 20, extraLevels: 2}
+	}
+	return budget{levelNodes: LevelNodes, blackBytes: 600 << 20, extraLevels: ExtraLevels}
+}
 
 // Roll calls work with a Roller for boards of a size. Its sweeps return early once stop is closed.
 func (k *Kernel) Roll(n int, stop tile.Stopper, work func(*Roller)) {
 	defer runtime.KeepAlive(k.workspace)
 	defer func(usual budget) { k.budget = usual }(k.budget)
-	k.budget.levelNodes, k.budget.extraLevels = LevelNodes, ExtraLevels
-	if k.roller.memory == nil {
-		k.budget.levelNodes, k.budget.extraLevels = 32<<20, 5
+	if n >= smallestRoomyRoll {
+		k.budget = rolledBudget(k.allowed)
 		k.reserveBuffers()
-		k.Tune()
-		k.roller.memory = reserve(k.workspace, RollBytes/8)
 	}
 	k.stop, k.roller.n = stop, n
 	work(k.roller)
 }
 
-// Room is how many counts the caller should keep at most.
-func (r *Roller) Room() int { return RollBytes / 4 }
+// Smaller boards fit the usual budget.
+const smallestRoomyRoll = 22
 
-// Counts is memory for so many, with any contents. It lasts until the next call.
-func (r *Roller) Counts(size int) []uint32 { return asCounts[uint32](&r.memory, size) }
+// PassOnce runs a check, unless one has passed at this size.
+func (r *Roller) PassOnce(check func() error) (err error) {
+	if r.passed>>r.n&1 == 0 {
+		if err = check(); err == nil {
+			r.passed |= 1 << r.n
+		}
+	}
+	return err
+}
+
+// Room is how many counts the caller should keep at most.
+func (r *Roller) Room() int { return r.w.budget.blackBytes / 4 }
+
+// Counts is memory for so many, with any contents. It lasts until the next call, or the end of the work.
+func (r *Roller) Counts(size int) []uint32 { return asCounts[uint32](&r.w.black, size) }
 
 // Columns is a colour's seed columns, and the sets of grid columns that it is counted for.
 type Columns struct {
@@ -104,4 +122,4 @@ func (r *Roller) Seconds(forks int, random *rand.Rand, work func()) float64 {
 	return r.w.watch.seconds(work)
 }
 
-func (k *Kernel) Tune() { k.budget.levelNodes, k.budget.extraLevels = LevelNodes, ExtraLevels }
+func (k *Kernel) Tune() { k.budget = rolledBudget(k.allowed); k.reserveBuffers() }

@@ -47,16 +47,17 @@ type workspace struct {
 	levels       [grid.MaxLines][]uint64 // by height above the leaves
 	black, white []uint64                // the tables
 	tallies      []uint32                // blockSweep's tables; zero between leaves
+	releases     map[*[]uint64]func()    // of the reserved buffers
 	filled       []bool                  // by unit: whether black's table has its line
 }
 
 // newKernel reserves what n=28 needs. Larger buffers move to the heap.
 func newKernel(engines []entry, b budget) *Kernel {
 	const whiteBytes = 16 << 20
-	w := &workspace{budget: b}
+	w := &workspace{budget: b, releases: map[*[]uint64]func(){}}
 	w.reserveBuffers()
-	w.white = reserve(w, whiteBytes/8)
-	tallies := reserve(w, b.blackBytes/8/4)
+	w.reserve(&w.white, whiteBytes/8)
+	tallies, _ := reserve(w, b.blackBytes/8/4)
 	w.tallies = asCounts[uint32](&tallies, b.blackBytes/4/4)
 	return &Kernel{workspace: w, engines: engines, checked: map[tile.Known]bool{}}
 }

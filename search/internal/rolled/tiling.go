@@ -1,7 +1,6 @@
 package rolled
 
 import (
-	"fmt"
 	"slices"
 	"sort"
 
@@ -17,7 +16,7 @@ type shape struct {
 
 // largestShape makes tiles of a few minutes.
 func largestShape(n int) shape {
-	return shape{units: 2048, oddSides: [4]int{16, 4, 2, 1}}
+	return shape{units: map[int]int{28: 2048, 30: 512, 32: 256}[max(n, 28)], oddSides: [4]int{16, 4, 2, 1}}
 }
 
 // tiling numbers the tiles by the size of Ce, then by Ce, by block of Re, by block of Ro and by band.
@@ -95,28 +94,28 @@ func (t *tiling) number() {
 
 // blocks is how many a strip's Re are cut into, and how many its Ro.
 func (t *tiling) blocks(s strip) (even, odd int) {
-	surplus := t.n/2 - 2*s.evenCols.size()
-	oddSide := min(t.shape.units, t.shape.oddSides[min(surplus, len(t.shape.oddSides)-1)])
+	oddSide := min(t.shape.units, t.shape.oddSides[min(t.surplus(s.evenCols), len(t.shape.oddSides)-1)])
 	evenSide := t.shape.units / oddSide
 	return (s.evenRows + evenSide - 1) / evenSide, (s.oddRows + oddSide - 1) / oddSide
 }
 
-func (t *tiling) tile(number int64) piece {
-	s := t.strips[sort.Search(len(t.strips), func(i int) bool { return t.strips[i].firstTile > number })-1]
+// whole is all of a strip's states, with no band yet.
+func (t *tiling) whole(s strip) piece {
 	kept := func(bySize [][]half) []half {
 		return slices.DeleteFunc(slices.Clone(bySize[s.evenCols.size()]), func(set half) bool { return !t.keeps(s.evenCols, t.key(set)) })
 	}
+	sets := kept(t.sets)
+	return piece{ring: t.ring, evenCols: s.evenCols, evenRows: sets, oddRows: kept(t.leastSets), oddCols: sets}
+}
+
+func (t *tiling) tile(number int64) piece {
+	s := t.strips[sort.Search(len(t.strips), func(i int) bool { return t.strips[i].firstTile > number })-1]
 	block := func(sets []half, index, blocks int) []half {
 		return sets[index*len(sets)/blocks : (index+1)*len(sets)/blocks]
 	}
-	sets, place := kept(t.sets), int(number-s.firstTile)
+	p, place := t.whole(s), int(number-s.firstTile)
 	evenBlocks, oddBlocks := t.blocks(s)
-	rows := place / len(s.bands)
-	return piece{
-		ring: t.ring, evenCols: s.evenCols, oddCols: sets, band: s.bands[place%len(s.bands)],
-		evenRows: block(sets, rows/oddBlocks, evenBlocks), oddRows: block(kept(t.leastSets), rows%oddBlocks, oddBlocks),
-	}
+	p.band, place = s.bands[place%len(s.bands)], place/len(s.bands)
+	p.evenRows, p.oddRows = block(p.evenRows, place/oddBlocks, evenBlocks), block(p.oddRows, place%oddBlocks, oddBlocks)
+	return p
 }
-
-var _ = fmt.Sprint
-var _ = tile.Even

@@ -30,11 +30,10 @@ func (p piece) rowsOf(unit int) (evenRows, oddRows half) {
 	return p.evenRows[unit/len(p.oddRows)], p.oddRows[unit%len(p.oddRows)]
 }
 
-// halves needs more than one unit. Black shares its search along Ro and white along Re, so
-// the more queens white has, the longer a piece should be in Re.
+// halves needs more than one unit.
 func (p piece) halves() [2]piece {
 	first, second := p, p
-	if even, odd := len(p.evenRows), len(p.oddRows); even > odd<<(2+2*p.surplus(p.evenCols)) || odd == 1 {
+	if even, odd := len(p.evenRows), len(p.oddRows); even > odd*aspect(p.surplus(p.evenCols)) || odd == 1 {
 		first.evenRows, second.evenRows = p.evenRows[:even/2], p.evenRows[even/2:]
 	} else {
 		first.oddRows, second.oddRows = p.oddRows[:odd/2], p.oddRows[odd/2:]

@@ -2,6 +2,8 @@ package rolled
 
 import (
 	"math/bits"
+
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
 // half is some of a ring's even lines, or some of its odd ones. Bit i is for line 2i or 2i+1.
@@ -74,9 +76,13 @@ func (r *ring) cuts(s half, parity int) span {
 	return span{parity - 1, parity - 1 + 2*period}
 }
 
-// halves parts a span after an even number of cuts. Most spans begin just after an even line, and then the
-// second half does too. Only the colour that does not own that line has a search split by it.
-func (s span) halves() [2]span {
-	middle := s.first + (s.size()+3)/4*2
-	return [2]span{{s.first, middle}, {middle, s.end}}
+// bands divides some column cuts, each band but the last having at least so many. A band ends just after one of
+// white's even columns, where it splits a search of black's but none of white's, which cost more.
+func (r *ring) bands(evenCols half, cuts span, least int) (bands []span) {
+	for band := (span{cuts.first, cuts.first + 1}); band.end <= cuts.end; band.end++ {
+		if band.end == cuts.end || band.size() >= least && r.has(r.complement(evenCols), tile.Even, band.end-1) {
+			bands, band.first = append(bands, band), band.end
+		}
+	}
+	return bands
 }

@@ -44,7 +44,7 @@ type Split struct {
 // NewSplit cuts the count for an even n into at most the wanted number of chunks. Smaller tiles share less
 // work, so it shrinks them only to have enough chunks. A second pass reaches the same total from different states.
 func NewSplit(n int, secondPass bool, enough, wanted int64) *Split {
-	t := newTiling(n, secondPass, largestShape(n), enough)
+	t := newTiling(n, secondPass, mostUnits(n), enough)
 	return &Split{tiling: t, chunks: min(wanted, t.tiles), counter: newCountSampler(n)}
 }
 
@@ -74,7 +74,7 @@ func (s *Split) Chunks() int64 { return s.chunks }
 
 // Describe names a chunk's tiles.
 func (s *Split) Describe(chunk int64) string {
-	return fmt.Sprintf("tiles %d modulo %d of the %d with %d units on the rolled board", chunk, s.chunks, s.tiles, s.shape.units)
+	return fmt.Sprintf("tiles %d modulo %d of the %d with %d units on the rolled board", chunk, s.chunks, s.tiles, s.units)
 }
 
 // Needs has no cards. Its memory is rounded up from measured peaks.

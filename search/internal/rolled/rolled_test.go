@@ -38,7 +38,7 @@ func fastestKernel(t *testing.T) *vector.Kernel {
 
 // randomPiece is some of the sets and cuts of a real tile, whose Ce has a given size.
 func randomPiece(n, size, evenRows, oddRows, oddCols, band int, random *rand.Rand) piece {
-	t := newTiling(n, random.IntN(2) == 1, largestShape(n), 1)
+	t := newTiling(n, random.IntN(2) == 1, mostUnits(n), 1)
 	strips := slices.DeleteFunc(slices.Clone(t.strips), func(s strip) bool { return s.evenCols.size() != size })
 	s := strips[random.IntN(len(strips))]
 	run := func(sets []half, most int) []half {
@@ -76,8 +76,8 @@ func TestTilesHoldEachStateAndCutOnce(t *testing.T) {
 	}
 	for _, n := range []int{2, 8, 14, 18} {
 		for _, wanted := range []int64{1, 300, 5000} {
-			tiles, seen := newTiling(n, wanted == 300, largestShape(n), wanted), map[place]bool{}
-			if tiles.tiles < wanted && tiles.shape.units > 1 {
+			tiles, seen := newTiling(n, wanted == 300, mostUnits(n), wanted), map[place]bool{}
+			if tiles.tiles < wanted && tiles.units > 1 {
 				t.Errorf("n=%d has only %d tiles of the %d wanted", n, tiles.tiles, wanted)
 			}
 			var weight, want uint64
@@ -87,7 +87,7 @@ func TestTilesHoldEachStateAndCutOnce(t *testing.T) {
 				for unit := range p.units() {
 					evenRows, oddRows := p.rowsOf(unit)
 					at := place{p.evenCols, evenRows, oddRows, p.band.first}
-					if seen[at] || p.units() > tiles.shape.units {
+					if seen[at] || p.units() > tiles.units {
 						t.Fatalf("n=%d: tile %d has %d units, among them %v", n, number, p.units(), at)
 					}
 					seen[at] = true

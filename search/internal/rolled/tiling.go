@@ -7,23 +7,35 @@ import (
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
-// shape is the size of the tiles, which is part of the plan version.
-type shape struct {
-	units int // the most in a tile
-	// oddSides is the most Ro in a tile, by how many more lines white's sets have than black's.
-	oddSides [4]int
+// mostUnits is the size of a tile, unless more are wanted than that gives. Each doubling
+// saves about a tenth of the time, and these keep a tile to some minutes of one core.
+func mostUnits(n int) int {
+	switch {
+	case n <= 28:
+		return 4096
+	case n == 30:
+		return 1024
+	}
+	return 512
 }
 
-// largestShape makes tiles of a few minutes.
-func largestShape(n int) shape {
-	return shape{units: map[int]int{28: 2048, 30: 512, 32: 256}[max(n, 28)], oddSides: [4]int{16, 4, 2, 1}}
+// leastBand is shorter where white is so crowded that a unit costs several times as much.
+func leastBand(surplus int) int {
+	if surplus >= 4 {
+		return 2
+	}
+	return 6
 }
+
+// aspect is how many Re a tile should have at least, for each Ro. Black shares its search along Ro
+// and white along Re, so the more queens white has, the longer and thinner a tile is.
+func aspect(surplus int) int { return 4 << (4 * min(surplus, 3)) }
 
 // tiling numbers the tiles by the size of Ce, then by Ce, by block of Re, by block of Ro and by band.
 type tiling struct {
 	*ring
 	secondPass bool
-	shape      shape
+	units      int // the most in a tile
 	// By size: all sets, and those that are the least of their turns and reflections.
 	sets, leastSets [][]half
 	strips          []strip
@@ -39,8 +51,8 @@ type strip struct {
 }
 
 // newTiling halves the tiles until there are as many as wanted.
-func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
-	t := &tiling{ring: newRing(n), secondPass: secondPass, shape: largest, sets: make([][]half, n/4+1), leastSets: make([][]half, n/4+1)}
+func newTiling(n int, secondPass bool, units int, wanted int64) *tiling {
+	t := &tiling{ring: newRing(n), secondPass: secondPass, units: units, sets: make([][]half, n/4+1), leastSets: make([][]half, n/4+1)}
 	withKey := make([]struct{ sets, leastSets int }, len(t.least))
 	for number, least := range t.least {
 		if s := half(number); 4*s.size() <= n {
@@ -54,7 +66,7 @@ func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
 	for _, sets := range t.leastSets {
 		keys := slices.DeleteFunc(slices.Clone(sets), func(s half) bool { return t.key(s) != s })
 		for _, evenCols := range keys {
-			s := strip{evenCols: evenCols, bands: t.bands(evenCols)}
+			s := strip{evenCols: evenCols, bands: t.bands(evenCols, t.cuts(evenCols, tile.Even), leastBand(t.surplus(evenCols)))}
 			for _, key := range keys {
 				if t.keeps(evenCols, key) {
 					s.evenRows, s.oddRows = s.evenRows+withKey[key].sets, s.oddRows+withKey[key].leastSets
@@ -63,19 +75,10 @@ func newTiling(n int, secondPass bool, largest shape, wanted int64) *tiling {
 			t.strips = append(t.strips, s)
 		}
 	}
-	for t.number(); t.tiles < wanted && t.shape.units > 1; t.number() {
-		t.shape.units /= 2
+	for t.number(); t.tiles < wanted && t.units > 1; t.number() {
+		t.units /= 2
 	}
 	return t
-}
-
-func (t *tiling) bands(evenCols half) []span {
-	const widestBand = 16
-	cuts := t.cuts(evenCols, tile.Even)
-	if halves := cuts.halves(); cuts.size() > widestBand {
-		return halves[:]
-	}
-	return []span{cuts}
 }
 
 // keeps reports whether the sets with a key are counted together with a Ce.
@@ -94,8 +97,11 @@ func (t *tiling) number() {
 
 // blocks is how many a strip's Re are cut into, and how many its Ro.
 func (t *tiling) blocks(s strip) (even, odd int) {
-	oddSide := min(t.shape.units, t.shape.oddSides[min(t.surplus(s.evenCols), len(t.shape.oddSides)-1)])
-	evenSide := t.shape.units / oddSide
+	oddSide := 1
+	for 4*oddSide*oddSide*aspect(t.surplus(s.evenCols)) <= t.units {
+		oddSide *= 2
+	}
+	evenSide := t.units / oddSide
 	return (s.evenRows + evenSide - 1) / evenSide, (s.oddRows + oddSide - 1) / oddSide
 }
 

@@ -127,8 +127,8 @@ func (h line) pieces(task uint64) (iter.Seq[piece], error) {
 	switch {
 	case h.Format != "nqueens-export":
 		return nil, errors.New("it does not start with the header of an export")
-	case h.FormatVersion < 1 || h.FormatVersion > 2 || h.PlanVersion < 1 || h.PlanVersion > 2:
-		return nil, fmt.Errorf("it has format %d and plan version %d, and recount knows 1 and 2 of each", h.FormatVersion, h.PlanVersion)
+	case h.FormatVersion < 1 || h.FormatVersion > 2 || h.PlanVersion < 1 || h.PlanVersion > 3:
+		return nil, fmt.Errorf("it has format %d and plan version %d, and recount knows formats 1 and 2 and versions 1 to 3", h.FormatVersion, h.PlanVersion)
 	case h.Method != "parity" || len(h.Queens)+len(h.Blocked) > 0:
 		return nil, errors.New("recount is for empty boards by the parity method; use nqueens audit")
 	case task >= tasks:
@@ -140,6 +140,8 @@ func (h line) pieces(task uint64) (iter.Seq[piece], error) {
 	}
 	p, n, folded := parts[0], h.N, h.PlanVersion >= 2 && h.N >= 4
 	switch {
+	case p.Kind == "all" && h.PlanVersion == 3 && n >= 2 && n <= 32 && n%2 == 0:
+		return p.rolled(n, chunk), nil
 	case p.Kind == "all" && n >= 1 && n <= 32:
 		return p.tiles(p.whole(n), pick(n <= 28, 128, 64), chunk), nil
 	case p.Kind == "half-turn" && folded && n <= 48 && n%2 == 1:

@@ -49,6 +49,30 @@ func TestSubtotalsAreTheProducts(t *testing.T) {
 	}
 }
 
+func TestSubtotalsOfRolledBoards(t *testing.T) {
+	random, solver := rand.New(rand.NewPCG(3, 4)), must.Get(search.NewSolver(search.Auto))
+	var specs []search.Spec
+	for n := 2; n <= 14; n += 2 {
+		for _, wanted := range []int64{0, 7 + random.Int64N(40), 100 + random.Int64N(5000)} {
+			specs = append(specs, search.Spec{Problem: search.Problem{N: n}, TasksWanted: wanted})
+		}
+	}
+	specs = append(specs, search.Spec{Problem: search.Problem{N: 12, Kind: search.Distinct}, TasksWanted: 12})
+	if !testing.Short() {
+		specs = append(specs, search.Spec{Problem: search.Problem{N: 18}, TasksWanted: 3000}, search.Spec{Problem: search.Problem{N: 22}, TasksWanted: 4_000_000})
+	}
+	for _, spec := range specs {
+		spec.DoubleCheck, spec.Version = true, 3
+		plan := must.Get(search.NewPlan(spec))
+		for task := range min(plan.Tasks(), 8) {
+			want := must.Get(solver.Solve(t.Context(), plan, task)).String()
+			if got, err := recount(t, "run.jsonl", header(plan), fmt.Sprint(task)); err != nil || got != want {
+				t.Fatalf("%+v, task %d: %s, %v; want %s", plan.Spec(), task, got, err, want)
+			}
+		}
+	}
+}
+
 func TestSubtotalsOfLargeBoards(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes some seconds")

@@ -42,8 +42,7 @@ func (s *Split) SampleSeconds(ctx context.Context, on *method.Thread, random *ra
 		if s.n < smallestSampledBySweeps {
 			seconds = roller.Seconds(0, random, func() { countBySweeps(p, roller, roller.Room(), ctx.Done()) })
 		} else {
-			both := secondsBySweeps(p, roller, random)
-			seconds = both[0] + both[1]
+			seconds = secondsBySweeps(p, roller, random)
 		}
 	})
 	return scale * seconds, nil
@@ -68,17 +67,16 @@ func secondsPlainly(p piece, stop tile.Stopper, random *rand.Rand) float64 {
 }
 
 // secondsBySweeps estimates the time of countBySweeps from one sweep of each colour.
-func secondsBySweeps(p piece, roller *vector.Roller, random *rand.Rand) [2]float64 {
+func secondsBySweeps(p piece, roller *vector.Roller, random *rand.Rand) float64 {
 	s := newSweeper(p, roller)
 	if s.size() > roller.Room() && p.units() > 1 {
-		r := secondsBySweeps(p.halves()[random.IntN(2)], roller, random)
-		return [2]float64{2 * r[0], 2 * r[1]}
+		return 2 * secondsBySweeps(p.halves()[random.IntN(2)], roller, random)
 	}
 	if s.size() == 0 {
-		return [2]float64{}
+		return 0
 	}
 	s.factors = roller.Counts(s.size())
-	return [2]float64{s.sampleSeconds(tile.Black, random), s.sampleSeconds(tile.White, random)}
+	return s.sampleSeconds(tile.Black, random) + s.sampleSeconds(tile.White, random)
 }
 
 type sampledSweep struct {
@@ -103,14 +101,12 @@ func (s *sweeper) sampleSeconds(shade int, random *rand.Rand) float64 {
 			clear(s.line(white.slot))
 		}
 	}
-	const entriesWithoutForks = 1 << 20
+	const entriesWithoutForks = 1 << 18
 	forks := int(math.Log(max(1, float64(len(goals)*len(picked.cols.goals))/entriesWithoutForks)) / math.Log(3))
 	cols := s.roller.Columns(picked.cols.seeds, picked.cols.goals)
-	sweeping := s.roller.Seconds(min(forks+ExtraForks*shade, 3), random, func() { s.sweep(shade, goals, rows, picked.cols, cols) })
+	sweeping := s.roller.Seconds(min(forks, 3), random, func() { s.sweep(shade, goals, rows, picked.cols, cols) })
 	return scale * (sweeping + routing/float64(len(stretches)))
 }
-
-var ExtraForks = 0
 
 // likelyCost is roughly proportional to the time of one of a colour's sweeps. It is fitted for n=28 and 30, and never changes a count.
 func (r *ring) likelyCost(s sampledSweep) float64 {

@@ -31,12 +31,11 @@ func (c *Colour) RollCols(n int, seedCols tile.Set, goals []tile.Set) {
 
 // BuildRolled is Build for a rolled board. A row set has the more nodes, the further apart its rows and the seeds' lie.
 func (r *Route) BuildRolled(n int, seedRows tile.Set, goals []tile.Set, bundle int32) (ordered []tile.Set) {
+	const growth = 2 // half or twice that costs up to 4% more
 	return r.build(goals, bundle, func(rows tile.Set) float32 {
-		return float32(math.Exp(Kappa * float64(Spread(seedRows, rows)) / float64((seedRows.Size()+rows.Size())*n*n)))
+		return float32(math.Exp(growth * float64(Spread(seedRows, rows)) / float64((seedRows.Size()+rows.Size())*n*n)))
 	})
 }
-
-var Kappa = 2.0
 
 // Spread is the sum of the squared distances between each two of a colour's rows, or of its columns.
 func Spread(seeds, grid tile.Set) int {

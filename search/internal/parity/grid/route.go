@@ -31,6 +31,8 @@ type offer struct {
 // Rough figures, to which the running time is not sensitive.
 const (
 	// What a waypoint's nodes cost to make, where using them once costs 1.
+	leafCost  = 12
+	innerCost = 3
 	// Each place further in takes this share of a row's free cells.
 	inwardShrink = 0.035
 )
@@ -51,7 +53,7 @@ func (r *Route) build(goals []tile.Set, bundle int32, sizeOf func(tile.Set) floa
 		r.places = make([]int32, 2<<all.Innermost())
 	}
 	size := goals[0].Size() - TailRows
-	r.Levels[size] = r.cover(goals, TailRows, float32(LeafCost), bundle)
+	r.Levels[size] = r.cover(goals, TailRows, leafCost, bundle)
 	for _, leaf := range r.Levels[size] {
 		for i, goal := range leaf.Next {
 			leaf.Next[i], ordered = len(ordered), append(ordered, goals[goal])
@@ -62,7 +64,7 @@ func (r *Route) build(goals []tile.Set, bundle int32, sizeOf func(tile.Set) floa
 		for i, point := range r.Levels[size] {
 			goals[i] = point.Rows
 		}
-		r.Levels[size-1] = r.cover(goals, 1, float32(InnerCost), 1)
+		r.Levels[size-1] = r.cover(goals, 1, innerCost, 1)
 	}
 	return ordered
 }
@@ -122,5 +124,3 @@ func relativeSize(rows tile.Set) float32 {
 	}
 	return size
 }
-
-var LeafCost, InnerCost = 12.0, 3.0

@@ -19,14 +19,13 @@ type Roller struct {
 	passed  uint64 // a bit for each n
 }
 
-var LevelNodes, ExtraLevels = 2 << 20, 0
-
-// rolledBudget keeps a thread under 400 MB or, if it may have that much, under 1 GB.
+// rolledBudget keeps a thread under 400 MB or, if it may have that much, under 1 GB. Where white is crowded,
+// its longest lists are far above the leaves, and keeping those levels whole saves a fifth of its time.
 func rolledBudget(allowed uint64) budget {
 	if allowed < 1000<<20 {
-		return budget{levelNodes: 2 << 20, blackBytes: 200 << 20, extraLevels: 2}
+		return budget{levelNodes: 2 << 20, blackBytes: 160 << 20, extraLevels: 5}
 	}
-	return budget{levelNodes: LevelNodes, blackBytes: 600 << 20, extraLevels: ExtraLevels}
+	return budget{levelNodes: 4 << 20, blackBytes: 560 << 20, extraLevels: 5}
 }
 
 // Roll calls work with a Roller for boards of a size. Its sweeps return early once stop is closed.
@@ -121,5 +120,3 @@ func (r *Roller) Seconds(forks int, random *rand.Rand, work func()) float64 {
 	}
 	return r.w.watch.seconds(work)
 }
-
-func (k *Kernel) Tune() { k.budget = rolledBudget(k.allowed); k.reserveBuffers() }

@@ -18,12 +18,13 @@ type colPlan struct {
 type colStretch struct {
 	stretch
 	goals []tile.Set // ascending
-	start int        // of its entries in a line; white's only
+	// Its counts bear on so many entries of a line, from start on.
+	start, entries int
 	// meetings is black's only. It has one for each cut and Co.
 	meetings []meeting
 }
 
-// meeting says that black's count for a goal, times a weight, adds to an entry of the factors.
+// meeting says that black's count for a goal, times a weight, adds to one of its stretch's entries.
 type meeting struct {
 	entry  uint32
 	goal   uint32
@@ -40,8 +41,8 @@ func (p piece) planCols(leastSpread int) *colPlan {
 			plan.widest = max(plan.widest, own)
 			return own < leastSpread
 		})
-		if len(white.goals) > 0 {
-			plan.stretches[tile.White], plan.width = append(plan.stretches[tile.White], white), plan.width+len(white.goals)
+		if white.entries = len(white.goals); white.entries > 0 {
+			plan.stretches[tile.White], plan.width = append(plan.stretches[tile.White], white), plan.width+white.entries
 		}
 	}
 	for _, s := range p.stretches(p.evenCols, tile.Even, p.band) {
@@ -69,14 +70,22 @@ func (p piece) colGoals(s stretch, flipped half) (goals []tile.Set) {
 	return goals
 }
 
+// meet takes white's stretches in order.
 func (p piece) meet(black *colStretch, white colStretch) {
 	both := black.overlap(white.span)
-	for _, oddCols := range p.oddCols {
-		for cut := both.first; cut < both.end; cut++ {
+	if both.size() <= 0 {
+		return
+	}
+	if black.entries == 0 {
+		black.start = white.start
+	}
+	for cut := both.first; cut < both.end; cut++ {
+		for _, oddCols := range p.oddCols {
 			if entry, kept := slices.BinarySearch(white.goals, p.unrolled(p.complement(oddCols), tile.Odd, cut, white.origin)); kept {
 				goal, _ := slices.BinarySearch(black.goals, p.unrolled(oddCols, tile.Odd, cut, black.origin))
-				black.meetings = append(black.meetings, meeting{uint32(white.start + entry), uint32(goal), uint32(p.colWeight(oddCols))})
+				black.meetings = append(black.meetings, meeting{uint32(black.entries + entry), uint32(goal), uint32(p.colWeight(oddCols))})
 			}
 		}
 	}
+	black.entries += white.entries
 }

@@ -236,14 +236,19 @@ func TestCheckFindsAWrongCount(t *testing.T) {
 	}
 }
 
-func TestAFactorThatOverflowsIsNoticed(t *testing.T) {
-	meetings := []meeting{{entry: 1, goal: 0, weight: 2}, {entry: 0, goal: 1, weight: 1}}
-	line := []uint32{5, 1}
-	if !addFactors(line, []uint32{1<<31 - 1, 7}, meetings) || !slices.Equal(line, []uint32{12, 1<<32 - 1}) {
-		t.Errorf("the greatest factor does not fit: %v", line)
+func TestAFactorThatIsTooLargeIsNoticed(t *testing.T) {
+	meetings := []meeting{{entry: 1, goal: 0, weight: 2}, {entry: 0, goal: 1, weight: 1}, {entry: 1, goal: 1, weight: 1}}
+	share := make([]uint32, 2)
+	if !gatherShare(share, []uint32{factorLimit/2 - 4, 7}, meetings) || !slices.Equal(share, []uint32{7, factorLimit - 1}) {
+		t.Errorf("the greatest share does not fit: %v", share)
 	}
-	if addFactors(line, []uint32{1, 0}, meetings) {
-		t.Errorf("a factor wrapped round unseen: %v", line)
+	if !add([]uint32{5, 0}, share) || add([]uint32{5, 1}, share) || add([]uint32{0, factorLimit - 1}, share) {
+		t.Error("a sum is misjudged")
+	}
+	for _, counts := range [][]uint32{{factorLimit/2 - 4, 8}, {1 << 31, 0}} {
+		if gatherShare(share, counts, meetings) {
+			t.Errorf("the counts %v pass", counts)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package rolled
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -18,6 +17,7 @@ type sweeper struct {
 	cols   *colPlan
 
 	factors []uint32 // a line for each slot; zero while the slot is free
+	share   []uint32 // what one of black's row goals adds to a line
 	total   tile.Uint128
 	exact   bool
 }
@@ -39,6 +39,7 @@ func countBySweeps(p piece, roller *vector.Roller, room int, stop tile.Stopper) 
 func newSweeper(p piece, roller *vector.Roller) *sweeper {
 	s := &sweeper{piece: p, roller: roller, rows: p.planRows(), exact: true}
 	s.cols = p.planCols(s.whiteNeeds() - s.rows.widestWhite())
+	s.share = make([]uint32, s.cols.width)
 	return s
 }
 
@@ -98,21 +99,38 @@ func (s *sweeper) sweep(shade int, goals []rowGoal, rows *vector.Rows, stretch c
 			s.total = s.total.Plus(solutions.Times(s.unitWeight(s.rowsOf(goal.unit))))
 			return
 		}
+		share := s.share[:stretch.entries]
+		s.exact = gatherShare(share, counts, stretch.meetings) && s.exact
 		for _, white := range s.rows.partners(goal) {
-			s.exact = addFactors(s.line(white.slot), counts, stretch.meetings) && s.exact
+			s.exact = add(s.line(white.slot)[stretch.start:], share) && s.exact
 		}
 	})
 	s.exact = s.exact && exact
 }
 
-// addFactors reports whether none overflowed.
-func addFactors(line, counts []uint32, meetings []meeting) (exact bool) {
+// Factors stay below this, so that the sum of two cannot wrap round unseen.
+const factorLimit = 1 << 31
+
+// gatherShare sums black's weighted counts over the column cuts, and reports whether all are below factorLimit.
+func gatherShare(share, counts []uint32, meetings []meeting) (exact bool) {
+	clear(share)
 	var all uint64
 	for _, m := range meetings {
-		sum := uint64(line[m.entry]) + uint64(counts[m.goal])*uint64(m.weight)
-		line[m.entry], all = uint32(sum), all|sum
+		sum := uint64(share[m.entry]) + uint64(counts[m.goal])*uint64(m.weight)
+		share[m.entry], all = uint32(sum), all|sum
 	}
-	return all <= math.MaxUint32
+	return all < factorLimit
+}
+
+// add reports whether all the sums are below factorLimit.
+func add(factors, share []uint32) (exact bool) {
+	factors = factors[:len(share)]
+	var all uint32
+	for i, amount := range share {
+		factors[i] += amount
+		all |= factors[i]
+	}
+	return all < factorLimit
 }
 
 func dot(factors, counts []uint32) (sum tile.Uint128) {

@@ -1790,7 +1790,7 @@ full:
 	JMP            packed
 
 // func tally(table *uint32, cells *byte, bundle *byte, slices *byte, lists []uint64, finishes *uint64, pairs *uint32)
-// Requires: AVX, AVX2, AVX512F, AVX512VL, AVX512VPOPCNTDQ, BMI
+// Requires: AVX, AVX2, AVX512F, AVX512VL, AVX512VPOPCNTDQ, BMI, MMX+
 TEXT ·tally(SB), NOSPLIT, $24-72
 	MOVQ   table+0(FP), AX
 	MOVQ   cells+8(FP), CX
@@ -1890,22 +1890,23 @@ higher1:
 	VPROLQ  $0x20, (R12), Z0
 
 lower1:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z1
-	VPOPCNTQ  Z1, Z1
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z1, Z6, Z1
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y1, Y1
-	VMOVDQU32 Y1, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower1
-	CMPQ      R8, R9
-	JB        higher1
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z1
+	VPOPCNTQ   Z1, Z1
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z1, Z6, Z1
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y1, Y1
+	VMOVDQU32  Y1, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower1
+	CMPQ       R8, R9
+	JB         higher1
+	JMP        slices0
 
 slices2:
 	VMOVDQU64 (BX), Z0
@@ -1954,25 +1955,26 @@ higher2:
 	VPROLQ  $0x20, 64(R12), Z1
 
 lower2:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z2
-	VPOPCNTQ  Z2, Z2
-	VPANDD    64(R12), Z1, Z3
-	VPOPCNTQ  Z3, Z3
-	VPADDQ    Z2, Z3, Z3
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z3, Z6, Z3
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y3, Y3
-	VMOVDQU32 Y3, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower2
-	CMPQ      R8, R9
-	JB        higher2
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z2
+	VPOPCNTQ   Z2, Z2
+	VPANDD     64(R12), Z1, Z3
+	VPOPCNTQ   Z3, Z3
+	VPADDQ     Z2, Z3, Z3
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z3, Z6, Z3
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y3, Y3
+	VMOVDQU32  Y3, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower2
+	CMPQ       R8, R9
+	JB         higher2
+	JMP        slices0
 
 slices3:
 	VMOVDQU64 (BX), Z0
@@ -2032,28 +2034,29 @@ higher3:
 	VPROLQ  $0x20, 128(R12), Z2
 
 lower3:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z3
-	VPOPCNTQ  Z3, Z3
-	VPANDD    64(R12), Z1, Z4
-	VPOPCNTQ  Z4, Z4
-	VPADDQ    Z3, Z4, Z4
-	VPANDD    128(R12), Z2, Z3
-	VPOPCNTQ  Z3, Z3
-	VPADDQ    Z4, Z3, Z3
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z3, Z6, Z3
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y3, Y3
-	VMOVDQU32 Y3, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower3
-	CMPQ      R8, R9
-	JB        higher3
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z3
+	VPOPCNTQ   Z3, Z3
+	VPANDD     64(R12), Z1, Z4
+	VPOPCNTQ   Z4, Z4
+	VPADDQ     Z3, Z4, Z4
+	VPANDD     128(R12), Z2, Z3
+	VPOPCNTQ   Z3, Z3
+	VPADDQ     Z4, Z3, Z3
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z3, Z6, Z3
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y3, Y3
+	VMOVDQU32  Y3, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower3
+	CMPQ       R8, R9
+	JB         higher3
+	JMP        slices0
 
 slices4:
 	VMOVDQU64 (BX), Z0
@@ -2124,31 +2127,32 @@ higher4:
 	VPROLQ  $0x20, 192(R12), Z3
 
 lower4:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z4
-	VPOPCNTQ  Z4, Z4
-	VPANDD    64(R12), Z1, Z5
-	VPOPCNTQ  Z5, Z5
-	VPADDQ    Z4, Z5, Z5
-	VPANDD    128(R12), Z2, Z4
-	VPOPCNTQ  Z4, Z4
-	VPADDQ    Z5, Z4, Z4
-	VPANDD    192(R12), Z3, Z5
-	VPOPCNTQ  Z5, Z5
-	VPADDQ    Z4, Z5, Z5
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z5, Z6, Z5
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y5, Y5
-	VMOVDQU32 Y5, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower4
-	CMPQ      R8, R9
-	JB        higher4
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z4
+	VPOPCNTQ   Z4, Z4
+	VPANDD     64(R12), Z1, Z5
+	VPOPCNTQ   Z5, Z5
+	VPADDQ     Z4, Z5, Z5
+	VPANDD     128(R12), Z2, Z4
+	VPOPCNTQ   Z4, Z4
+	VPADDQ     Z5, Z4, Z4
+	VPANDD     192(R12), Z3, Z5
+	VPOPCNTQ   Z5, Z5
+	VPADDQ     Z4, Z5, Z5
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z5, Z6, Z5
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y5, Y5
+	VMOVDQU32  Y5, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower4
+	CMPQ       R8, R9
+	JB         higher4
+	JMP        slices0
 
 slices5:
 	VMOVDQU64 (BX), Z0
@@ -2230,34 +2234,35 @@ higher5:
 	VPROLQ  $0x20, 256(R12), Z4
 
 lower5:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z5
-	VPOPCNTQ  Z5, Z5
-	VPANDD    64(R12), Z1, Z7
-	VPOPCNTQ  Z7, Z7
-	VPADDQ    Z5, Z7, Z7
-	VPANDD    128(R12), Z2, Z5
-	VPOPCNTQ  Z5, Z5
-	VPADDQ    Z7, Z5, Z5
-	VPANDD    192(R12), Z3, Z7
-	VPOPCNTQ  Z7, Z7
-	VPADDQ    Z5, Z7, Z7
-	VPANDD    256(R12), Z4, Z5
-	VPOPCNTQ  Z5, Z5
-	VPADDQ    Z7, Z5, Z5
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z5, Z6, Z5
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y5, Y5
-	VMOVDQU32 Y5, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower5
-	CMPQ      R8, R9
-	JB        higher5
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z5
+	VPOPCNTQ   Z5, Z5
+	VPANDD     64(R12), Z1, Z7
+	VPOPCNTQ   Z7, Z7
+	VPADDQ     Z5, Z7, Z7
+	VPANDD     128(R12), Z2, Z5
+	VPOPCNTQ   Z5, Z5
+	VPADDQ     Z7, Z5, Z5
+	VPANDD     192(R12), Z3, Z7
+	VPOPCNTQ   Z7, Z7
+	VPADDQ     Z5, Z7, Z7
+	VPANDD     256(R12), Z4, Z5
+	VPOPCNTQ   Z5, Z5
+	VPADDQ     Z7, Z5, Z5
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z5, Z6, Z5
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y5, Y5
+	VMOVDQU32  Y5, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower5
+	CMPQ       R8, R9
+	JB         higher5
+	JMP        slices0
 
 slices6:
 	VMOVDQU64 (BX), Z0
@@ -2350,37 +2355,38 @@ higher6:
 	VPROLQ  $0x20, 320(R12), Z5
 
 lower6:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z7
-	VPOPCNTQ  Z7, Z7
-	VPANDD    64(R12), Z1, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VPANDD    128(R12), Z2, Z7
-	VPOPCNTQ  Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	VPANDD    192(R12), Z3, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VPANDD    256(R12), Z4, Z7
-	VPOPCNTQ  Z7, Z7
-	VPADDQ    Z8, Z7, Z7
-	VPANDD    320(R12), Z5, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z7, Z8, Z8
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z8, Z6, Z8
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y8, Y8
-	VMOVDQU32 Y8, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower6
-	CMPQ      R8, R9
-	JB        higher6
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z7
+	VPOPCNTQ   Z7, Z7
+	VPANDD     64(R12), Z1, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	VPANDD     128(R12), Z2, Z7
+	VPOPCNTQ   Z7, Z7
+	VPADDQ     Z8, Z7, Z7
+	VPANDD     192(R12), Z3, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	VPANDD     256(R12), Z4, Z7
+	VPOPCNTQ   Z7, Z7
+	VPADDQ     Z8, Z7, Z7
+	VPANDD     320(R12), Z5, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z7, Z8, Z8
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z8, Z6, Z8
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y8, Y8
+	VMOVDQU32  Y8, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower6
+	CMPQ       R8, R9
+	JB         higher6
+	JMP        slices0
 
 slices7:
 	VMOVDQU64 (BX), Z0
@@ -2493,40 +2499,41 @@ higher7:
 	VPROLQ  $0x20, 384(R12), Z7
 
 lower7:
-	MOVWLZX   (R8), R10
-	MOVL      2(R8), R13
-	LEAQ      (CX)(R10*8), R12
-	VPANDD    (R12), Z0, Z8
-	VPOPCNTQ  Z8, Z8
-	VPANDD    64(R12), Z1, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    128(R12), Z2, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VPANDD    192(R12), Z3, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    256(R12), Z4, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VPANDD    320(R12), Z5, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z8, Z9, Z9
-	VPANDD    384(R12), Z7, Z8
-	VPOPCNTQ  Z8, Z8
-	VPADDQ    Z9, Z8, Z8
-	VMOVDQU32 (BX)(R10*1), Y6
-	VPERMD    Z8, Z6, Z8
-	LEAQ      (AX)(R13*8), R13
-	VPADDD    (R13), Y8, Y8
-	VMOVDQU32 Y8, (R13)
-	ADDQ      $0x00000006, R8
-	CMPQ      R8, R11
-	JB        lower7
-	CMPQ      R8, R9
-	JB        higher7
-	JMP       slices0
+	MOVWLZX    (R8), R10
+	MOVL       2(R8), R13
+	LEAQ       (CX)(R10*8), R12
+	VPANDD     (R12), Z0, Z8
+	VPOPCNTQ   Z8, Z8
+	VPANDD     64(R12), Z1, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     128(R12), Z2, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VPANDD     192(R12), Z3, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     256(R12), Z4, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VPANDD     320(R12), Z5, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z8, Z9, Z9
+	VPANDD     384(R12), Z7, Z8
+	VPOPCNTQ   Z8, Z8
+	VPADDQ     Z9, Z8, Z8
+	VMOVDQU32  (BX)(R10*1), Y6
+	VPERMD     Z8, Z6, Z8
+	LEAQ       (AX)(R13*8), R13
+	PREFETCHT0 192(R13)
+	VPADDD     (R13), Y8, Y8
+	VMOVDQU32  Y8, (R13)
+	ADDQ       $0x00000006, R8
+	CMPQ       R8, R11
+	JB         lower7
+	CMPQ       R8, R9
+	JB         higher7
+	JMP        slices0
 
 slices8:
 	VMOVDQU64 (BX), Z0
@@ -2650,45 +2657,46 @@ higher8:
 	VPROLQ  $0x20, 448(R14), Z8
 
 lower8:
-	MOVWLZX   (R10), R12
-	MOVL      2(R10), R15
-	LEAQ      (CX)(R12*8), R14
-	VPANDD    (R14), Z0, Z9
-	VPOPCNTQ  Z9, Z9
-	VPANDD    64(R14), Z1, Z10
-	VPOPCNTQ  Z10, Z10
-	VPADDQ    Z9, Z10, Z10
-	VPANDD    128(R14), Z2, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z10, Z9, Z9
-	VPANDD    192(R14), Z3, Z10
-	VPOPCNTQ  Z10, Z10
-	VPADDQ    Z9, Z10, Z10
-	VPANDD    256(R14), Z4, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z10, Z9, Z9
-	VPANDD    320(R14), Z5, Z10
-	VPOPCNTQ  Z10, Z10
-	VPADDQ    Z9, Z10, Z10
-	VPANDD    384(R14), Z7, Z9
-	VPOPCNTQ  Z9, Z9
-	VPADDQ    Z10, Z9, Z9
-	VPANDD    448(R14), Z8, Z10
-	VPOPCNTQ  Z10, Z10
-	VPADDQ    Z9, Z10, Z10
-	VMOVDQU32 (R9)(R12*1), Y6
-	VPERMD    Z10, Z6, Z10
-	LEAQ      (AX)(R15*8), R15
-	VPADDD    (R15), Y10, Y10
-	VMOVDQU32 Y10, (R15)
-	ADDQ      $0x00000006, R10
-	CMPQ      R10, R13
-	JB        lower8
-	CMPQ      R10, R11
-	JB        higher8
-	ADDQ      $0x00000800, BX
-	SUBL      $0x08, R8
-	JNZ       choose
+	MOVWLZX    (R10), R12
+	MOVL       2(R10), R15
+	LEAQ       (CX)(R12*8), R14
+	VPANDD     (R14), Z0, Z9
+	VPOPCNTQ   Z9, Z9
+	VPANDD     64(R14), Z1, Z10
+	VPOPCNTQ   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     128(R14), Z2, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     192(R14), Z3, Z10
+	VPOPCNTQ   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     256(R14), Z4, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     320(R14), Z5, Z10
+	VPOPCNTQ   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VPANDD     384(R14), Z7, Z9
+	VPOPCNTQ   Z9, Z9
+	VPADDQ     Z10, Z9, Z9
+	VPANDD     448(R14), Z8, Z10
+	VPOPCNTQ   Z10, Z10
+	VPADDQ     Z9, Z10, Z10
+	VMOVDQU32  (R9)(R12*1), Y6
+	VPERMD     Z10, Z6, Z10
+	LEAQ       (AX)(R15*8), R15
+	PREFETCHT0 192(R15)
+	VPADDD     (R15), Y10, Y10
+	VMOVDQU32  Y10, (R15)
+	ADDQ       $0x00000006, R10
+	CMPQ       R10, R13
+	JB         lower8
+	CMPQ       R10, R11
+	JB         higher8
+	ADDQ       $0x00000800, BX
+	SUBL       $0x08, R8
+	JNZ        choose
 
 slices0:
 	ADDQ $0x08, SI

@@ -138,6 +138,7 @@ func (t tallier) countStraight(slices int) {
 		VMOVDQU32(Indexed(legal, lower, 1), order.AsY())
 		VPERMD(sum, order, sum)
 		LEAQ(Indexed(t.table, line, 8), line)
+		PREFETCHT0(At(line, linesAhead*lineBytes))
 		VPADDD(At(line, 0), sum.AsY(), sum.AsY())
 		VMOVDQU32(sum.AsY(), At(line, 0))
 	})

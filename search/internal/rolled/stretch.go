@@ -5,7 +5,7 @@ import (
 )
 
 // mostCrossed is the most grid lines that change edges within a stretch. Each doubles a lattice's index.
-const mostCrossed = 6
+const mostCrossed = 5
 
 // stretch is a run of cuts that leave a colour's seed lines in place, so that one sweep serves them all.
 // Its sets are unrolled: bit i is for the grid line origin+2i, or for the seed line just before that.

@@ -24,6 +24,9 @@ type sweeper struct {
 
 // countBySweeps keeps at most so many factors, unless one unit needs more.
 func countBySweeps(p piece, roller *vector.Roller, room int, stop tile.Stopper) tile.Uint128 {
+	if stop.Stopped() {
+		return tile.Uint128{}
+	}
 	s := newSweeper(p, roller)
 	if s.size() > room && p.units() > 1 {
 		halves := p.halves()
@@ -50,7 +53,7 @@ func (s *sweeper) size() int { return s.rows.slots * s.cols.width }
 func (s *sweeper) line(slot int) []uint32 { return s.factors[slot*s.cols.width:][:s.cols.width] }
 
 func (s *sweeper) run(stop tile.Stopper) {
-	if s.size() == 0 || stop.Stopped() {
+	if s.size() == 0 {
 		return
 	}
 	s.factors = s.roller.Counts(s.size())
@@ -58,15 +61,18 @@ func (s *sweeper) run(stop tile.Stopper) {
 	var laidOut [2][]*vector.Columns
 	for shade, stretches := range s.cols.stretches {
 		for _, cols := range stretches {
+			if stop.Stopped() {
+				return
+			}
 			laidOut[shade] = append(laidOut[shade], s.roller.Columns(cols.seeds, cols.goals))
 		}
 	}
 	for _, step := range s.rows.steps {
+		if stop.Stopped() {
+			return
+		}
 		if goals, rows := s.layOut(step); len(goals) > 0 {
 			for i, cols := range laidOut[step.shade] {
-				if stop.Stopped() {
-					return
-				}
 				s.sweep(step.shade, goals, rows, s.cols.stretches[step.shade][i], cols)
 			}
 		}

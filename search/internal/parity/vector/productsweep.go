@@ -36,7 +36,8 @@ func newProductSweep(steps []*simd.Steps) *productSweep {
 func (*productSweep) bundleSize() int32 { return simd.ProductBundle }
 
 func (*productSweep) survey(c *grid.Colour, into *columns) {
-	finishes, endings := into.finishes[:0], into.endings[:0]
+	size := c.LeafDepth() + grid.TailRows
+	finishes, endings := into.finishes[:0], slices.Grow(into.endings[:0], c.Lattice.Goals*size*(size-1)/2+simd.EndingsAhead)
 	for _, cols := range c.Lattice.Levels[c.LeafDepth()] {
 		first, cells, column := len(endings), tile.Set(0), tile.Set(1<<c.Signs-1)
 		for e := range c.Lattice.Endings(cols, 1) {
@@ -45,7 +46,7 @@ func (*productSweep) survey(c *grid.Colour, into *columns) {
 		}
 		finishes = append(finishes, finish{span{int32(first), int32(len(endings))}, cells})
 	}
-	into.finishes, into.endings = finishes, slices.Grow(endings, simd.EndingsAhead)
+	into.finishes, into.endings = finishes, endings
 }
 
 func (s *productSweep) aim(w *workspace, c *grid.Colour, surveyed *columns) {

@@ -23,7 +23,7 @@ type Roller struct {
 // its longest lists are far above the leaves, and keeping those levels whole saves a fifth of its time.
 func rolledBudget(allowed uint64) budget {
 	if allowed < 1000<<20 {
-		return budget{levelNodes: 2 << 20, blackBytes: 160 << 20, extraLevels: 5}
+		return budget{levelNodes: 3 << 19, blackBytes: 128 << 20, extraLevels: 5}
 	}
 	return budget{levelNodes: 4 << 20, blackBytes: 560 << 20, extraLevels: 5}
 }

@@ -73,6 +73,20 @@ func TestSubtotalsOfRolledBoards(t *testing.T) {
 	}
 }
 
+// A default task of these boards is too long to recount here.
+func TestLargeRolledBoardsHaveTheProductsNumberOfTiles(t *testing.T) {
+	for n, size := range map[int]int{28: 4096, 30: 1024, 32: 512} {
+		tiles := 0
+		for range (part{}).rolledTiles(ring(n), size) {
+			tiles++
+		}
+		task := must.Get(search.NewPlan(search.Spec{Problem: search.Problem{N: n}, Version: 3})).Describe(0)
+		if want := fmt.Sprintf("of the %d with %d units", tiles, size); !strings.Contains(task, want) {
+			t.Errorf("n=%d: task 0 is %q, not tiles %s", n, task, want)
+		}
+	}
+}
+
 func TestSubtotalsOfLargeBoards(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes some seconds")

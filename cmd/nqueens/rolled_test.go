@@ -19,7 +19,7 @@ func TestARolledCountIsAnOrdinaryRun(t *testing.T) {
 		t.Errorf("printed %q and %q", stdout, stderr)
 	}
 	c.ok("verify 1 --sample 5 --kernel go")
-	if report := c.ok("audit --sample 5 " + tempFile(t, "whole.jsonl", c.ok("export 1"))); !strings.Contains(report, "14200") {
+	if report := c.ok("audit --task 3 " + tempFile(t, "whole.jsonl", c.ok("export 1"))); !strings.Contains(report, "14200") {
 		t.Errorf("the audit says %q", report)
 	}
 }

@@ -30,20 +30,30 @@ type lister struct {
 	leastSum uint
 	low      uint64 // the distances that may not lead a pair
 	tailSize int
-	tails    map[uint64][]uint64 // by their distances
-	stored   []uint64            // holds the tails
-	found    []uint64
+	// A set of the distances is also written without gaps, to index the tails.
+	packedBit [64]uint32
+	tails     []span   // in stored; the zero value if not yet listed
+	listed    []uint32 // the others
+	stored    []uint64
+	found     []uint64
 }
 
+type span struct{ start, end int32 }
+
 func (l *lister) list(distances, low uint64, leastSum int) []uint64 {
-	if l.tails == nil {
-		l.tails = map[uint64][]uint64{}
+	for _, packed := range l.listed {
+		l.tails[packed] = span{}
 	}
-	clear(l.tails)
-	l.tails[0] = []uint64{0}
-	l.leastSum, l.low, l.tailSize = uint(leastSum), low, bits.OnesCount64(distances)/4*2
-	l.stored, l.found = l.stored[:0], l.found[:0]
-	l.search(distances, 0, 0)
+	size := 0
+	for rest := distances; rest != 0; rest, size = rest&(rest-1), size+1 {
+		l.packedBit[bits.TrailingZeros64(rest)] = 1 << size
+	}
+	if len(l.tails) < 1<<size {
+		l.tails = make([]span, 1<<size)
+	}
+	l.leastSum, l.low, l.tailSize = uint(leastSum), low, size/4*2
+	l.tails[0], l.stored, l.listed, l.found = span{0, 1}, append(l.stored[:0], 0), l.listed[:0], l.found[:0]
+	l.search(distances, 1<<size-1, 0, 0)
 	return l.found
 }
 
@@ -60,33 +70,36 @@ func (l *lister) numbers(i, j uint) uint64 { return 1<<63>>(i+j+l.leastSum) | 1<
 
 // search keeps the numbers taken twice, so that a shift of each gives the partners ruled out.
 // In sums, bit i+j-1 is for the sum of i and j; only one pair has a sum too large for that.
-func (l *lister) search(left, numbers, sums uint64) {
+func (l *lister) search(left uint64, packed uint32, numbers, sums uint64) {
 	if bits.OnesCount64(left) == l.tailSize {
-		l.found = appendJoined(l.found, l.tail(left), numbers)
+		l.found = appendJoined(l.found, l.tail(left, packed), numbers)
 		return
 	}
 	i, rest, partners := l.next(left)
 	for partners &^= sums>>(i-1) | numbers>>(63-i); partners != 0; partners &= partners - 1 {
 		j := uint(bits.TrailingZeros64(partners))
-		l.search(rest^1<<j, numbers|l.numbers(i, j), sums|1<<(i+j-1)|1<<(i-j)>>(l.leastSum+1))
+		l.search(rest^1<<j, packed^l.packedBit[i]^l.packedBit[j], numbers|l.numbers(i, j), sums|1<<(i+j-1)|1<<(i-j)>>(l.leastSum+1))
 	}
 }
 
-func (l *lister) tail(left uint64) []uint64 {
-	if known, ok := l.tails[left]; ok {
-		return known
+func (l *lister) tail(left uint64, packed uint32) []uint64 {
+	if l.tails[packed].end == 0 {
+		l.listTail(left, packed)
 	}
+	return l.stored[l.tails[packed].start:l.tails[packed].end]
+}
+
+func (l *lister) listTail(left uint64, packed uint32) {
 	var shorter [MaxN / 4][]uint64
 	i, rest, partners := l.next(left)
 	for index, each := 0, partners; each != 0; index, each = index+1, each&(each-1) {
-		shorter[index] = l.tail(rest ^ each&-each)
+		shorter[index] = l.tail(rest^each&-each, packed^l.packedBit[i]^l.packedBit[bits.TrailingZeros64(each)])
 	}
 	start := len(l.stored)
 	for index, each := 0, partners; each != 0; index, each = index+1, each&(each-1) {
 		l.stored = appendJoined(l.stored, shorter[index], l.numbers(i, uint(bits.TrailingZeros64(each))))
 	}
-	l.tails[left] = l.stored[start:]
-	return l.stored[start:]
+	l.tails[packed], l.listed = span{int32(start), int32(len(l.stored))}, append(l.listed, packed)
 }
 
 // appendJoined adds some numbers to each word that has none of them. Which do cannot be predicted, so it does not branch.

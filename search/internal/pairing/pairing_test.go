@@ -3,11 +3,24 @@ package pairing
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
+
+	"github.com/nqueens/nqueens/search/internal/simd"
 )
 
-func TestCountersAgreeOnEveryCore(t *testing.T) {
-	lists, plain := new(Lists), new(Plain)
+// forEachMatcher runs a test on those that run here.
+func forEachMatcher(t *testing.T, test func(*testing.T, matcher)) {
+	t.Run("words", func(t *testing.T) { test(t, wordMatcher()) })
+	if hasAVX2 {
+		t.Run("avx2", func(t *testing.T) { test(t, vectorMatcher()) })
+	}
+}
+
+func TestCountersAgreeOnEveryCore(t *testing.T) { forEachMatcher(t, testCountersAgreeOnEveryCore) }
+
+func testCountersAgreeOnEveryCore(t *testing.T, m matcher) {
+	lists, plain := &Lists{matcher: m}, new(Plain)
 	for n := 4; n <= 37; n++ {
 		var totals [2]uint64
 		for pass := range totals {
@@ -45,8 +58,32 @@ func TestListsHoldOnlyPeacefulPairingsOfTheGreatestDistances(t *testing.T) {
 	}
 }
 
-func TestMatcherCountsDisjointWords(t *testing.T) {
-	random, m := rand.New(rand.NewPCG(3, 4)), new(matcher)
+func TestPartitionKeepsEveryWord(t *testing.T) {
+	forEachMatcher(t, func(t *testing.T, m matcher) {
+		random := rand.New(rand.NewPCG(5, 6))
+		for size := range 200 {
+			words, bit := make([]uint64, size), uint(size%64)
+			for i := range words {
+				words[i] = [3]uint64{random.Uint64(), random.Uint64() | 1<<bit, random.Uint64() &^ (1 << bit)}[size%5%3]
+			}
+			before := slices.Sorted(slices.Values(words))
+			without := m.Partition(words, bit)
+			for i, word := range words {
+				if (word>>bit&1 == 0) != (i < without) {
+					t.Fatalf("of %d words, number %d is on the wrong side of %d", size, i, without)
+				}
+			}
+			if slices.Sort(words); !slices.Equal(words, before) {
+				t.Fatalf("%d words have changed", size)
+			}
+		}
+	})
+}
+
+func TestMatcherCountsDisjointWords(t *testing.T) { forEachMatcher(t, testMatcherCountsDisjointWords) }
+
+func testMatcherCountsDisjointWords(t *testing.T, m matcher) {
+	random := rand.New(rand.NewPCG(3, 4))
 	words := func(count int, allowed uint64) []uint64 {
 		list := make([]uint64, count)
 		for i := range list {
@@ -54,7 +91,7 @@ func TestMatcherCountsDisjointWords(t *testing.T) {
 		}
 		return list
 	}
-	for _, sizes := range [][2]int{{0, 5}, {1, 1}, {63, 65}, {blockSize, 300}, {blockSize + 1, 700}, {700, 9}, {2500, 3 * worthDividing}} {
+	for _, sizes := range [][2]int{{0, 5}, {1, 1}, {63, 65}, {simd.ClashBlock, 300}, {simd.ClashBlock + 1, 700}, {700, 9}, {2500, 3 * m.worthDividing}} {
 		a, b, want := words(sizes[0], ^uint64(groupMask)), words(sizes[1], ^uint64(0)), uint64(0)
 		for _, x := range a {
 			for _, y := range b {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/nqueens/nqueens/internal/cputime"
 	"github.com/nqueens/nqueens/search/internal/method"
+	"github.com/nqueens/nqueens/search/internal/parity/vector"
 	"github.com/nqueens/nqueens/search/internal/subsets"
 )
 
@@ -74,14 +75,23 @@ type Counter interface {
 }
 
 // idleLists keeps their memory between chunks.
-var idleLists = sync.Pool{New: func() any { return new(Lists) }}
+var (
+	idleLists       = sync.Pool{New: func() any { return &Lists{matcher: wordMatcher()} }}
+	idleVectorLists = sync.Pool{New: func() any { return &Lists{matcher: vectorMatcher()} }}
+)
+
+var hasAVX2 = vector.AVX2.Unavailable() == nil
 
 func counterFor(on *method.Thread) (with Counter, release func()) {
 	if on.Plainly {
 		return new(Plain), func() {}
 	}
-	lists := idleLists.Get().(*Lists)
-	return lists, func() { idleLists.Put(lists) }
+	idle := &idleLists
+	if on.Vectors != nil && hasAVX2 {
+		idle = &idleVectorLists
+	}
+	lists := idle.Get().(*Lists)
+	return lists, func() { idle.Put(lists) }
 }
 
 // Count is the number of solutions that a chunk stands for.

@@ -8997,6 +8997,869 @@ block:
 	VZEROUPPER
 	RET
 
+// func tabulateClashes(tables *byte, work *byte, block *uint64)
+// Requires: AVX, AVX2
+TEXT ·tabulateClashes(SB), NOSPLIT, $0-24
+	MOVQ tables+0(FP), AX
+	MOVQ work+8(FP), CX
+	MOVQ block+16(FP), DX
+	MOVQ CX, SI
+	LEAQ 2048(DX), BX
+
+bytes:
+	VMOVDQU     (DX), Y0
+	VMOVDQU     32(DX), Y1
+	VMOVDQU     64(DX), Y2
+	VMOVDQU     96(DX), Y3
+	VMOVDQU     128(DX), Y4
+	VMOVDQU     160(DX), Y5
+	VMOVDQU     192(DX), Y6
+	VMOVDQU     224(DX), Y7
+	VPUNPCKLBW  Y1, Y0, Y8
+	VPUNPCKHBW  Y1, Y0, Y1
+	VPUNPCKLBW  Y3, Y2, Y0
+	VPUNPCKHBW  Y3, Y2, Y3
+	VPUNPCKLBW  Y5, Y4, Y2
+	VPUNPCKHBW  Y5, Y4, Y5
+	VPUNPCKLBW  Y7, Y6, Y4
+	VPUNPCKHBW  Y7, Y6, Y7
+	VPUNPCKLWD  Y0, Y8, Y6
+	VPUNPCKHWD  Y0, Y8, Y0
+	VPUNPCKLWD  Y3, Y1, Y8
+	VPUNPCKHWD  Y3, Y1, Y3
+	VPUNPCKLWD  Y4, Y2, Y1
+	VPUNPCKHWD  Y4, Y2, Y4
+	VPUNPCKLWD  Y7, Y5, Y2
+	VPUNPCKHWD  Y7, Y5, Y7
+	VPUNPCKLDQ  Y1, Y6, Y5
+	VPUNPCKHDQ  Y1, Y6, Y1
+	VPUNPCKLDQ  Y2, Y8, Y6
+	VPUNPCKHDQ  Y2, Y8, Y2
+	VPUNPCKLDQ  Y4, Y0, Y8
+	VPUNPCKHDQ  Y4, Y0, Y4
+	VPUNPCKLDQ  Y7, Y3, Y0
+	VPUNPCKHDQ  Y7, Y3, Y7
+	VPUNPCKLQDQ Y6, Y5, Y3
+	VPUNPCKHQDQ Y6, Y5, Y6
+	VPUNPCKLQDQ Y0, Y8, Y5
+	VPUNPCKHQDQ Y0, Y8, Y0
+	VPUNPCKLQDQ Y2, Y1, Y8
+	VPUNPCKHQDQ Y2, Y1, Y2
+	VPUNPCKLQDQ Y7, Y4, Y1
+	VPUNPCKHQDQ Y7, Y4, Y7
+	VMOVDQU     Y3, (SI)
+	VMOVDQU     Y6, 256(SI)
+	VMOVDQU     Y5, 1024(SI)
+	VMOVDQU     Y0, 1280(SI)
+	VMOVDQU     Y8, 512(SI)
+	VMOVDQU     Y2, 768(SI)
+	VMOVDQU     Y1, 1536(SI)
+	VMOVDQU     Y7, 1792(SI)
+	ADDQ        $0x20, SI
+	ADDQ        $0x00000100, DX
+	CMPQ        DX, BX
+	JB          bytes
+	LEAQ        57344(AX), BX
+
+group:
+	ADDQ         $0x00000100, CX
+	VMOVDQU      (CX), Y0
+	VMOVDQU      32(CX), Y1
+	VMOVDQU      64(CX), Y2
+	VMOVDQU      96(CX), Y3
+	VMOVDQU      128(CX), Y4
+	VMOVDQU      160(CX), Y5
+	VMOVDQU      192(CX), Y6
+	VMOVDQU      224(CX), Y7
+	VPBROADCASTD word55555555<>+0(SB), Y8
+	VPSRLW       $0x01, Y0, Y9
+	VPXOR        Y1, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y1, Y1
+	VPSLLW       $0x01, Y9, Y9
+	VPXOR        Y9, Y0, Y0
+	VPSRLW       $0x01, Y2, Y9
+	VPXOR        Y3, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VPSLLW       $0x01, Y9, Y9
+	VPXOR        Y9, Y2, Y2
+	VPSRLW       $0x01, Y4, Y9
+	VPXOR        Y5, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y5, Y5
+	VPSLLW       $0x01, Y9, Y9
+	VPXOR        Y9, Y4, Y4
+	VPSRLW       $0x01, Y6, Y9
+	VPXOR        Y7, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y7, Y7
+	VPSLLW       $0x01, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPBROADCASTD word33333333<>+0(SB), Y8
+	VPSRLW       $0x02, Y0, Y9
+	VPXOR        Y2, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y2, Y2
+	VPSLLW       $0x02, Y9, Y9
+	VPXOR        Y9, Y0, Y0
+	VPSRLW       $0x02, Y1, Y9
+	VPXOR        Y3, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VPSLLW       $0x02, Y9, Y9
+	VPXOR        Y9, Y1, Y1
+	VPSRLW       $0x02, Y4, Y9
+	VPXOR        Y6, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPSLLW       $0x02, Y9, Y9
+	VPXOR        Y9, Y4, Y4
+	VPSRLW       $0x02, Y5, Y9
+	VPXOR        Y7, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y7, Y7
+	VPSLLW       $0x02, Y9, Y9
+	VPXOR        Y9, Y5, Y5
+	VPBROADCASTD word0F0F0F0F<>+0(SB), Y8
+	VPSRLW       $0x04, Y0, Y9
+	VPXOR        Y4, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y4, Y4
+	VPSLLW       $0x04, Y9, Y9
+	VPXOR        Y9, Y0, Y0
+	VPSRLW       $0x04, Y1, Y9
+	VPXOR        Y5, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y5, Y5
+	VPSLLW       $0x04, Y9, Y9
+	VPXOR        Y9, Y1, Y1
+	VPSRLW       $0x04, Y2, Y9
+	VPXOR        Y6, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y6, Y6
+	VPSLLW       $0x04, Y9, Y9
+	VPXOR        Y9, Y2, Y2
+	VPSRLW       $0x04, Y3, Y9
+	VPXOR        Y7, Y9, Y9
+	VPAND        Y8, Y9, Y9
+	VPXOR        Y9, Y7, Y7
+	VPSLLW       $0x04, Y9, Y9
+	VPXOR        Y9, Y3, Y3
+	VPXOR        Y8, Y8, Y8
+	VPOR         Y8, Y0, Y9
+	VPOR         Y8, Y1, Y10
+	VPOR         Y10, Y0, Y11
+	VPOR         Y8, Y2, Y2
+	VPOR         Y2, Y0, Y12
+	VPOR         Y2, Y1, Y1
+	VPOR         Y1, Y0, Y0
+	VPOR         Y8, Y8, Y13
+	VMOVDQU      Y13, (AX)
+	VPOR         Y8, Y9, Y13
+	VMOVDQU      Y13, 32(AX)
+	VPOR         Y8, Y10, Y13
+	VMOVDQU      Y13, 64(AX)
+	VPOR         Y8, Y11, Y13
+	VMOVDQU      Y13, 96(AX)
+	VPOR         Y8, Y2, Y13
+	VMOVDQU      Y13, 128(AX)
+	VPOR         Y8, Y12, Y13
+	VMOVDQU      Y13, 160(AX)
+	VPOR         Y8, Y1, Y13
+	VMOVDQU      Y13, 192(AX)
+	VPOR         Y8, Y0, Y13
+	VMOVDQU      Y13, 224(AX)
+	VPOR         (AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 256(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 288(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 320(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 352(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 384(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 416(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 448(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 480(AX)
+	VPOR         (AX), Y4, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 512(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 544(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 576(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 608(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 640(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 672(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 704(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 736(AX)
+	VPOR         512(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 768(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 800(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 832(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 864(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 896(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 928(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 960(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 992(AX)
+	VPOR         (AX), Y5, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 1024(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 1056(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 1088(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 1120(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 1152(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 1184(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 1216(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 1248(AX)
+	VPOR         1024(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 1280(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 1312(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 1344(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 1376(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 1408(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 1440(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 1472(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 1504(AX)
+	VPOR         1024(AX), Y4, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 1536(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 1568(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 1600(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 1632(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 1664(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 1696(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 1728(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 1760(AX)
+	VPOR         1536(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 1792(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 1824(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 1856(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 1888(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 1920(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 1952(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 1984(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 2016(AX)
+	VPOR         (AX), Y6, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 2048(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 2080(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 2112(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 2144(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 2176(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 2208(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 2240(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 2272(AX)
+	VPOR         2048(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 2304(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 2336(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 2368(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 2400(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 2432(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 2464(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 2496(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 2528(AX)
+	VPOR         2048(AX), Y4, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 2560(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 2592(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 2624(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 2656(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 2688(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 2720(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 2752(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 2784(AX)
+	VPOR         2560(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 2816(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 2848(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 2880(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 2912(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 2944(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 2976(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 3008(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 3040(AX)
+	VPOR         2048(AX), Y5, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 3072(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 3104(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 3136(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 3168(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 3200(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 3232(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 3264(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 3296(AX)
+	VPOR         3072(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 3328(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 3360(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 3392(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 3424(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 3456(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 3488(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 3520(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 3552(AX)
+	VPOR         3072(AX), Y4, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 3584(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 3616(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 3648(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 3680(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 3712(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 3744(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 3776(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 3808(AX)
+	VPOR         3584(AX), Y3, Y13
+	VPOR         Y13, Y8, Y14
+	VMOVDQU      Y14, 3840(AX)
+	VPOR         Y13, Y9, Y14
+	VMOVDQU      Y14, 3872(AX)
+	VPOR         Y13, Y10, Y14
+	VMOVDQU      Y14, 3904(AX)
+	VPOR         Y13, Y11, Y14
+	VMOVDQU      Y14, 3936(AX)
+	VPOR         Y13, Y2, Y14
+	VMOVDQU      Y14, 3968(AX)
+	VPOR         Y13, Y12, Y14
+	VMOVDQU      Y14, 4000(AX)
+	VPOR         Y13, Y1, Y14
+	VMOVDQU      Y14, 4032(AX)
+	VPOR         Y13, Y0, Y13
+	VMOVDQU      Y13, 4064(AX)
+	VPOR         (AX), Y7, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 4096(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 4128(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 4160(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 4192(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 4224(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 4256(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 4288(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 4320(AX)
+	VPOR         4096(AX), Y3, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 4352(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 4384(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 4416(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 4448(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 4480(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 4512(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 4544(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 4576(AX)
+	VPOR         4096(AX), Y4, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 4608(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 4640(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 4672(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 4704(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 4736(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 4768(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 4800(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 4832(AX)
+	VPOR         4608(AX), Y3, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 4864(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 4896(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 4928(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 4960(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 4992(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 5024(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 5056(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 5088(AX)
+	VPOR         4096(AX), Y5, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 5120(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 5152(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 5184(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 5216(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 5248(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 5280(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 5312(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 5344(AX)
+	VPOR         5120(AX), Y3, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 5376(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 5408(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 5440(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 5472(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 5504(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 5536(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 5568(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 5600(AX)
+	VPOR         5120(AX), Y4, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 5632(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 5664(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 5696(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 5728(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 5760(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 5792(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 5824(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 5856(AX)
+	VPOR         5632(AX), Y3, Y7
+	VPOR         Y7, Y8, Y13
+	VMOVDQU      Y13, 5888(AX)
+	VPOR         Y7, Y9, Y13
+	VMOVDQU      Y13, 5920(AX)
+	VPOR         Y7, Y10, Y13
+	VMOVDQU      Y13, 5952(AX)
+	VPOR         Y7, Y11, Y13
+	VMOVDQU      Y13, 5984(AX)
+	VPOR         Y7, Y2, Y13
+	VMOVDQU      Y13, 6016(AX)
+	VPOR         Y7, Y12, Y13
+	VMOVDQU      Y13, 6048(AX)
+	VPOR         Y7, Y1, Y13
+	VMOVDQU      Y13, 6080(AX)
+	VPOR         Y7, Y0, Y7
+	VMOVDQU      Y7, 6112(AX)
+	VPOR         4096(AX), Y6, Y6
+	VPOR         Y6, Y8, Y7
+	VMOVDQU      Y7, 6144(AX)
+	VPOR         Y6, Y9, Y7
+	VMOVDQU      Y7, 6176(AX)
+	VPOR         Y6, Y10, Y7
+	VMOVDQU      Y7, 6208(AX)
+	VPOR         Y6, Y11, Y7
+	VMOVDQU      Y7, 6240(AX)
+	VPOR         Y6, Y2, Y7
+	VMOVDQU      Y7, 6272(AX)
+	VPOR         Y6, Y12, Y7
+	VMOVDQU      Y7, 6304(AX)
+	VPOR         Y6, Y1, Y7
+	VMOVDQU      Y7, 6336(AX)
+	VPOR         Y6, Y0, Y6
+	VMOVDQU      Y6, 6368(AX)
+	VPOR         6144(AX), Y3, Y6
+	VPOR         Y6, Y8, Y7
+	VMOVDQU      Y7, 6400(AX)
+	VPOR         Y6, Y9, Y7
+	VMOVDQU      Y7, 6432(AX)
+	VPOR         Y6, Y10, Y7
+	VMOVDQU      Y7, 6464(AX)
+	VPOR         Y6, Y11, Y7
+	VMOVDQU      Y7, 6496(AX)
+	VPOR         Y6, Y2, Y7
+	VMOVDQU      Y7, 6528(AX)
+	VPOR         Y6, Y12, Y7
+	VMOVDQU      Y7, 6560(AX)
+	VPOR         Y6, Y1, Y7
+	VMOVDQU      Y7, 6592(AX)
+	VPOR         Y6, Y0, Y6
+	VMOVDQU      Y6, 6624(AX)
+	VPOR         6144(AX), Y4, Y6
+	VPOR         Y6, Y8, Y7
+	VMOVDQU      Y7, 6656(AX)
+	VPOR         Y6, Y9, Y7
+	VMOVDQU      Y7, 6688(AX)
+	VPOR         Y6, Y10, Y7
+	VMOVDQU      Y7, 6720(AX)
+	VPOR         Y6, Y11, Y7
+	VMOVDQU      Y7, 6752(AX)
+	VPOR         Y6, Y2, Y7
+	VMOVDQU      Y7, 6784(AX)
+	VPOR         Y6, Y12, Y7
+	VMOVDQU      Y7, 6816(AX)
+	VPOR         Y6, Y1, Y7
+	VMOVDQU      Y7, 6848(AX)
+	VPOR         Y6, Y0, Y6
+	VMOVDQU      Y6, 6880(AX)
+	VPOR         6656(AX), Y3, Y6
+	VPOR         Y6, Y8, Y7
+	VMOVDQU      Y7, 6912(AX)
+	VPOR         Y6, Y9, Y7
+	VMOVDQU      Y7, 6944(AX)
+	VPOR         Y6, Y10, Y7
+	VMOVDQU      Y7, 6976(AX)
+	VPOR         Y6, Y11, Y7
+	VMOVDQU      Y7, 7008(AX)
+	VPOR         Y6, Y2, Y7
+	VMOVDQU      Y7, 7040(AX)
+	VPOR         Y6, Y12, Y7
+	VMOVDQU      Y7, 7072(AX)
+	VPOR         Y6, Y1, Y7
+	VMOVDQU      Y7, 7104(AX)
+	VPOR         Y6, Y0, Y6
+	VMOVDQU      Y6, 7136(AX)
+	VPOR         6144(AX), Y5, Y5
+	VPOR         Y5, Y8, Y6
+	VMOVDQU      Y6, 7168(AX)
+	VPOR         Y5, Y9, Y6
+	VMOVDQU      Y6, 7200(AX)
+	VPOR         Y5, Y10, Y6
+	VMOVDQU      Y6, 7232(AX)
+	VPOR         Y5, Y11, Y6
+	VMOVDQU      Y6, 7264(AX)
+	VPOR         Y5, Y2, Y6
+	VMOVDQU      Y6, 7296(AX)
+	VPOR         Y5, Y12, Y6
+	VMOVDQU      Y6, 7328(AX)
+	VPOR         Y5, Y1, Y6
+	VMOVDQU      Y6, 7360(AX)
+	VPOR         Y5, Y0, Y5
+	VMOVDQU      Y5, 7392(AX)
+	VPOR         7168(AX), Y3, Y5
+	VPOR         Y5, Y8, Y6
+	VMOVDQU      Y6, 7424(AX)
+	VPOR         Y5, Y9, Y6
+	VMOVDQU      Y6, 7456(AX)
+	VPOR         Y5, Y10, Y6
+	VMOVDQU      Y6, 7488(AX)
+	VPOR         Y5, Y11, Y6
+	VMOVDQU      Y6, 7520(AX)
+	VPOR         Y5, Y2, Y6
+	VMOVDQU      Y6, 7552(AX)
+	VPOR         Y5, Y12, Y6
+	VMOVDQU      Y6, 7584(AX)
+	VPOR         Y5, Y1, Y6
+	VMOVDQU      Y6, 7616(AX)
+	VPOR         Y5, Y0, Y5
+	VMOVDQU      Y5, 7648(AX)
+	VPOR         7168(AX), Y4, Y4
+	VPOR         Y4, Y8, Y5
+	VMOVDQU      Y5, 7680(AX)
+	VPOR         Y4, Y9, Y5
+	VMOVDQU      Y5, 7712(AX)
+	VPOR         Y4, Y10, Y5
+	VMOVDQU      Y5, 7744(AX)
+	VPOR         Y4, Y11, Y5
+	VMOVDQU      Y5, 7776(AX)
+	VPOR         Y4, Y2, Y5
+	VMOVDQU      Y5, 7808(AX)
+	VPOR         Y4, Y12, Y5
+	VMOVDQU      Y5, 7840(AX)
+	VPOR         Y4, Y1, Y5
+	VMOVDQU      Y5, 7872(AX)
+	VPOR         Y4, Y0, Y4
+	VMOVDQU      Y4, 7904(AX)
+	VPOR         7680(AX), Y3, Y3
+	VPOR         Y3, Y8, Y4
+	VMOVDQU      Y4, 7936(AX)
+	VPOR         Y3, Y9, Y4
+	VMOVDQU      Y4, 7968(AX)
+	VPOR         Y3, Y10, Y4
+	VMOVDQU      Y4, 8000(AX)
+	VPOR         Y3, Y11, Y4
+	VMOVDQU      Y4, 8032(AX)
+	VPOR         Y3, Y2, Y2
+	VMOVDQU      Y2, 8064(AX)
+	VPOR         Y3, Y12, Y2
+	VMOVDQU      Y2, 8096(AX)
+	VPOR         Y3, Y1, Y1
+	VMOVDQU      Y1, 8128(AX)
+	VPOR         Y3, Y0, Y0
+	VMOVDQU      Y0, 8160(AX)
+	ADDQ         $0x00002000, AX
+	CMPQ         AX, BX
+	JB           group
+	VZEROUPPER
+	RET
+
+DATA word0F0F0F0F<>+0(SB)/4, $0x0f0f0f0f
+GLOBL word0F0F0F0F<>(SB), RODATA|NOPTR, $4
+
+// func countClashes(tables *byte, words []uint64) (clashes int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·countClashes(SB), NOSPLIT, $0-40
+	MOVQ         tables+0(FP), AX
+	MOVQ         words_base+8(FP), CX
+	MOVQ         words_len+16(FP), DX
+	IMUL3Q       $0x08, DX, DX
+	ADDQ         CX, DX
+	VPBROADCASTD word0F0F0F0F<>+0(SB), Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VMOVDQU      nibbleBits<>+0(SB), Y0
+
+word:
+	MOVQ         (CX), BX
+	RORXQ        $0x03, BX, SI
+	ANDL         $0x00001fe0, SI
+	VMOVDQU      (AX)(SI*1), Y4
+	RORXQ        $0x0b, BX, SI
+	ANDL         $0x00001fe0, SI
+	VPOR         8192(AX)(SI*1), Y4, Y4
+	RORXQ        $0x13, BX, SI
+	ANDL         $0x00001fe0, SI
+	VPOR         16384(AX)(SI*1), Y4, Y4
+	RORXQ        $0x1b, BX, SI
+	ANDL         $0x00001fe0, SI
+	VPOR         24576(AX)(SI*1), Y4, Y4
+	RORXQ        $0x23, BX, SI
+	ANDL         $0x00001fe0, SI
+	VPOR         32768(AX)(SI*1), Y4, Y4
+	RORXQ        $0x2b, BX, SI
+	ANDL         $0x00001fe0, SI
+	VPOR         40960(AX)(SI*1), Y4, Y4
+	RORXQ        $0x33, BX, BX
+	ANDL         $0x00001fe0, BX
+	VPOR         49152(AX)(BX*1), Y4, Y4
+	VPSRLW       $0x04, Y4, Y5
+	VPAND        Y1, Y4, Y4
+	VPSHUFB      Y4, Y0, Y4
+	VPAND        Y1, Y5, Y5
+	VPSHUFB      Y5, Y0, Y5
+	VPADDB       Y5, Y4, Y4
+	VPSADBW      Y2, Y4, Y4
+	VPADDQ       Y4, Y3, Y3
+	ADDQ         $0x00000008, CX
+	CMPQ         CX, DX
+	JB           word
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDQ       X3, X0, X0
+	VPSHUFD      $0xee, X0, X3
+	VPADDQ       X3, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, clashes+32(FP)
+	VZEROUPPER
+	RET
+
+DATA byBit<>+0(SB)/8, $0x0000000100000000
+DATA byBit<>+8(SB)/8, $0x0000000300000002
+DATA byBit<>+16(SB)/8, $0x0000000500000004
+DATA byBit<>+24(SB)/8, $0x0000000700000006
+DATA byBit<>+32(SB)/8, $0x0000000300000002
+DATA byBit<>+40(SB)/8, $0x0000000500000004
+DATA byBit<>+48(SB)/8, $0x0000000700000006
+DATA byBit<>+56(SB)/8, $0x0000000100000000
+DATA byBit<>+64(SB)/8, $0x0000000100000000
+DATA byBit<>+72(SB)/8, $0x0000000500000004
+DATA byBit<>+80(SB)/8, $0x0000000700000006
+DATA byBit<>+88(SB)/8, $0x0000000300000002
+DATA byBit<>+96(SB)/8, $0x0000000500000004
+DATA byBit<>+104(SB)/8, $0x0000000700000006
+DATA byBit<>+112(SB)/8, $0x0000000100000000
+DATA byBit<>+120(SB)/8, $0x0000000300000002
+DATA byBit<>+128(SB)/8, $0x0000000100000000
+DATA byBit<>+136(SB)/8, $0x0000000300000002
+DATA byBit<>+144(SB)/8, $0x0000000700000006
+DATA byBit<>+152(SB)/8, $0x0000000500000004
+DATA byBit<>+160(SB)/8, $0x0000000300000002
+DATA byBit<>+168(SB)/8, $0x0000000700000006
+DATA byBit<>+176(SB)/8, $0x0000000100000000
+DATA byBit<>+184(SB)/8, $0x0000000500000004
+DATA byBit<>+192(SB)/8, $0x0000000100000000
+DATA byBit<>+200(SB)/8, $0x0000000700000006
+DATA byBit<>+208(SB)/8, $0x0000000300000002
+DATA byBit<>+216(SB)/8, $0x0000000500000004
+DATA byBit<>+224(SB)/8, $0x0000000700000006
+DATA byBit<>+232(SB)/8, $0x0000000100000000
+DATA byBit<>+240(SB)/8, $0x0000000300000002
+DATA byBit<>+248(SB)/8, $0x0000000500000004
+DATA byBit<>+256(SB)/8, $0x0000000100000000
+DATA byBit<>+264(SB)/8, $0x0000000300000002
+DATA byBit<>+272(SB)/8, $0x0000000500000004
+DATA byBit<>+280(SB)/8, $0x0000000700000006
+DATA byBit<>+288(SB)/8, $0x0000000300000002
+DATA byBit<>+296(SB)/8, $0x0000000500000004
+DATA byBit<>+304(SB)/8, $0x0000000100000000
+DATA byBit<>+312(SB)/8, $0x0000000700000006
+DATA byBit<>+320(SB)/8, $0x0000000100000000
+DATA byBit<>+328(SB)/8, $0x0000000500000004
+DATA byBit<>+336(SB)/8, $0x0000000300000002
+DATA byBit<>+344(SB)/8, $0x0000000700000006
+DATA byBit<>+352(SB)/8, $0x0000000500000004
+DATA byBit<>+360(SB)/8, $0x0000000100000000
+DATA byBit<>+368(SB)/8, $0x0000000300000002
+DATA byBit<>+376(SB)/8, $0x0000000700000006
+DATA byBit<>+384(SB)/8, $0x0000000100000000
+DATA byBit<>+392(SB)/8, $0x0000000300000002
+DATA byBit<>+400(SB)/8, $0x0000000500000004
+DATA byBit<>+408(SB)/8, $0x0000000700000006
+DATA byBit<>+416(SB)/8, $0x0000000300000002
+DATA byBit<>+424(SB)/8, $0x0000000100000000
+DATA byBit<>+432(SB)/8, $0x0000000500000004
+DATA byBit<>+440(SB)/8, $0x0000000700000006
+DATA byBit<>+448(SB)/8, $0x0000000100000000
+DATA byBit<>+456(SB)/8, $0x0000000300000002
+DATA byBit<>+464(SB)/8, $0x0000000500000004
+DATA byBit<>+472(SB)/8, $0x0000000700000006
+DATA byBit<>+480(SB)/8, $0x0000000100000000
+DATA byBit<>+488(SB)/8, $0x0000000300000002
+DATA byBit<>+496(SB)/8, $0x0000000500000004
+DATA byBit<>+504(SB)/8, $0x0000000700000006
+GLOBL byBit<>(SB), RODATA|NOPTR, $512
+
+// func sortByBit(words []uint64, spareEnd *uint64, toTop int) (with int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·sortByBit(SB), NOSPLIT, $0-48
+	MOVQ   words_base+0(FP), AX
+	MOVQ   words_len+8(FP), CX
+	IMUL3Q $0x08, CX, CX
+	ADDQ   AX, CX
+	MOVQ   spareEnd+24(FP), DX
+	LEAQ   byBit<>+0(SB), BX
+	MOVQ   toTop+32(FP), SI
+	VMOVQ  SI, X0
+	XORL   SI, SI
+
+four:
+	VMOVDQU   (AX), Y1
+	VPSLLQ    X0, Y1, Y2
+	VMOVMSKPD Y2, DI
+	POPCNTL   DI, R8
+	SHLL      $0x05, DI
+	VMOVDQU   (BX)(DI*1), Y2
+	VPERMD    Y1, Y2, Y1
+	VMOVDQU   Y1, (AX)(SI*8)
+	VMOVDQU   Y1, -32(DX)(SI*8)
+	SUBQ      R8, SI
+	ADDQ      $0x00000020, AX
+	CMPQ      AX, CX
+	JB        four
+	NEGQ      SI
+	MOVQ      SI, with+40(FP)
+	VZEROUPPER
+	RET
+
 // func prefetch(start *byte, bytes int)
 // Requires: MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-16

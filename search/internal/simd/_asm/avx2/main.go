@@ -39,6 +39,9 @@ func main() {
 	spreadCells()
 	countBundles()
 	crossSum()
+	tabulateClashes()
+	countClashes()
+	sortByBit()
 	prefetch()
 	Generate()
 }

@@ -162,27 +162,35 @@ func TestSweepsMatchThePlainKernelWhateverTheirRoom(t *testing.T) {
 }
 
 // countByOrdinaryStates cuts the rings open in each way, and has package parity's kernel count each board.
+// It mirrors the board at an odd cut, so that lines keep their parity and all the Co make one tile.
 func countByOrdinaryStates(p piece, kernel *vector.Kernel) (total tile.Uint128) {
 	board := tile.NewSplit(tile.AllOpen(p.n), false, 1).Board
-	open := func(even, odd half, cut int, otherColour bool) (sets [2]tile.Set) {
-		for parity, lines := range board.Lines {
-			for bit, line := range lines {
-				if (p.has(even, tile.Even, cut+line) || p.has(odd, tile.Odd, cut+line)) != otherColour {
-					sets[parity] |= 1 << bit
-				}
+	open := func(s half, parity, cut int) (set tile.Set) {
+		for bit, line := range board.Lines[parity] {
+			if cut&1 == 1 {
+				line = p.n - 1 - line
+			}
+			if p.has(s, parity, cut+line) {
+				set |= 1 << bit
 			}
 		}
-		return sets
+		return set
 	}
-	for unit := range p.units() {
-		evenRows, oddRows := p.rowsOf(unit)
-		for tops := p.cuts(oddRows, tile.Odd); tops.first < tops.end; tops.first++ {
-			for left := p.band.first; left < p.band.end; left++ {
-				for _, oddCols := range p.oddCols {
-					swapped := (tops.first+left)&1 == 1
-					rows, cols := open(evenRows, oddRows, tops.first, swapped), open(p.evenCols, oddCols, left, swapped)
-					state := tile.Tile{Board: board, Rule: tile.Asymmetric{}, EvenCols: cols[0], OddCols: cols[1:], EvenRows: rows[:1], OddRows: rows[1:]}
-					total = total.Plus(kernel.Count(state, nil).Times(p.unitWeight(evenRows, oddRows) * p.colWeight(oddCols)))
+	for left := p.band.first; left < p.band.end; left++ {
+		byWeight := map[uint64][]tile.Set{}
+		for _, oddCols := range p.oddCols {
+			byWeight[p.colWeight(oddCols)] = append(byWeight[p.colWeight(oddCols)], open(oddCols, tile.Odd, left))
+		}
+		for unit := range p.units() {
+			evenRows, oddRows := p.rowsOf(unit)
+			for tops := p.cuts(oddRows, tile.Odd); tops.first < tops.end; tops.first++ {
+				states := tile.Tile{
+					Board: board, Rule: tile.Asymmetric{}, EvenCols: open(p.evenCols, tile.Even, left),
+					EvenRows: []tile.Set{open(evenRows, tile.Even, tops.first)}, OddRows: []tile.Set{open(oddRows, tile.Odd, tops.first)},
+				}
+				for weight, oddCols := range byWeight {
+					states.OddCols = oddCols
+					total = total.Plus(kernel.Count(states, nil).Times(weight * p.unitWeight(evenRows, oddRows)))
 				}
 			}
 		}
@@ -200,6 +208,9 @@ func TestLargeBoardsMatchTheirOrdinaryStates(t *testing.T) {
 		solutions := false
 		for trial := range trials {
 			p := randomPiece(n, n/4-trial%3/2, 2+trial%2, 1+trial%2, 2, 2+trial/4*4, random)
+			if trial == 5 { // with every Co, for lattices of full size
+				p = randomPiece(n, n/4-1, 1, 1, 1<<16, 3, random)
+			}
 			want := countByOrdinaryStates(p, ordinary)
 			solutions = solutions || want.Low > 0
 			for name, kernel := range vectorKernels() {

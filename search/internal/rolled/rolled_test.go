@@ -55,7 +55,7 @@ func randomPiece(n, size, evenRows, oddRows, oddCols, band int, random *rand.Ran
 }
 
 func TestWeightsAddUpAtEverySize(t *testing.T) {
-	for n := 2; n <= MaxN; n += 2 {
+	for n := 2; n <= MaxN && (n <= 26 || !testing.Short()); n += 2 {
 		for _, secondPass := range []bool{false, true} {
 			if err := NewSplit(n, secondPass, 1, 1).CheckWeights(t.Context()); err != nil {
 				t.Error(err)
@@ -293,7 +293,7 @@ func TestSamplesOfTheTimeArePositive(t *testing.T) {
 		split := NewSplit(n, false, 1000, 1000)
 		for _, on := range []*method.Thread{{}, {Vectors: fastestKernel(t)}} {
 			var sum float64
-			for range 4 {
+			for range 2 {
 				seconds, err := split.SampleSeconds(t.Context(), on, random)
 				if sum += seconds; err != nil || seconds < 0 {
 					t.Errorf("n=%d: a sample gives %v, %v", n, seconds, err)

@@ -234,15 +234,18 @@ func TestKnownPiecesMatchTheirOrdinaryStates(t *testing.T) {
 }
 
 func TestCheckFindsAWrongCount(t *testing.T) {
-	for name, kernel := range vectorKernels() {
-		split, on := NewSplit(20, false, 1, 1), &method.Thread{Vectors: kernel}
+	for _, instructions := range vector.All {
+		if instructions.Unavailable() != nil {
+			continue
+		}
+		split, on := NewSplit(20, false, 1, 1), &method.Thread{Vectors: instructions.NewKernel()}
 		knownPieces[20]++
 		err := split.Check(t.Context(), on)
 		if knownPieces[20]--; !errors.Is(err, tile.ErrSelfCheck) {
-			t.Errorf("%s: against a wrong count, the check gives %v", name, err)
+			t.Errorf("%s: against a wrong count, the check gives %v", instructions, err)
 		}
 		if err := split.Check(t.Context(), on); err != nil {
-			t.Errorf("%s: %v", name, err)
+			t.Errorf("%s: %v", instructions, err)
 		}
 	}
 }

@@ -51,7 +51,7 @@ func NewSplit(n int, secondPass bool, wanted int64) *Split {
 func (s *Split) Chunks() int64 { return s.chunks }
 
 // Needs names the two searches, which take next to no memory.
-func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 50, Megabytes: 8} }
+func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 100, Megabytes: 12} }
 
 // Describe names a chunk's cores.
 func (s *Split) Describe(chunk int64) string {

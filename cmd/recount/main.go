@@ -3,7 +3,8 @@
 //	go run ./cmd/recount EXPORT TASK
 //
 // It prints the subtotal, and exits 1 if the export has another. It follows docs/spec/plan.md, in that
-// page's words, and shares no code with nqueens.
+// page's words, and shares no code with nqueens. This file is all that Q(n) takes in plan version 1;
+// rolled.go adds version 3, and turned.go the half-turn and quarter-turn solutions.
 package main
 
 import (
@@ -50,16 +51,18 @@ func run(args []string, stdout, stderr io.Writer) error {
 	}
 	subtotal := sum(pieces)
 	fmt.Fprintln(stdout, subtotal)
+	if len(claims) == 0 {
+		fmt.Fprintf(stderr, "The export has no subtotal of task %d to compare with.\n", task)
+	}
 	for _, claim := range claims {
 		if claim.Count != subtotal.String() {
-			return fmt.Errorf("%s, line %d: task %d has the subtotal %q, but it recounts to %v", args[0], claim.number, task, claim.Count, subtotal)
+			return fmt.Errorf("%s has the subtotal %q for task %d, but it recounts to %v", args[0], claim.Count, task, subtotal)
 		}
 	}
-	fmt.Fprintf(stderr, "Lines of the export that have task %d: %d. None has another subtotal.\n", task, len(claims))
 	return nil
 }
 
-// line is a header or a task line.
+// line is a header, a task line, an open dispute or one of its answers.
 type line struct {
 	Format, Fingerprint, Method string
 	FormatVersion               int `json:"format_version"`
@@ -67,9 +70,10 @@ type line struct {
 	N                           int
 	Queens, Blocked             []struct{}
 	Parts                       []part
+	OpenDisputes                []line `json:"open_disputes"`
+	Answers                     []line
 	Task                        *uint64
 	Count                       string
-	number                      int
 }
 
 type part struct {
@@ -78,7 +82,7 @@ type part struct {
 	Chunks uint32 `json:"tasks"`
 }
 
-// read gives an export's header, and its lines for one task.
+// read gives an export's header, and its answers for one task.
 func read(path string, task uint64) (header line, claims []line, err error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -94,19 +98,22 @@ func read(path string, task uint64) (header line, claims []line, err error) {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, 1<<20)
 	for number := 1; err == nil && lines.Scan(); number++ {
-		next, data := line{number: number}, bytes.Trim(lines.Bytes(), "\ufeff \t\r")
+		next, data := line{}, bytes.Trim(lines.Bytes(), "\ufeff \t\r")
 		if len(data) == 0 {
 			continue
 		}
 		switch err = json.Unmarshal(data, &next); {
 		case err != nil:
 			err = fmt.Errorf("line %d is not a line of an export in UTF-8: %w", number, err)
-		case header.number == 0:
+		case header.Format == "":
 			header = next
 		case next.Format != "" && next.Fingerprint != header.Fingerprint:
 			err = fmt.Errorf("line %d is the header of another plan", number)
-		case next.Task != nil && *next.Task == task:
-			claims = append(claims, next)
+		}
+		for _, l := range append(next.OpenDisputes, next) {
+			if l.Task != nil && *l.Task == task {
+				claims = append(claims, pick(l.Answers == nil, []line{l}, l.Answers)...)
+			}
 		}
 	}
 	if err = errors.Join(err, lines.Err()); err != nil {
@@ -138,17 +145,17 @@ func (h line) pieces(task uint64) (iter.Seq[piece], error) {
 	for ; chunk >= uint64(parts[0].Chunks); parts = parts[1:] {
 		chunk -= uint64(parts[0].Chunks)
 	}
-	p, n, folded := parts[0], h.N, h.PlanVersion >= 2 && h.N >= 4
+	p, n, turned := parts[0], h.N, h.PlanVersion >= 2 && h.N >= 4
 	switch {
 	case p.Kind == "all" && h.PlanVersion == 3 && n >= 2 && n <= 32 && n%2 == 0:
 		return p.rolled(n, chunk), nil
 	case p.Kind == "all" && n >= 1 && n <= 32:
 		return p.tiles(p.whole(n), pick(n <= 28, 128, 64), chunk), nil
-	case p.Kind == "half-turn" && folded && n <= 48 && n%2 == 1:
+	case p.Kind == "half-turn" && turned && n <= 48 && n%2 == 1:
 		return p.tiles(p.foldedOdd(n), 256, chunk), nil
-	case p.Kind == "half-turn" && folded && n <= 48:
+	case p.Kind == "half-turn" && turned && n <= 48:
 		return p.tiles(p.foldedEven(n), 512, chunk), nil
-	case p.Kind == "quarter-turn" && folded && n <= 69:
+	case p.Kind == "quarter-turn" && turned && n <= 69:
 		return p.cores(n, chunk), nil
 	}
 	return nil, fmt.Errorf("task %d is neither tiles nor cores (%s, n=%d, plan version %d); use nqueens audit", task, p.Kind, n, h.PlanVersion)
@@ -206,19 +213,24 @@ func tally(lists [][]move, taken move, counts map[set]uint64) {
 	}
 }
 
+// A grid has so many rows of n cells, and gives each cell's move, if a queen may stand there.
+type grid struct {
+	n, rows int
+	at      func(r, c int) (move, bool)
+}
+
+func square(n int) grid {
+	return grid{n, n, func(r, c int) (move, bool) { return move{1 << c, 1 << (r + c), 1 << (r - c + n - 1)}, true }}
+}
+
 // solutions sums the weights of the solutions whose black queens have these rows, and of the columns
 // in decided just those in columns. The colours share no diagonal, so they are counted apart and multiplied.
-func solutions(n int, folded bool, rows, decided, columns set, weight func(blackColumns set) uint64) (total uint64) {
-	lines := pick(folded, n/2, n)
+func (g grid) solutions(rows, decided, columns set, weight func(blackColumns set) uint64) (total uint64) {
 	var lists [2][][]move // black, white
-	for r := range lines {
+	for r := range g.rows {
 		colour, list := int(^rows>>r&1), []move{}
-		for c := (r + colour) % 2; c < n; c += 2 {
-			m := move{1 << c, 1 << (r + c), 1 << (r - c + n - 1)}
-			if folded { // the queen's image takes the opposite diagonals, and would attack it on a long one
-				m = move{1 << min(c, n-1-c), 1 << max(r+c-n+1, n-1-r-c), 1 << max(r-c, c-r)}
-			}
-			if (!folded || r != c && r+c != n-1 && 2*c != n-1) && m.columns&pick(colour == 0, decided&^columns, columns) == 0 {
+		for c := (r + colour) % 2; c < g.n; c += 2 {
+			if m, open := g.at(r, c); open && m.columns&pick(colour == 0, decided&^columns, columns) == 0 {
 				list = append(list, m)
 			}
 		}
@@ -230,7 +242,7 @@ func solutions(n int, folded bool, rows, decided, columns set, weight func(black
 		tally(lists[colour], move{}, counts)
 	}
 	for black, count := range counts[0] {
-		total += count * counts[1][black^(1<<lines-1)] * weight(black)
+		total += count * counts[1][black^(1<<g.rows-1)] * weight(black)
 	}
 	return total
 }
@@ -285,7 +297,7 @@ func (p part) whole(n int) iter.Seq[sheet] {
 				kept := func(s set) bool { return !p.before(s, ce) && (n%2 == 1 || 4*a < n || !p.before(all^s, ce)) }
 				ties := func(s set) bool { return s == ce || all^s == ce }
 				count := func(re, ro set) uint64 {
-					return solutions(n, false, even.lines(re)|odd.lines(ro), even.lines(all), even.lines(ce), func(columns set) uint64 {
+					return square(n).solutions(even.lines(re)|odd.lines(ro), even.lines(all), even.lines(ce), func(columns set) uint64 {
 						if n%2 == 1 {
 							return f(ce == mirror(ce)) * f(re == mirror(re)) * f(re == ce)
 						}
@@ -299,74 +311,6 @@ func (p part) whole(n int) iter.Seq[sheet] {
 			}
 		}
 	}
-}
-
-func (p part) foldedOdd(n int) iter.Seq[sheet] {
-	var lists [2]list
-	for line := range n / 2 {
-		lists[(n/2-line)%2] = append(lists[(n/2-line)%2], line)
-	}
-	even, odd := lists[0], lists[1]
-	return func(yield func(sheet) bool) {
-		for a := range len(even) + 1 {
-			evens, odds := sets(len(even), a), sets(len(odd), a+n/2%2)
-			for _, ce := range evens {
-				yield(sheet{filter(evens, func(re set) bool { return !p.before(re, ce) }), odds, func(re, ro set) uint64 {
-					return solutions(n, true, even.lines(re)|odd.lines(ro), even.lines(^set(0)), even.lines(ce), func(set) uint64 { return f(re == ce) })
-				}})
-			}
-		}
-	}
-}
-
-// foldedEven has a sheet for each k and h, with the kept R in place of Re.
-func (p part) foldedEven(n int) iter.Seq[sheet] {
-	m := n / 2
-	return func(yield func(sheet) bool) {
-		for k := (m + 1) / 2; k <= m; k++ {
-			key := func(s set) set { return pick(2*k == m, max(s, s^(1<<m-1)), s) }
-			kept := filter(sets(m, k), func(r set) bool { return key(r) == r })
-			for h := range set(1) << max(m-20, 0) {
-				yield(sheet{kept, []set{0}, func(r, _ set) uint64 {
-					return solutions(n, true, r, ^set(1<<20-1), h<<20, func(c set) uint64 { return pick(p.before(key(c), r), 0, 2*f(key(c) == r)) })
-				}})
-			}
-		}
-	}
-}
-
-func (p part) cores(n int, chunk uint64) iter.Seq[piece] {
-	k, pairs := n/4, n/8+pick(p.Pass == 0, 0, n/4%2*2-1)
-	return func(yield func(piece) bool) {
-		for number, core := range sets(k+pairs, 2*pairs) {
-			if n%4 > 1 || uint64(number)%uint64(p.Chunks) != chunk {
-				continue
-			}
-			// Each pair stands for two orbits, mirror images that take the same lines.
-			yield(func() uint64 { return pairings(n, core, move{}) << k })
-		}
-	}
-}
-
-// pairings counts the ways to pair the distances that are not taken, with this core. A pair's queens take
-// the diagonals at two distances from the centre. Even ones are kept in sums, and odd ones in differences.
-func pairings(n int, core set, taken move) (count uint64) {
-	free := (1<<(n/4*2) - 1) &^ taken.columns
-	if free == 0 {
-		return 1
-	}
-	i := bits.TrailingZeros64(free)
-	partners := free & pick(core>>i&1 == 1, core, ^set(0)<<bits.Len64(core))
-	for j := i + 1; partners>>j != 0; j++ {
-		var diagonals [2]set
-		for _, d := range [2]int{j - i, i + j + 1 + n%4} {
-			diagonals[d%2] |= 1 << (d / 2)
-		}
-		if partners>>j&1 == 1 && diagonals[0]&taken.sums|diagonals[1]&taken.differences == 0 {
-			count += pairings(n, core, move{taken.columns | 1<<i | 1<<j, taken.sums | diagonals[0], taken.differences | diagonals[1]})
-		}
-	}
-	return count
 }
 
 // A list gives each bit of a set its line.

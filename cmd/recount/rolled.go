@@ -138,7 +138,7 @@ func (t rolledTile) atCuts(n ring, re, ro set, i, j int) uint64 {
 	}
 	swap, even := pick((i+j)%2 == 0, 0, set(1)<<n-1), n.lines(^set(0), 0, 1, -j)
 	rows := n.lines(re, 0, 1, -i) | n.lines(ro, 1, 1, -i)
-	return solutions(int(n), false, rows^swap, even, (n.lines(t.ce, 0, 1, -j)^swap)&even, func(columns set) uint64 {
+	return square(int(n)).solutions(rows^swap, even, (n.lines(t.ce, 0, 1, -j)^swap)&even, func(columns set) uint64 {
 		return t.weight(re, ro, odd.set(columns^swap))
 	})
 }

@@ -1,6 +1,6 @@
 # docker build --tag nqueens .                        static, for processors
 # docker build --tag nqueens:cuda --target cuda .     for NVIDIA GPUs, on amd64
-FROM --platform=$BUILDPLATFORM docker.io/library/golang:1.26 AS source
+FROM --platform=$BUILDPLATFORM golang:1.26 AS source
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download && mkdir /state
@@ -16,7 +16,7 @@ ARG TARGETOS TARGETARCH
 RUN GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags "-s -w" -o /out/nqueens ./cmd/nqueens
 
 # The driver needs glibc. NVIDIA's container runtime brings the driver itself, as these variables ask.
-FROM docker.io/library/debian:bookworm-slim AS cuda
+FROM debian:bookworm-slim AS cuda
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
 COPY --from=build-cuda /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build-cuda /out/nqueens /usr/local/bin/nqueens

@@ -52,25 +52,22 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
-      contents: read
-      packages: write
+      contents: write
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # Go names the release by its tag
           persist-credentials: false # .git goes into the build
-      - run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
-        env:
-          TOKEN: ${{ github.token }}
       - run: docker buildx create --use
-      - name: Publish both images
+      - name: Add the images to the release
         run: |
-          image=ghcr.io/${GITHUB_REPOSITORY,,}
-          static=(--tag "$image:$GITHUB_REF_NAME")
-          cuda=(--tag "$image:$GITHUB_REF_NAME-cuda")
-          if [[ $GITHUB_REF_NAME != *-* ]]; then # not a pre-release
-            static+=(--tag "$image:latest")
-            cuda+=(--tag "$image:cuda")
-          fi
-          docker buildx build --push --target static --platform linux/amd64,linux/arm64 "${static[@]}" .
-          docker buildx build --push --target cuda --platform linux/amd64 "${cuda[@]}" .
+          image() {
+            local file=$RUNNER_TEMP/image-$4-$GITHUB_REF_NAME.tar
+            docker buildx build --target "$1" --platform "$2" --tag "$3" --output "type=docker,dest=$file" .
+            gh release upload "$GITHUB_REF_NAME" "$file"
+          }
+          image static linux/amd64 nqueens:latest amd64
+          image static linux/arm64 nqueens:latest arm64
+          image cuda linux/amd64 nqueens:cuda cuda
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -23,7 +23,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: worker
-          image: ghcr.io/nqueens/nqueens:cuda
+          image: nqueens:cuda
           # For a gateway elsewhere, give its https:// address and drop --allow-http.
           args: [worker, --gateway, "http://gateway:8080", --allow-http, --kernel, cuda, --host, $(NODE), --listen, ":8080"]
           env:

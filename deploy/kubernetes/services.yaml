@@ -25,7 +25,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: postgres
-          image: docker.io/library/postgres:17-alpine
+          image: postgres:17-alpine
           env:
             - {name: POSTGRES_USER, value: nqueens}
             - {name: POSTGRES_DB, value: nqueens}
@@ -78,7 +78,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: redis
-          image: docker.io/library/redis:7-alpine
+          image: redis:7-alpine
           # The scheduler rebuilds the queue from Postgres, so nothing is saved.
           command:
             - sh
@@ -128,7 +128,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: scheduler
-          image: ghcr.io/nqueens/nqueens:latest
+          image: nqueens:latest
           args: [scheduler, --listen, ":8080"]
           envFrom: [{configMapRef: {name: nqueens}}]
           env:
@@ -166,7 +166,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: gateway
-          image: ghcr.io/nqueens/nqueens:latest
+          image: nqueens:latest
           args: [gateway, --listen, ":8080"]
           envFrom: [{configMapRef: {name: nqueens}}]
           env:
@@ -211,7 +211,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: dashboard
-          image: ghcr.io/nqueens/nqueens:latest
+          image: nqueens:latest
           args: [dashboard, --listen, ":8080"]
           envFrom: [{configMapRef: {name: nqueens}}]
           env:

@@ -39,7 +39,6 @@ func (b *bench) crowd(name string, tokens int, behave func(visitor) func(wire.Jo
 	})
 }
 
-func honestly(v visitor) func(wire.Job) error   { return v.answering(0) }
 func alwaysZero(v visitor) func(wire.Job) error { return v.answeringZero }
 
 func TestALoneTokenGivesNoTotalEvenIfBothPassesAgree(t *testing.T) {

@@ -66,7 +66,7 @@ func gatewayBench(t *testing.T) *bench {
 	server := httptest.NewServer(g.Handler())
 	t.Cleanup(server.Close)
 	b.background(g.Run)
-	client := remote.NewClient(must.Get(remote.ParseURL(server.URL, coordinator.TokenTerms{})), must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", coordinator.TokenTerms{Own: true})))
+	client := remote.NewClient(must.Get(remote.ParseURL(server.URL, false)), must.Get(coordinator.CreateToken(t.Context(), b.db, "ada", coordinator.TokenTerms{Own: true})))
 	b.source = func(w *worker.Worker) (worker.Source, error) { return remote.NewSource(client, w, t.TempDir()) }
 	return b
 }

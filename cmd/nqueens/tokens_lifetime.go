@@ -36,6 +36,10 @@ func (l *lifetime) String() string {
 
 func (l *lifetime) Set(text string) error {
 	text = strings.ToLower(strings.TrimSpace(text))
+	if text == "never" {
+		*l = 0
+		return nil
+	}
 	malformed := errors.New("write a time from a second to 100 years, with its unit: 12h, 30d, 2w, 6mo or 1y")
 	parts := lifetimePart.FindAllStringSubmatch(text, -1)
 	if lifetimePart.ReplaceAllString(text, "") != "" {

@@ -70,6 +70,9 @@ func TestLifetimesAreReadAsTyped(t *testing.T) {
 			t.Errorf("%q is read as %v, %v", text, time.Duration(got), err)
 		}
 	}
+	if got := lifetime(day); got.Set("Never") != nil || got != 0 {
+		t.Errorf("never is read as %v", time.Duration(got))
+	}
 }
 
 func TestATokenExpiresAndIsCreatedAgain(t *testing.T) {

@@ -104,8 +104,11 @@ func Open(ctx context.Context, url string) (*Queue, error) {
 // vet refuses a server that is one of several. The queue's keys must all be in one place.
 func (q *Queue) vet(ctx context.Context) error {
 	// Unlike INFO, HELLO is open to every user. A server or proxy that lacks it is left to Ping.
-	hello := redis.NewMapStringInterfaceCmd(ctx, "HELLO")
-	if err := q.client.Process(ctx, hello); err != nil && !errors.As(err, new(redis.Error)) {
+	hello, options := redis.NewMapStringInterfaceCmd(ctx, "HELLO"), q.options
+	options.DB = 0 // such servers have no other, and would say only that
+	probe := redis.NewClient(&options)
+	defer probe.Close()
+	if err := probe.Process(ctx, hello); err != nil && !errors.As(err, new(redis.Error)) {
 		return q.explain(err)
 	}
 	switch hello.Val()["mode"] {

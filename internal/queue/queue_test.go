@@ -135,9 +135,6 @@ func TestAClusterOrASentinelIsRefusedByName(t *testing.T) {
 	_, busPort, err := net.SplitHostPort(testserver.Address(t))
 	check(t, err)
 	node := testserver.Redis(t, "--cluster-enabled", "yes", "--cluster-port", busPort)
-	if _, err := Open(t.Context(), node.URL); err == nil || !strings.Contains(err.Error(), "Redis Cluster") {
-		t.Errorf("a cluster gives %v", err)
-	}
 
 	address, settings := testserver.Address(t), filepath.Join(t.TempDir(), "sentinel.conf")
 	check(t, os.WriteFile(settings, []byte("bind "+strings.Replace(address, ":", "\nport ", 1)+"\n"), 0o600))
@@ -150,7 +147,11 @@ func TestAClusterOrASentinelIsRefusedByName(t *testing.T) {
 		_, err = Open(t.Context(), "redis://"+address)
 		return !errors.As(err, new(*net.OpError))
 	})
-	if err == nil || !strings.Contains(err.Error(), "Redis Sentinel") {
-		t.Errorf("a sentinel gives %v", err)
+	for name, server := range map[string]string{"Redis Cluster": node.URL, "Redis Sentinel": "redis://" + address} {
+		for _, database := range []string{"?db=0", "?db=2"} {
+			if _, err := Open(t.Context(), server+database); err == nil || !strings.Contains(err.Error(), name) {
+				t.Errorf("a %s with %s gives %v", name, database, err)
+			}
+		}
 	}
 }

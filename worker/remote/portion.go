@@ -2,8 +2,8 @@ package remote
 
 import "sync/atomic"
 
-// portion is how many items one request carries. It halves when a request is too large for
-// something on the way, and grows back slowly, in case that was not the reason.
+// portion is how many items one request carries. It halves when a request may be too large for something
+// on the way. In case that was not the reason it grows back: slowly, or at once if a single item fails too.
 type portion struct {
 	most  int
 	limit atomic.Int64 // 0 until a request was too large
@@ -24,6 +24,8 @@ func (p *portion) adapt(sent, waiting int, err error) (fewer bool) {
 	case mayBeTooLarge(err) && min(sent, size) > 1:
 		p.limit.Store(int64(min(sent, size) / 2))
 		return true
+	case mayBeTooLarge(err):
+		p.limit.Store(0)
 	}
 	return false
 }

@@ -3,6 +3,8 @@ package remote
 import (
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -66,10 +68,16 @@ func strangeStatus(err error) int {
 	return 0
 }
 
-// mayBeTooLarge allows for the firewalls that refuse a large body with 400 or 403.
+// mayBeTooLarge allows for the firewalls that refuse a large body with 400 or 403, or just hang up.
 func mayBeTooLarge(err error) bool {
-	status := strangeStatus(err)
-	return status == http.StatusRequestEntityTooLarge || status == http.StatusBadRequest || status == http.StatusForbidden || codeOf(err) == wire.TooLarge
+	switch strangeStatus(err) {
+	case http.StatusRequestEntityTooLarge, http.StatusBadRequest, http.StatusForbidden:
+		return true
+	}
+	if link, ok := errors.AsType[*net.OpError](err); ok {
+		return !link.Timeout() && (link.Op == "read" || link.Op == "write")
+	}
+	return codeOf(err) == wire.TooLarge || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func codeOf(err error) wire.Code {

@@ -2,8 +2,11 @@ package remote
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -69,13 +72,39 @@ func TestARedirectOrAForwardProxyIsNamed(t *testing.T) {
 }
 
 func TestPiledUpAnswersPassALimitOnceEachAndStayOnDiskUntilThen(t *testing.T) {
+	hangUp := func(w http.ResponseWriter, lingerSeconds int) {
+		link, _, err := http.NewResponseController(w).Hijack()
+		must.Do(errors.Join(err, link.(*net.TCPConn).SetLinger(lingerSeconds), link.Close()))
+	}
+	for name, refuse := range map[string]func(http.ResponseWriter){
+		"413":   func(w http.ResponseWriter) { w.WriteHeader(http.StatusRequestEntityTooLarge) },
+		"close": func(w http.ResponseWriter) { hangUp(w, -1) },
+		"reset": func(w http.ResponseWriter) { hangUp(w, 0) },
+	} {
+		t.Run(name, func(t *testing.T) { testPiledUpAnswers(t, refuse) })
+	}
+}
+
+func TestAnOutageLeavesThePortionWhole(t *testing.T) {
+	p := portion{most: 1000}
+	for p.adapt(p.size(), 5000, io.EOF) {
+		if p.size() > 500 {
+			t.Fatalf("it tries again with %d", p.size())
+		}
+	}
+	if p.size() != p.most {
+		t.Errorf("it is left at %d", p.size())
+	}
+}
+
+func testPiledUpAnswers(t *testing.T, refuse func(http.ResponseWriter)) {
 	const parcels, each, outageAt = 3, 300, 400
 	delivered, away := map[string]int{}, true
 	s := newSource(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		var request wire.Answers
 		switch must.Do(json.NewDecoder(r.Body).Decode(&request)); {
 		case r.ContentLength > 16<<10:
-			w.WriteHeader(http.StatusRequestEntityTooLarge)
+			refuse(w)
 		case away && len(delivered) >= outageAt:
 			w.WriteHeader(http.StatusBadGateway)
 		default:

@@ -1,8 +1,10 @@
 package pairing
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,26 +12,31 @@ import (
 )
 
 // BenchmarkSteps counts random cores of n=68 with each sort of steps in turn, and fails if they differ.
+// It projects the CPU time of each pass.
 func BenchmarkSteps(b *testing.B) {
-	if !hasAVX2 {
-		b.Skip("there is only one sort here")
+	for pass := range 2 {
+		b.Run(fmt.Sprint("pass", pass), func(b *testing.B) {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			split, random, sorts := NewSplit(68, pass == 1, 1), rand.New(rand.NewPCG(1, 2)), matchersHere()
+			counters, counts, spent := make([]*Lists, len(sorts)), make([]uint64, len(sorts)), make([]time.Duration, len(sorts))
+			for i, sort := range sorts {
+				counters[i] = newLists(sort.make())
+			}
+			for b.Loop() {
+				core := split.core(random.Int64N(split.cores))
+				for i, counter := range counters {
+					start := cputime.Thread()
+					counts[i] = counter.pairings(split, core, nil)
+					spent[i] += cputime.Thread() - start
+				}
+				if slices.Min(counts) != slices.Max(counts) {
+					b.Fatalf("the core %b has %v pairings", core, counts)
+				}
+			}
+			for i, sort := range sorts {
+				b.ReportMetric(spent[i].Hours()*float64(split.cores)/float64(b.N), sort.name+"-hours")
+			}
+		})
 	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	split, random := NewSplit(68, false, 1), rand.New(rand.NewPCG(1, 2))
-	counters := [2]*Lists{{matcher: wordMatcher()}, {matcher: vectorMatcher()}}
-	var spent [2]time.Duration
-	for b.Loop() {
-		core, counts := split.core(random.Int64N(split.cores)), [2]uint64{}
-		for i, counter := range counters {
-			start := cputime.Thread()
-			counts[i] = counter.pairings(split, core, nil)
-			spent[i] += cputime.Thread() - start
-		}
-		if counts[0] != counts[1] {
-			b.Fatalf("the core %b has %v pairings", core, counts)
-		}
-	}
-	b.ReportMetric(spent[0].Seconds()/spent[1].Seconds(), "words/avx2")
-	b.ReportMetric(spent[1].Hours()*float64(split.cores)/float64(b.N), "avx2-hours")
 }

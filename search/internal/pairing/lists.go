@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -9,7 +10,11 @@ import (
 // the ways to take one of each with no number in common. It keeps its memory between cores.
 type Lists struct {
 	inner, outer lister
-	matcher      matcher
+	matcher      *matcher
+}
+
+func newLists(m *matcher) *Lists {
+	return &Lists{inner: lister{steps: m.steps}, outer: lister{steps: m.steps}, matcher: m}
 }
 
 // No core takes long enough to need a stop.
@@ -19,14 +24,15 @@ func (l *Lists) pairings(s *Split, core uint64, _ <-chan struct{}) uint64 {
 		return 0
 	}
 	outer, low := s.outer(core)
-	return l.matcher.disjoint(inner, l.outer.list(outer, low, s.leastSum))
+	return l.matcher.disjoint(inner, l.outer.list(outer, low, s.leastSum), 0)
 }
 
 // lister lists the pairings of some distances, each as a word that has bit 63-x if it takes the number x.
-// It searches through the first half of the pairs. The rest, a tail, is listed once for each set of distances.
+// It searches through the first three pairs, a head. The rest, a tail, is listed once for each set of distances.
 //
 // A word leaves out the sums above 63. Only the first two outer pairs can have one, and search keeps those apart.
 type lister struct {
+	steps    steps
 	leastSum uint
 	low      uint64 // the distances that may not lead a pair
 	tailSize int
@@ -36,6 +42,13 @@ type lister struct {
 	listed    []uint32 // the others
 	stored    []uint64
 	found     []uint64
+	heads     []head
+}
+
+// head is the first pairs of a pairing: the numbers that they take, and the distances that they leave.
+type head struct {
+	numbers, left uint64
+	packed        uint32
 }
 
 type span struct{ start, end int32 }
@@ -51,10 +64,23 @@ func (l *lister) list(distances, low uint64, leastSum int) []uint64 {
 	if len(l.tails) < 1<<size {
 		l.tails = make([]span, 1<<size)
 	}
-	l.leastSum, l.low, l.tailSize = uint(leastSum), low, size/4*2
+	l.leastSum, l.low, l.tailSize = uint(leastSum), low, max(size-6, 0)
 	l.tails[0], l.stored, l.listed, l.found = span{0, 1}, append(l.stored[:0], 0), l.listed[:0], l.found[:0]
+	l.heads = l.heads[:0]
 	l.search(distances, 1<<size-1, 0, 0)
+	l.joinHeads()
 	return l.found
+}
+
+// joinHeads takes together the heads that have the same tails, which then stay in the cache and need not be kept.
+func (l *lister) joinHeads() {
+	slices.SortFunc(l.heads, func(a, b head) int { return cmp.Compare(a.packed, b.packed) })
+	for i, h := range l.heads {
+		if i > 0 && h.packed != l.heads[i-1].packed {
+			l.stored = l.stored[:l.tails[l.heads[i-1].packed].start]
+		}
+		l.found = l.steps.Keep(l.found, l.tail(h.left, h.packed), h.numbers, h.numbers)
+	}
 }
 
 // next takes the greatest distance left, and says which others may be its partner.
@@ -72,7 +98,7 @@ func (l *lister) numbers(i, j uint) uint64 { return 1<<63>>(i+j+l.leastSum) | 1<
 // In sums, bit i+j-1 is for the sum of i and j; only one pair has a sum too large for that.
 func (l *lister) search(left uint64, packed uint32, numbers, sums uint64) {
 	if bits.OnesCount64(left) == l.tailSize {
-		l.found = appendJoined(l.found, l.tail(left, packed), numbers)
+		l.heads = append(l.heads, head{numbers, left, packed})
 		return
 	}
 	i, rest, partners := l.next(left)
@@ -97,22 +123,8 @@ func (l *lister) listTail(left uint64, packed uint32) {
 	}
 	start := len(l.stored)
 	for index, each := 0, partners; each != 0; index, each = index+1, each&(each-1) {
-		l.stored = appendJoined(l.stored, shorter[index], l.numbers(i, uint(bits.TrailingZeros64(each))))
+		numbers := l.numbers(i, uint(bits.TrailingZeros64(each)))
+		l.stored = l.steps.Keep(l.stored, shorter[index], numbers, numbers)
 	}
 	l.tails[packed], l.listed = span{int32(start), int32(len(l.stored))}, append(l.listed, packed)
-}
-
-// appendJoined adds some numbers to each word that has none of them. Which do cannot be predicted, so it does not branch.
-func appendJoined(list, words []uint64, numbers uint64) []uint64 {
-	size := len(list)
-	list = slices.Grow(list, len(words))[:size+len(words)]
-	for _, word := range words {
-		list[size] = word | numbers
-		var fits int
-		if word&numbers == 0 {
-			fits = 1
-		}
-		size += fits
-	}
-	return list[:size]
 }

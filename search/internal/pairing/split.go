@@ -74,21 +74,25 @@ type Counter interface {
 	pairings(s *Split, core uint64, stop <-chan struct{}) uint64
 }
 
-// idleLists keeps their memory between chunks.
-var (
-	idleLists       = sync.Pool{New: func() any { return &Lists{matcher: wordMatcher()} }}
-	idleVectorLists = sync.Pool{New: func() any { return &Lists{matcher: vectorMatcher()} }}
-)
+func poolOf(newMatcher func() *matcher) *sync.Pool {
+	return &sync.Pool{New: func() any { return newLists(newMatcher()) }}
+}
 
-var hasAVX2 = vector.AVX2.Unavailable() == nil
+// These keep the lists' memory between chunks.
+var (
+	idleWordLists   = poolOf(wordMatcher)
+	idleVectorLists = map[*vector.Instructions]*sync.Pool{
+		vector.AVX512: poolOf(avx512Matcher), vector.AVX2: poolOf(avx2Matcher), vector.NEON: idleWordLists,
+	}
+)
 
 func counterFor(on *method.Thread) (with Counter, release func()) {
 	if on.Plainly {
 		return new(Plain), func() {}
 	}
-	idle := &idleLists
-	if on.Vectors != nil && hasAVX2 {
-		idle = &idleVectorLists
+	idle := idleWordLists
+	if on.Vectors != nil {
+		idle = idleVectorLists[on.Vectors.Instructions]
 	}
 	lists := idle.Get().(*Lists)
 	return lists, func() { idle.Put(lists) }

@@ -2,12 +2,12 @@ package pairing
 
 import (
 	"math/bits"
-
-	"github.com/nqueens/nqueens/search/internal/simd"
+	"slices"
 )
 
 const (
-	blockWords = simd.ClashBlock / 64
+	blockWords = 4
+	wordBlock  = 64 * blockWords
 
 	// All but a word's lowest byte is looked up, in groups.
 	groups, groupBits = 7, 8
@@ -20,13 +20,31 @@ type wordSteps struct {
 	clashes [groups][1 << groupBits][blockWords]uint64
 }
 
-// Partition moves the words without a bit to the front, and returns how many they are.
-func (*wordSteps) Partition(words []uint64, bit uint) (without int) {
-	for i, word := range words {
-		words[i], words[without] = words[without], word
-		without += int(^word >> (bit % 64) & 1)
+// Keep appends to a list the words that have no bit of lacks, with the bits of adds set.
+// Which those are cannot be predicted, so it does not branch.
+func (*wordSteps) Keep(list, words []uint64, lacks, adds uint64) []uint64 {
+	size := len(list)
+	list = slices.Grow(list, len(words))[:size+len(words)]
+	for _, word := range words {
+		list[size] = word | adds
+		var fits int
+		if word&lacks == 0 {
+			fits = 1
+		}
+		size += fits
 	}
-	return without
+	return list[:size]
+}
+
+// Split leaves the words without a bit at the front, and moves the others to room, which it may replace.
+func (*wordSteps) Split(words, room []uint64, bit uint64) (without, with []uint64) {
+	room = slices.Grow(room[:0], len(words))[:len(words)]
+	moved, place := 0, bits.TrailingZeros64(bit)%64
+	for i, word := range words {
+		words[i-moved], room[moved] = word, word
+		moved += int(word >> place & 1)
+	}
+	return words[:len(words)-moved], room[:moved]
 }
 
 // Clashes compares each word with a whole block at once.

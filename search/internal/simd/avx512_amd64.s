@@ -2488,3 +2488,809 @@ block:
 	MOVB            AL, full+32(FP)
 	VZEROUPPER
 	RET
+
+// func keepWordsWide(to *uint64, words []uint64, lacks uint64, adds uint64) (kept int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, POPCNT
+TEXT ·keepWordsWide(SB), NOSPLIT, $0-56
+	MOVQ         to+0(FP), AX
+	MOVQ         lacks+32(FP), CX
+	VPBROADCASTQ CX, Z0
+	MOVQ         adds+40(FP), CX
+	VPBROADCASTQ CX, Z1
+	XORL         CX, CX
+	MOVQ         words_base+8(FP), DX
+	MOVQ         words_len+16(FP), BX
+
+run:
+	CMPQ        BX, $0x20
+	JBE         last
+	VMOVDQU64   (DX), Z2
+	VMOVDQU64   64(DX), Z3
+	VMOVDQU64   128(DX), Z4
+	VMOVDQU64   192(DX), Z5
+	VPTESTNMQ   Z0, Z2, K1
+	VPORQ       Z1, Z2, Z2
+	VPCOMPRESSQ Z2, K1, Z2
+	VMOVDQU64   Z2, (AX)(CX*8)
+	KMOVB       K1, SI
+	POPCNTL     SI, SI
+	ADDQ        SI, CX
+	VPTESTNMQ   Z0, Z3, K1
+	VPORQ       Z1, Z3, Z3
+	VPCOMPRESSQ Z3, K1, Z3
+	VMOVDQU64   Z3, (AX)(CX*8)
+	KMOVB       K1, SI
+	POPCNTL     SI, SI
+	ADDQ        SI, CX
+	VPTESTNMQ   Z0, Z4, K1
+	VPORQ       Z1, Z4, Z4
+	VPCOMPRESSQ Z4, K1, Z4
+	VMOVDQU64   Z4, (AX)(CX*8)
+	KMOVB       K1, SI
+	POPCNTL     SI, SI
+	ADDQ        SI, CX
+	VPTESTNMQ   Z0, Z5, K1
+	VPORQ       Z1, Z5, Z5
+	VPCOMPRESSQ Z5, K1, Z5
+	VMOVDQU64   Z5, (AX)(CX*8)
+	KMOVB       K1, SI
+	POPCNTL     SI, SI
+	ADDQ        SI, CX
+	ADDQ        $0x00000100, DX
+	SUBQ        $0x20, BX
+	JMP         run
+
+last:
+	MOVQ        $-1, SI
+	BZHIQ       BX, SI, SI
+	KMOVB       SI, K1
+	SHRQ        $0x08, SI
+	VMOVDQU64.Z (DX), K1, Z2
+	VPTESTNMQ   Z0, Z2, K1, K1
+	VPORQ       Z1, Z2, Z2
+	VPCOMPRESSQ Z2, K1, Z2
+	VMOVDQU64   Z2, (AX)(CX*8)
+	KMOVB       K1, BX
+	POPCNTL     BX, BX
+	ADDQ        BX, CX
+	KMOVB       SI, K1
+	SHRQ        $0x08, SI
+	VMOVDQU64.Z 64(DX), K1, Z2
+	VPTESTNMQ   Z0, Z2, K1, K1
+	VPORQ       Z1, Z2, Z2
+	VPCOMPRESSQ Z2, K1, Z2
+	VMOVDQU64   Z2, (AX)(CX*8)
+	KMOVB       K1, BX
+	POPCNTL     BX, BX
+	ADDQ        BX, CX
+	KMOVB       SI, K1
+	SHRQ        $0x08, SI
+	VMOVDQU64.Z 128(DX), K1, Z2
+	VPTESTNMQ   Z0, Z2, K1, K1
+	VPORQ       Z1, Z2, Z2
+	VPCOMPRESSQ Z2, K1, Z2
+	VMOVDQU64   Z2, (AX)(CX*8)
+	KMOVB       K1, BX
+	POPCNTL     BX, BX
+	ADDQ        BX, CX
+	KMOVB       SI, K1
+	SHRQ        $0x08, SI
+	VMOVDQU64.Z 192(DX), K1, Z2
+	VPTESTNMQ   Z0, Z2, K1, K1
+	VPORQ       Z1, Z2, Z2
+	VPCOMPRESSQ Z2, K1, Z2
+	VMOVDQU64   Z2, (AX)(CX*8)
+	KMOVB       K1, AX
+	POPCNTL     AX, AX
+	ADDQ        AX, CX
+	MOVQ        CX, kept+48(FP)
+	VZEROUPPER
+	RET
+
+// func splitWordsWide(with *uint64, words []uint64, bit uint64) (without int)
+// Requires: AVX, AVX512DQ, AVX512F, POPCNT
+TEXT ·splitWordsWide(SB), NOSPLIT, $0-48
+	MOVQ         words_base+8(FP), AX
+	MOVQ         words_len+16(FP), CX
+	IMUL3Q       $0x08, CX, CX
+	ADDQ         AX, CX
+	MOVQ         with+0(FP), BX
+	MOVQ         bit+32(FP), DX
+	VPBROADCASTQ DX, Z0
+	MOVQ         AX, DX
+	XORL         SI, SI
+
+vector:
+	VMOVDQU64   (AX), Z1
+	VMOVDQA64   Z1, Z2
+	VPTESTNMQ   Z0, Z1, K1
+	VPTESTMQ    Z0, Z1, K2
+	VPCOMPRESSQ Z1, K1, Z1
+	VMOVDQU64   Z1, (DX)(SI*8)
+	KMOVB       K1, DI
+	POPCNTL     DI, DI
+	ADDQ        DI, SI
+	VPCOMPRESSQ Z2, K2, Z2
+	VMOVDQU64   Z2, (BX)
+	KMOVB       K2, DI
+	POPCNTL     DI, DI
+	LEAQ        (BX)(DI*8), BX
+	ADDQ        $0x00000040, AX
+	CMPQ        AX, CX
+	JB          vector
+	MOVQ        SI, without+40(FP)
+	VZEROUPPER
+	RET
+
+// func unionWide(words []uint64) (bits uint64)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·unionWide(SB), NOSPLIT, $0-32
+	VPXORD Z0, Z0, Z0
+	MOVQ   words_base+0(FP), AX
+	MOVQ   words_len+8(FP), CX
+
+run:
+	CMPQ      CX, $0x20
+	JBE       last
+	VMOVDQU64 (AX), Z1
+	VMOVDQU64 64(AX), Z2
+	VMOVDQU64 128(AX), Z3
+	VMOVDQU64 192(AX), Z4
+	VPORQ     Z1, Z0, Z0
+	VPORQ     Z2, Z0, Z0
+	VPORQ     Z3, Z0, Z0
+	VPORQ     Z4, Z0, Z0
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, CX
+	JMP       run
+
+last:
+	MOVQ        $-1, DX
+	BZHIQ       CX, DX, DX
+	KMOVB       DX, K1
+	SHRQ        $0x08, DX
+	VMOVDQU64.Z (AX), K1, Z1
+	VPORQ       Z1, Z0, Z0
+	KMOVB       DX, K1
+	SHRQ        $0x08, DX
+	VMOVDQU64.Z 64(AX), K1, Z1
+	VPORQ       Z1, Z0, Z0
+	KMOVB       DX, K1
+	SHRQ        $0x08, DX
+	VMOVDQU64.Z 128(AX), K1, Z1
+	VPORQ       Z1, Z0, Z0
+	KMOVB       DX, K1
+	SHRQ        $0x08, DX
+	VMOVDQU64.Z 192(AX), K1, Z1
+	VPORQ       Z1, Z0, Z0
+	VALIGNQ     $0x04, Z0, Z0, Z1
+	VPORQ       Z1, Z0, Z0
+	VALIGNQ     $0x02, Z0, Z0, Z1
+	VPORQ       Z1, Z0, Z0
+	VALIGNQ     $0x01, Z0, Z0, Z1
+	VPORQ       Z1, Z0, Z0
+	VMOVQ       X0, AX
+	MOVQ        AX, bits+24(FP)
+	VZEROUPPER
+	RET
+
+// func transposeBlockWide(byBit *byte, block *uint64)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·transposeBlockWide(SB), NOSPLIT, $0-16
+	MOVQ byBit+0(FP), AX
+	MOVQ byBit+0(FP), CX
+	MOVQ block+8(FP), DX
+	LEAQ 4096(DX), BX
+
+bytes:
+	VMOVDQU64    (DX), Z0
+	VMOVDQU64    64(DX), Z1
+	VMOVDQU64    128(DX), Z2
+	VMOVDQU64    192(DX), Z3
+	VMOVDQU64    256(DX), Z4
+	VMOVDQU64    320(DX), Z5
+	VMOVDQU64    384(DX), Z6
+	VMOVDQU64    448(DX), Z7
+	VPUNPCKLBW   Z1, Z0, Z8
+	VPUNPCKHBW   Z1, Z0, Z1
+	VPUNPCKLBW   Z3, Z2, Z0
+	VPUNPCKHBW   Z3, Z2, Z3
+	VPUNPCKLBW   Z5, Z4, Z2
+	VPUNPCKHBW   Z5, Z4, Z5
+	VPUNPCKLBW   Z7, Z6, Z4
+	VPUNPCKHBW   Z7, Z6, Z7
+	VPUNPCKLWD   Z0, Z8, Z6
+	VPUNPCKHWD   Z0, Z8, Z0
+	VPUNPCKLWD   Z3, Z1, Z8
+	VPUNPCKHWD   Z3, Z1, Z3
+	VPUNPCKLWD   Z4, Z2, Z1
+	VPUNPCKHWD   Z4, Z2, Z4
+	VPUNPCKLWD   Z7, Z5, Z2
+	VPUNPCKHWD   Z7, Z5, Z7
+	VPUNPCKLDQ   Z1, Z6, Z5
+	VPUNPCKHDQ   Z1, Z6, Z1
+	VPUNPCKLDQ   Z2, Z8, Z6
+	VPUNPCKHDQ   Z2, Z8, Z2
+	VPUNPCKLDQ   Z4, Z0, Z8
+	VPUNPCKHDQ   Z4, Z0, Z4
+	VPUNPCKLDQ   Z7, Z3, Z0
+	VPUNPCKHDQ   Z7, Z3, Z7
+	VPUNPCKLQDQ  Z6, Z5, Z3
+	VPUNPCKHQDQ  Z6, Z5, Z6
+	VPUNPCKLQDQ  Z0, Z8, Z5
+	VPUNPCKHQDQ  Z0, Z8, Z0
+	VPUNPCKLQDQ  Z2, Z1, Z8
+	VPUNPCKHQDQ  Z2, Z1, Z2
+	VPUNPCKLQDQ  Z7, Z4, Z1
+	VPUNPCKHQDQ  Z7, Z4, Z7
+	VMOVDQU64    Z3, (CX)
+	VMOVDQU64    Z6, 512(CX)
+	VMOVDQU64    Z5, 2048(CX)
+	VMOVDQU64    Z0, 2560(CX)
+	VMOVDQU64    Z8, 1024(CX)
+	VMOVDQU64    Z2, 1536(CX)
+	VMOVDQU64    Z1, 3072(CX)
+	VMOVDQU64    Z7, 3584(CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x00000200, DX
+	CMPQ         DX, BX
+	JB           bytes
+	MOVL         $0x55555555, CX
+	VPBROADCASTD CX, Z0
+	MOVL         $0x33333333, CX
+	VPBROADCASTD CX, Z1
+	MOVL         $0x0f0f0f0f, CX
+	VPBROADCASTD CX, Z2
+	LEAQ         4096(AX), BX
+	ADDQ         $0x00000200, AX
+
+bits:
+	VMOVDQU64  (AX), Z3
+	VMOVDQU64  64(AX), Z4
+	VMOVDQU64  128(AX), Z5
+	VMOVDQU64  192(AX), Z6
+	VMOVDQU64  256(AX), Z7
+	VMOVDQU64  320(AX), Z8
+	VMOVDQU64  384(AX), Z9
+	VMOVDQU64  448(AX), Z10
+	VPSRLQ     $0x01, Z3, Z11
+	VPSLLQ     $0x01, Z4, Z12
+	VPTERNLOGQ $0xe4, Z0, Z12, Z3
+	VPTERNLOGQ $0xd8, Z0, Z11, Z4
+	VPSRLQ     $0x01, Z5, Z11
+	VPSLLQ     $0x01, Z6, Z12
+	VPTERNLOGQ $0xe4, Z0, Z12, Z5
+	VPTERNLOGQ $0xd8, Z0, Z11, Z6
+	VPSRLQ     $0x01, Z7, Z11
+	VPSLLQ     $0x01, Z8, Z12
+	VPTERNLOGQ $0xe4, Z0, Z12, Z7
+	VPTERNLOGQ $0xd8, Z0, Z11, Z8
+	VPSRLQ     $0x01, Z9, Z11
+	VPSLLQ     $0x01, Z10, Z12
+	VPTERNLOGQ $0xe4, Z0, Z12, Z9
+	VPTERNLOGQ $0xd8, Z0, Z11, Z10
+	VPSRLQ     $0x02, Z3, Z11
+	VPSLLQ     $0x02, Z5, Z12
+	VPTERNLOGQ $0xe4, Z1, Z12, Z3
+	VPTERNLOGQ $0xd8, Z1, Z11, Z5
+	VPSRLQ     $0x02, Z4, Z11
+	VPSLLQ     $0x02, Z6, Z12
+	VPTERNLOGQ $0xe4, Z1, Z12, Z4
+	VPTERNLOGQ $0xd8, Z1, Z11, Z6
+	VPSRLQ     $0x02, Z7, Z11
+	VPSLLQ     $0x02, Z9, Z12
+	VPTERNLOGQ $0xe4, Z1, Z12, Z7
+	VPTERNLOGQ $0xd8, Z1, Z11, Z9
+	VPSRLQ     $0x02, Z8, Z11
+	VPSLLQ     $0x02, Z10, Z12
+	VPTERNLOGQ $0xe4, Z1, Z12, Z8
+	VPTERNLOGQ $0xd8, Z1, Z11, Z10
+	VPSRLQ     $0x04, Z3, Z11
+	VPSLLQ     $0x04, Z7, Z12
+	VPTERNLOGQ $0xe4, Z2, Z12, Z3
+	VPTERNLOGQ $0xd8, Z2, Z11, Z7
+	VPSRLQ     $0x04, Z4, Z11
+	VPSLLQ     $0x04, Z8, Z12
+	VPTERNLOGQ $0xe4, Z2, Z12, Z4
+	VPTERNLOGQ $0xd8, Z2, Z11, Z8
+	VPSRLQ     $0x04, Z5, Z11
+	VPSLLQ     $0x04, Z9, Z12
+	VPTERNLOGQ $0xe4, Z2, Z12, Z5
+	VPTERNLOGQ $0xd8, Z2, Z11, Z9
+	VPSRLQ     $0x04, Z6, Z11
+	VPSLLQ     $0x04, Z10, Z12
+	VPTERNLOGQ $0xe4, Z2, Z12, Z6
+	VPTERNLOGQ $0xd8, Z2, Z11, Z10
+	VMOVDQU64  Z3, (AX)
+	VMOVDQU64  Z4, 64(AX)
+	VMOVDQU64  Z5, 128(AX)
+	VMOVDQU64  Z6, 192(AX)
+	VMOVDQU64  Z7, 256(AX)
+	VMOVDQU64  Z8, 320(AX)
+	VMOVDQU64  Z9, 384(AX)
+	VMOVDQU64  Z10, 448(AX)
+	ADDQ       $0x00000200, AX
+	CMPQ       AX, BX
+	JB         bits
+	VZEROUPPER
+	RET
+
+// func tabulateGroupsWide(tables *byte, byBit *byte, groups []uint64)
+// Requires: AVX, AVX512F, BMI
+TEXT ·tabulateGroupsWide(SB), NOSPLIT, $0-40
+	MOVQ   tables+0(FP), AX
+	MOVQ   byBit+8(FP), CX
+	VPXORD Z0, Z0, Z0
+	MOVQ   groups_base+16(FP), DX
+	MOVQ   groups_len+24(FP), BX
+	IMUL3Q $0x08, BX, BX
+	ADDQ   DX, BX
+
+group:
+	MOVQ      (DX), SI
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z1
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z2
+	VPORQ     (CX)(DI*1), Z1, Z3
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z4
+	VPORQ     (CX)(DI*1), Z1, Z5
+	VPORQ     (CX)(DI*1), Z2, Z6
+	VPORQ     (CX)(DI*1), Z3, Z7
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z8
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z9
+	VPORQ     (CX)(DI*1), Z8, Z10
+	TZCNTQ    SI, DI
+	BLSRQ     SI, SI
+	SHLL      $0x06, DI
+	VPORQ     (CX)(DI*1), Z0, Z11
+	VPORQ     (CX)(DI*1), Z8, Z12
+	VPORQ     (CX)(DI*1), Z9, Z13
+	VPORQ     (CX)(DI*1), Z10, Z14
+	VPORQ     Z0, Z0, Z15
+	VMOVDQU64 Z15, (AX)
+	VPORQ     Z0, Z1, Z15
+	VMOVDQU64 Z15, 64(AX)
+	VPORQ     Z0, Z2, Z15
+	VMOVDQU64 Z15, 128(AX)
+	VPORQ     Z0, Z3, Z15
+	VMOVDQU64 Z15, 192(AX)
+	VPORQ     Z0, Z4, Z15
+	VMOVDQU64 Z15, 256(AX)
+	VPORQ     Z0, Z5, Z15
+	VMOVDQU64 Z15, 320(AX)
+	VPORQ     Z0, Z6, Z15
+	VMOVDQU64 Z15, 384(AX)
+	VPORQ     Z0, Z7, Z15
+	VMOVDQU64 Z15, 448(AX)
+	VPORQ     Z8, Z0, Z15
+	VMOVDQU64 Z15, 512(AX)
+	VPORQ     Z8, Z1, Z15
+	VMOVDQU64 Z15, 576(AX)
+	VPORQ     Z8, Z2, Z15
+	VMOVDQU64 Z15, 640(AX)
+	VPORQ     Z8, Z3, Z15
+	VMOVDQU64 Z15, 704(AX)
+	VPORQ     Z8, Z4, Z15
+	VMOVDQU64 Z15, 768(AX)
+	VPORQ     Z8, Z5, Z15
+	VMOVDQU64 Z15, 832(AX)
+	VPORQ     Z8, Z6, Z15
+	VMOVDQU64 Z15, 896(AX)
+	VPORQ     Z8, Z7, Z8
+	VMOVDQU64 Z8, 960(AX)
+	VPORQ     Z9, Z0, Z8
+	VMOVDQU64 Z8, 1024(AX)
+	VPORQ     Z9, Z1, Z8
+	VMOVDQU64 Z8, 1088(AX)
+	VPORQ     Z9, Z2, Z8
+	VMOVDQU64 Z8, 1152(AX)
+	VPORQ     Z9, Z3, Z8
+	VMOVDQU64 Z8, 1216(AX)
+	VPORQ     Z9, Z4, Z8
+	VMOVDQU64 Z8, 1280(AX)
+	VPORQ     Z9, Z5, Z8
+	VMOVDQU64 Z8, 1344(AX)
+	VPORQ     Z9, Z6, Z8
+	VMOVDQU64 Z8, 1408(AX)
+	VPORQ     Z9, Z7, Z8
+	VMOVDQU64 Z8, 1472(AX)
+	VPORQ     Z10, Z0, Z8
+	VMOVDQU64 Z8, 1536(AX)
+	VPORQ     Z10, Z1, Z8
+	VMOVDQU64 Z8, 1600(AX)
+	VPORQ     Z10, Z2, Z8
+	VMOVDQU64 Z8, 1664(AX)
+	VPORQ     Z10, Z3, Z8
+	VMOVDQU64 Z8, 1728(AX)
+	VPORQ     Z10, Z4, Z8
+	VMOVDQU64 Z8, 1792(AX)
+	VPORQ     Z10, Z5, Z8
+	VMOVDQU64 Z8, 1856(AX)
+	VPORQ     Z10, Z6, Z8
+	VMOVDQU64 Z8, 1920(AX)
+	VPORQ     Z10, Z7, Z8
+	VMOVDQU64 Z8, 1984(AX)
+	VPORQ     Z11, Z0, Z8
+	VMOVDQU64 Z8, 2048(AX)
+	VPORQ     Z11, Z1, Z8
+	VMOVDQU64 Z8, 2112(AX)
+	VPORQ     Z11, Z2, Z8
+	VMOVDQU64 Z8, 2176(AX)
+	VPORQ     Z11, Z3, Z8
+	VMOVDQU64 Z8, 2240(AX)
+	VPORQ     Z11, Z4, Z8
+	VMOVDQU64 Z8, 2304(AX)
+	VPORQ     Z11, Z5, Z8
+	VMOVDQU64 Z8, 2368(AX)
+	VPORQ     Z11, Z6, Z8
+	VMOVDQU64 Z8, 2432(AX)
+	VPORQ     Z11, Z7, Z8
+	VMOVDQU64 Z8, 2496(AX)
+	VPORQ     Z12, Z0, Z8
+	VMOVDQU64 Z8, 2560(AX)
+	VPORQ     Z12, Z1, Z8
+	VMOVDQU64 Z8, 2624(AX)
+	VPORQ     Z12, Z2, Z8
+	VMOVDQU64 Z8, 2688(AX)
+	VPORQ     Z12, Z3, Z8
+	VMOVDQU64 Z8, 2752(AX)
+	VPORQ     Z12, Z4, Z8
+	VMOVDQU64 Z8, 2816(AX)
+	VPORQ     Z12, Z5, Z8
+	VMOVDQU64 Z8, 2880(AX)
+	VPORQ     Z12, Z6, Z8
+	VMOVDQU64 Z8, 2944(AX)
+	VPORQ     Z12, Z7, Z8
+	VMOVDQU64 Z8, 3008(AX)
+	VPORQ     Z13, Z0, Z8
+	VMOVDQU64 Z8, 3072(AX)
+	VPORQ     Z13, Z1, Z8
+	VMOVDQU64 Z8, 3136(AX)
+	VPORQ     Z13, Z2, Z8
+	VMOVDQU64 Z8, 3200(AX)
+	VPORQ     Z13, Z3, Z8
+	VMOVDQU64 Z8, 3264(AX)
+	VPORQ     Z13, Z4, Z8
+	VMOVDQU64 Z8, 3328(AX)
+	VPORQ     Z13, Z5, Z8
+	VMOVDQU64 Z8, 3392(AX)
+	VPORQ     Z13, Z6, Z8
+	VMOVDQU64 Z8, 3456(AX)
+	VPORQ     Z13, Z7, Z8
+	VMOVDQU64 Z8, 3520(AX)
+	VPORQ     Z14, Z0, Z8
+	VMOVDQU64 Z8, 3584(AX)
+	VPORQ     Z14, Z1, Z1
+	VMOVDQU64 Z1, 3648(AX)
+	VPORQ     Z14, Z2, Z1
+	VMOVDQU64 Z1, 3712(AX)
+	VPORQ     Z14, Z3, Z1
+	VMOVDQU64 Z1, 3776(AX)
+	VPORQ     Z14, Z4, Z1
+	VMOVDQU64 Z1, 3840(AX)
+	VPORQ     Z14, Z5, Z1
+	VMOVDQU64 Z1, 3904(AX)
+	VPORQ     Z14, Z6, Z1
+	VMOVDQU64 Z1, 3968(AX)
+	VPORQ     Z14, Z7, Z1
+	VMOVDQU64 Z1, 4032(AX)
+	ADDQ      $0x00001000, AX
+	ADDQ      $0x00000008, DX
+	CMPQ      DX, BX
+	JB        group
+	VZEROUPPER
+	RET
+
+// func countClashesWide(tables *byte, groups []uint64, words []uint64) (clashes int)
+// Requires: AVX, AVX512F, AVX512VPOPCNTDQ, BMI2
+TEXT ·countClashesWide(SB), NOSPLIT, $24-64
+	MOVQ   tables+0(FP), AX
+	VPXORD Z0, Z0, Z0
+	MOVQ   words_base+32(FP), CX
+	MOVQ   words_len+40(FP), DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   CX, DX
+	MOVQ   groups_len+16(FP), BX
+	CMPQ   BX, $0x05
+	JA     over5
+	MOVQ   groups_base+8(FP), BX
+	MOVQ   32(BX), SI
+	ORQ    $0x3f, SI
+	MOVQ   24(BX), DI
+	ORQ    $0x3f, DI
+	MOVQ   16(BX), R8
+	ORQ    $0x3f, R8
+	MOVQ   8(BX), R9
+	ORQ    $0x3f, R9
+	MOVQ   (BX), BX
+	ORQ    $0x3f, BX
+
+groups5:
+	MOVQ      (CX), R10
+	ANDQ      $-64, R10
+	PEXTQ     BX, R10, R11
+	VMOVDQU64 (AX)(R11*1), Z1
+	PEXTQ     R9, R10, R11
+	VPORQ     4096(AX)(R11*1), Z1, Z1
+	PEXTQ     R8, R10, R11
+	VPORQ     8192(AX)(R11*1), Z1, Z1
+	PEXTQ     DI, R10, R11
+	VPORQ     12288(AX)(R11*1), Z1, Z1
+	PEXTQ     SI, R10, R10
+	VPORQ     16384(AX)(R10*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups5
+	JMP       counted
+
+over5:
+	MOVQ groups_len+16(FP), BX
+	CMPQ BX, $0x06
+	JA   over6
+	MOVQ groups_base+8(FP), BX
+	MOVQ 40(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ 32(BX), DI
+	ORQ  $0x3f, DI
+	MOVQ 24(BX), R8
+	ORQ  $0x3f, R8
+	MOVQ 16(BX), R9
+	ORQ  $0x3f, R9
+	MOVQ 8(BX), R10
+	ORQ  $0x3f, R10
+	MOVQ (BX), BX
+	ORQ  $0x3f, BX
+
+groups6:
+	MOVQ      (CX), R11
+	ANDQ      $-64, R11
+	PEXTQ     BX, R11, R12
+	VMOVDQU64 (AX)(R12*1), Z1
+	PEXTQ     R10, R11, R12
+	VPORQ     4096(AX)(R12*1), Z1, Z1
+	PEXTQ     R9, R11, R12
+	VPORQ     8192(AX)(R12*1), Z1, Z1
+	PEXTQ     R8, R11, R12
+	VPORQ     12288(AX)(R12*1), Z1, Z1
+	PEXTQ     DI, R11, R12
+	VPORQ     16384(AX)(R12*1), Z1, Z1
+	PEXTQ     SI, R11, R11
+	VPORQ     20480(AX)(R11*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups6
+	JMP       counted
+
+over6:
+	MOVQ groups_len+16(FP), BX
+	CMPQ BX, $0x07
+	JA   over7
+	MOVQ groups_base+8(FP), BX
+	MOVQ 48(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ 40(BX), DI
+	ORQ  $0x3f, DI
+	MOVQ 32(BX), R8
+	ORQ  $0x3f, R8
+	MOVQ 24(BX), R9
+	ORQ  $0x3f, R9
+	MOVQ 16(BX), R10
+	ORQ  $0x3f, R10
+	MOVQ 8(BX), R11
+	ORQ  $0x3f, R11
+	MOVQ (BX), BX
+	ORQ  $0x3f, BX
+
+groups7:
+	MOVQ      (CX), R12
+	ANDQ      $-64, R12
+	PEXTQ     BX, R12, R13
+	VMOVDQU64 (AX)(R13*1), Z1
+	PEXTQ     R11, R12, R13
+	VPORQ     4096(AX)(R13*1), Z1, Z1
+	PEXTQ     R10, R12, R13
+	VPORQ     8192(AX)(R13*1), Z1, Z1
+	PEXTQ     R9, R12, R13
+	VPORQ     12288(AX)(R13*1), Z1, Z1
+	PEXTQ     R8, R12, R13
+	VPORQ     16384(AX)(R13*1), Z1, Z1
+	PEXTQ     DI, R12, R13
+	VPORQ     20480(AX)(R13*1), Z1, Z1
+	PEXTQ     SI, R12, R12
+	VPORQ     24576(AX)(R12*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups7
+	JMP       counted
+
+over7:
+	MOVQ groups_len+16(FP), BX
+	CMPQ BX, $0x08
+	JA   over8
+	MOVQ groups_base+8(FP), BX
+	MOVQ 56(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ 48(BX), DI
+	ORQ  $0x3f, DI
+	MOVQ 40(BX), R8
+	ORQ  $0x3f, R8
+	MOVQ 32(BX), R9
+	ORQ  $0x3f, R9
+	MOVQ 24(BX), R10
+	ORQ  $0x3f, R10
+	MOVQ 16(BX), R11
+	ORQ  $0x3f, R11
+	MOVQ 8(BX), R12
+	ORQ  $0x3f, R12
+	MOVQ (BX), BX
+	ORQ  $0x3f, BX
+
+groups8:
+	MOVQ      (CX), R13
+	ANDQ      $-64, R13
+	PEXTQ     BX, R13, R14
+	VMOVDQU64 (AX)(R14*1), Z1
+	PEXTQ     R12, R13, R14
+	VPORQ     4096(AX)(R14*1), Z1, Z1
+	PEXTQ     R11, R13, R14
+	VPORQ     8192(AX)(R14*1), Z1, Z1
+	PEXTQ     R10, R13, R14
+	VPORQ     12288(AX)(R14*1), Z1, Z1
+	PEXTQ     R9, R13, R14
+	VPORQ     16384(AX)(R14*1), Z1, Z1
+	PEXTQ     R8, R13, R14
+	VPORQ     20480(AX)(R14*1), Z1, Z1
+	PEXTQ     DI, R13, R14
+	VPORQ     24576(AX)(R14*1), Z1, Z1
+	PEXTQ     SI, R13, R13
+	VPORQ     28672(AX)(R13*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups8
+	JMP       counted
+
+over8:
+	MOVQ groups_len+16(FP), BX
+	CMPQ BX, $0x09
+	JA   over9
+	MOVQ groups_base+8(FP), BX
+	MOVQ 64(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ SI, (SP)
+	MOVQ 56(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ 48(BX), DI
+	ORQ  $0x3f, DI
+	MOVQ 40(BX), R8
+	ORQ  $0x3f, R8
+	MOVQ 32(BX), R9
+	ORQ  $0x3f, R9
+	MOVQ 24(BX), R10
+	ORQ  $0x3f, R10
+	MOVQ 16(BX), R11
+	ORQ  $0x3f, R11
+	MOVQ 8(BX), R12
+	ORQ  $0x3f, R12
+	MOVQ (BX), BX
+	ORQ  $0x3f, BX
+
+groups9:
+	MOVQ      (CX), R13
+	ANDQ      $-64, R13
+	PEXTQ     BX, R13, R14
+	VMOVDQU64 (AX)(R14*1), Z1
+	PEXTQ     R12, R13, R14
+	VPORQ     4096(AX)(R14*1), Z1, Z1
+	PEXTQ     R11, R13, R14
+	VPORQ     8192(AX)(R14*1), Z1, Z1
+	PEXTQ     R10, R13, R14
+	VPORQ     12288(AX)(R14*1), Z1, Z1
+	PEXTQ     R9, R13, R14
+	VPORQ     16384(AX)(R14*1), Z1, Z1
+	PEXTQ     R8, R13, R14
+	VPORQ     20480(AX)(R14*1), Z1, Z1
+	PEXTQ     DI, R13, R14
+	VPORQ     24576(AX)(R14*1), Z1, Z1
+	PEXTQ     SI, R13, R14
+	VPORQ     28672(AX)(R14*1), Z1, Z1
+	PEXTQ     (SP), R13, R13
+	VPORQ     32768(AX)(R13*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups9
+	JMP       counted
+
+over9:
+	MOVQ groups_len+16(FP), BX
+	CMPQ BX, $0x0a
+	JA   over10
+	MOVQ groups_base+8(FP), BX
+	MOVQ 72(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ SI, 8(SP)
+	MOVQ 64(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ SI, 16(SP)
+	MOVQ 56(BX), SI
+	ORQ  $0x3f, SI
+	MOVQ 48(BX), DI
+	ORQ  $0x3f, DI
+	MOVQ 40(BX), R8
+	ORQ  $0x3f, R8
+	MOVQ 32(BX), R9
+	ORQ  $0x3f, R9
+	MOVQ 24(BX), R10
+	ORQ  $0x3f, R10
+	MOVQ 16(BX), R11
+	ORQ  $0x3f, R11
+	MOVQ 8(BX), R12
+	ORQ  $0x3f, R12
+	MOVQ (BX), BX
+	ORQ  $0x3f, BX
+
+groups10:
+	MOVQ      (CX), R13
+	ANDQ      $-64, R13
+	PEXTQ     BX, R13, R14
+	VMOVDQU64 (AX)(R14*1), Z1
+	PEXTQ     R12, R13, R14
+	VPORQ     4096(AX)(R14*1), Z1, Z1
+	PEXTQ     R11, R13, R14
+	VPORQ     8192(AX)(R14*1), Z1, Z1
+	PEXTQ     R10, R13, R14
+	VPORQ     12288(AX)(R14*1), Z1, Z1
+	PEXTQ     R9, R13, R14
+	VPORQ     16384(AX)(R14*1), Z1, Z1
+	PEXTQ     R8, R13, R14
+	VPORQ     20480(AX)(R14*1), Z1, Z1
+	PEXTQ     DI, R13, R14
+	VPORQ     24576(AX)(R14*1), Z1, Z1
+	PEXTQ     SI, R13, R14
+	VPORQ     28672(AX)(R14*1), Z1, Z1
+	PEXTQ     16(SP), R13, R14
+	VPORQ     32768(AX)(R14*1), Z1, Z1
+	PEXTQ     8(SP), R13, R13
+	VPORQ     36864(AX)(R13*1), Z1, Z1
+	VPOPCNTQ  Z1, Z1
+	VPADDQ    Z1, Z0, Z0
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        groups10
+	JMP       counted
+
+over10:
+counted:
+	VALIGNQ $0x04, Z0, Z0, Z1
+	VPADDQ  Z1, Z0, Z0
+	VALIGNQ $0x02, Z0, Z0, Z1
+	VPADDQ  Z1, Z0, Z0
+	VALIGNQ $0x01, Z0, Z0, Z1
+	VPADDQ  Z1, Z0, Z0
+	VMOVQ   X0, AX
+	MOVQ    AX, clashes+56(FP)
+	VZEROUPPER
+	RET

@@ -2,8 +2,15 @@
 
 package simd
 
-const noAVX2 = "simd: this build has no AVX2 steps"
+const noMatcher = "simd: this build has no matcher's steps"
 
-func tabulateClashes(_, _ *byte, _ *uint64) { panic(noAVX2) }
-func countClashes(*byte, []uint64) int      { panic(noAVX2) }
-func sortByBit([]uint64, *uint64, int) int  { panic(noAVX2) }
+func keepWords(*uint64, []uint64, uint64, uint64) int     { panic(noMatcher) }
+func keepWordsWide(*uint64, []uint64, uint64, uint64) int { panic(noMatcher) }
+func splitWords(*uint64, []uint64, uint64) int            { panic(noMatcher) }
+func splitWordsWide(*uint64, []uint64, uint64) int        { panic(noMatcher) }
+func tabulateClashes(_, _ *byte, _ *uint64)               { panic(noMatcher) }
+func countClashes(*byte, []uint64) int                    { panic(noMatcher) }
+func unionWide([]uint64) uint64                           { panic(noMatcher) }
+func transposeBlockWide(*byte, *uint64)                   { panic(noMatcher) }
+func tabulateGroupsWide(_, _ *byte, _ []uint64)           { panic(noMatcher) }
+func countClashesWide(_ *byte, _, _ []uint64) int         { panic(noMatcher) }

@@ -50,7 +50,7 @@ func (i *Instructions) String() string { return i.name }
 // NewKernel needs instructions that are available.
 func (i *Instructions) NewKernel() *Kernel {
 	k := newKernel(i.engines(), usualBudget)
-	k.roller = &Roller{w: k.workspace, sweep: i.unitSweep()}
+	k.Instructions, k.roller = i, &Roller{w: k.workspace, sweep: i.unitSweep()}
 	return k
 }
 

@@ -29,6 +29,8 @@ type entry struct {
 
 // Kernel gives a tile to the first of its engines that suits it and counts it exactly.
 type Kernel struct {
+	Instructions *Instructions
+
 	*workspace
 	engines []entry
 	roller  *Roller

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/bits"
+	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -113,40 +114,98 @@ func countClashes() {
 	RET()
 }
 
-// sortByBit orders each four words with those that lack the bit first, and writes them to both sides.
-func sortByBit() {
-	orders := Bytes("byBit", 16*vectorBytes, func(i int) int {
+// chosenFirst has, for each choice among four words, the order that puts those first.
+var chosenFirst = sync.OnceValue(func() Mem {
+	return Bytes("chosenFirst", 16*vectorBytes, func(i int) int {
 		var sorted []int
-		for has := range 2 {
+		for _, chosen := range []int{1, 0} {
 			for word := range 4 {
-				if i/vectorBytes>>word&1 == has {
+				if i/vectorBytes>>word&1 == chosen {
 					sorted = append(sorted, 2*word, 0, 0, 0, 2*word+1, 0, 0, 0)
 				}
 			}
 		}
 		return sorted[i%vectorBytes]
 	})
-	TEXT("sortByBit", NOSPLIT, "func(words []uint64, spareEnd *uint64, toTop int) (with int)")
+})
+
+func fourTimes(argument string) VecVirtual {
+	vector := YMM()
+	VMOVQ(Argument(argument), vector.AsX())
+	VPBROADCASTQ(vector.AsX(), vector)
+	return vector
+}
+
+// lacking marks the words that have none of some bits.
+func lacking(words, bits, zero VecVirtual) VecVirtual {
+	marks := YMM()
+	VPAND(bits, words, marks)
+	VPCMPEQQ(zero, marks, marks)
+	return marks
+}
+
+// pack stores four words with the chosen ones first, and returns how many those are.
+func pack(words VecVirtual, chosen, orders GPVirtual, to Mem) GPVirtual {
+	offset, count, packed := GP64(), GP64(), YMM()
+	IMUL3L(U8(vectorBytes), chosen.As32(), offset.As32())
+	VMOVDQU(Indexed(orders, offset, 1), packed)
+	VPERMD(words, packed, packed)
+	VMOVDQU(packed, to)
+	POPCNTL(chosen.As32(), count.As32())
+	return count
+}
+
+func keepWords() {
+	firstWords := Bytes("firstWords", 2*vectorBytes, func(i int) int { return i/vectorBytes - 1 })
+	TEXT("keepWords", NOSPLIT, "func(to *uint64, words []uint64, lacks, adds uint64) (kept int)")
 	word, end := SliceArgument("words", 8)
-	back, table, shift, with := Argument("spareEnd"), Address(orders), XMM(), GP64()
-	VMOVQ(Argument("toTop"), shift)
-	XORL(with.As32(), with.As32()) // counts downwards
+	to, orders, kept := Argument("to"), Address(chosenFirst()), GP64()
+	lacks, adds, zero := fourTimes("lacks"), fourTimes("adds"), zeroVector()
+	keep := func(words, marks VecVirtual) {
+		chosen := GP64()
+		VMOVMSKPD(marks, chosen.As32())
+		VPOR(adds, words, words)
+		ADDQ(pack(words, chosen, orders, Indexed(to, kept, 8)), kept)
+	}
+	XORL(kept.As32(), kept.As32())
+	SUBQ(U8(vectorBytes), end)
+	CMPQ(word, end)
+	JGE(LabelRef("last"))
 
 	Label("four")
-	four, order, mask, count := YMM(), YMM(), GP64(), GP64()
-	VMOVDQU(At(word, 0), four)
-	VPSLLQ(shift, four, order)
-	VMOVMSKPD(order, mask.As32())
-	POPCNTL(mask.As32(), count.As32())
-	SHLL(U8(5), mask.As32())
-	VMOVDQU(Indexed(table, mask, 1), order)
-	VPERMD(four, order, four)
-	VMOVDQU(four, Indexed(word, with, 8))
-	VMOVDQU(four, Indexed(back, with, 8).Offset(-vectorBytes))
-	SUBQ(count, with)
+	words := load(word, 0)[0]
+	keep(words, lacking(words, lacks, zero))
 	Next("four", word, end, vectorBytes)
-	NEGQ(with)
-	Store(with, Return("with"))
+
+	Label("last")
+	absent, present := GP64(), YMM()
+	MOVQ(word, absent)
+	SUBQ(end, absent)
+	VMOVDQU(Indexed(Address(firstWords), absent, 1), present)
+	VPMASKMOVQ(At(word, 0), present, words)
+	VPAND(lacking(words, lacks, zero), present, present)
+	keep(words, present)
+	Store(kept, Return("kept"))
+	VZEROUPPER()
+	RET()
+}
+
+func splitWords() {
+	TEXT("splitWords", NOSPLIT, "func(with *uint64, words []uint64, bit uint64) (without int)")
+	word, end := SliceArgument("words", 8)
+	front, with, orders, without := GP64(), Argument("with"), Address(chosenFirst()), GP64()
+	bit, zero := fourTimes("bit"), zeroVector()
+	MOVQ(word, front)
+	XORL(without.As32(), without.As32())
+
+	Label("four")
+	words, chosen := load(word, 0)[0], GP64()
+	VMOVMSKPD(lacking(words, bit, zero), chosen.As32())
+	ADDQ(pack(words, chosen, orders, Indexed(front, without, 8)), without)
+	XORL(U8(0xF), chosen.As32())
+	LEAQ(Indexed(with, pack(words, chosen, orders, At(with, 0)), 8), with)
+	Next("four", word, end, vectorBytes)
+	Store(without, Return("without"))
 	VZEROUPPER()
 	RET()
 }

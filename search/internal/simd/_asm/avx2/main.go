@@ -41,7 +41,8 @@ func main() {
 	crossSum()
 	tabulateClashes()
 	countClashes()
-	sortByBit()
+	keepWords()
+	splitWords()
 	prefetch()
 	Generate()
 }

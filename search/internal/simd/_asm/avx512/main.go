@@ -28,5 +28,11 @@ func main() {
 	count(width{8, VPOPCNTB, VPADDB, VPADDUSB})
 	count(width{16, VPOPCNTW, VPADDW, VPADDUSW})
 	crossSum()
+	keepWords()
+	splitWords()
+	union()
+	transposeBlock()
+	tabulateGroups()
+	countClashes()
 	Generate()
 }

@@ -1,10 +1,6 @@
 package pairing
 
-import (
-	"cmp"
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // Lists is the fast Counter. It lists a core's inner pairings and its outer ones, and counts
 // the ways to take one of each with no number in common. It keeps its memory between cores.
@@ -43,12 +39,14 @@ type lister struct {
 	stored    []uint64
 	found     []uint64
 	heads     []head
+	lastHead  []int32 // by the distances left, counted from 1; zero between lists
 }
 
 // head is the first pairs of a pairing: the numbers that they take, and the distances that they leave.
 type head struct {
 	numbers, left uint64
 	packed        uint32
+	earlier       int32 // the head before it that leaves the same distances, counted from 1
 }
 
 type span struct{ start, end int32 }
@@ -62,7 +60,7 @@ func (l *lister) list(distances, low uint64, leastSum int) []uint64 {
 		l.packedBit[bits.TrailingZeros64(rest)] = 1 << size
 	}
 	if len(l.tails) < 1<<size {
-		l.tails = make([]span, 1<<size)
+		l.tails, l.lastHead = make([]span, 1<<size), make([]int32, 1<<size)
 	}
 	l.leastSum, l.low, l.tailSize = uint(leastSum), low, max(size-6, 0)
 	l.tails[0], l.stored, l.listed, l.found = span{0, 1}, append(l.stored[:0], 0), l.listed[:0], l.found[:0]
@@ -74,12 +72,16 @@ func (l *lister) list(distances, low uint64, leastSum int) []uint64 {
 
 // joinHeads takes together the heads that have the same tails, which then stay in the cache and need not be kept.
 func (l *lister) joinHeads() {
-	slices.SortFunc(l.heads, func(a, b head) int { return cmp.Compare(a.packed, b.packed) })
-	for i, h := range l.heads {
-		if i > 0 && h.packed != l.heads[i-1].packed {
-			l.stored = l.stored[:l.tails[l.heads[i-1].packed].start]
+	for _, first := range l.heads {
+		if first.earlier > 0 {
+			continue
 		}
-		l.found = l.steps.Keep(l.found, l.tail(h.left, h.packed), h.numbers, h.numbers)
+		tails := l.tail(first.left, first.packed)
+		for i := l.lastHead[first.packed]; i > 0; i = l.heads[i-1].earlier {
+			numbers := l.heads[i-1].numbers
+			l.found = l.steps.Keep(l.found, tails, numbers, numbers)
+		}
+		l.lastHead[first.packed], l.stored = 0, l.stored[:l.tails[first.packed].start]
 	}
 }
 
@@ -98,7 +100,8 @@ func (l *lister) numbers(i, j uint) uint64 { return 1<<63>>(i+j+l.leastSum) | 1<
 // In sums, bit i+j-1 is for the sum of i and j; only one pair has a sum too large for that.
 func (l *lister) search(left uint64, packed uint32, numbers, sums uint64) {
 	if bits.OnesCount64(left) == l.tailSize {
-		l.heads = append(l.heads, head{numbers, left, packed})
+		l.heads = append(l.heads, head{numbers, left, packed, l.lastHead[packed]})
+		l.lastHead[packed] = int32(len(l.heads))
 		return
 	}
 	i, rest, partners := l.next(left)

@@ -50,8 +50,10 @@ func NewSplit(n int, secondPass bool, wanted int64) *Split {
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
 
-// Needs names the two searches, which take next to no memory.
-func (*Split) Needs() method.Needs { return method.Needs{PlainSlowdown: 100, Megabytes: 12} }
+// Needs names the two searches. With each pair less, the lists are at most a quarter as long.
+func (s *Split) Needs() method.Needs {
+	return method.Needs{PlainSlowdown: 100, Megabytes: max(12, int64(200)>>(2*(MaxN/4-s.pairs)))}
+}
 
 // Describe names a chunk's cores.
 func (s *Split) Describe(chunk int64) string {

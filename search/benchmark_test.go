@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"flag"
+	"fmt"
 	"math/big"
 	"runtime"
 	"testing"
@@ -33,8 +34,40 @@ func BenchmarkWholeTasks(b *testing.B) {
 	b.ReportMetric(sum*scale/1e18, "1e18-solutions")
 }
 
+// BenchmarkRolledPass counts a whole pass of plan version 3, and fails unless that gives the published term.
+func BenchmarkRolledPass(b *testing.B) {
+	problem := Problem{N: *boardSize}
+	want, published := Published(problem)
+	if !published || problem.N%2 == 1 || problem.N > 26 {
+		b.Skip("give an even -size, up to 26")
+	}
+	plan, solver := newPlan(b, Spec{Problem: problem, Version: 3, DoubleCheck: true}), newSolver(b, Auto)
+	for pass := range plan.Parts() {
+		b.Run(fmt.Sprint(pass), func(b *testing.B) {
+			var cpu time.Duration
+			for b.Loop() {
+				sum := new(big.Int)
+				for task := range plan.Tasks() {
+					if plan.PartOf(task) != pass {
+						continue
+					}
+					subtotal, err := solveTimed(b.Context(), solver, plan, task, &cpu)
+					if err != nil {
+						b.Fatal(err)
+					}
+					sum.Add(sum, subtotal)
+				}
+				if b.Log(sum); sum.Cmp(want) != 0 {
+					b.Errorf("the published term is %d", want)
+				}
+			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-seconds")
+		})
+	}
+}
+
 var (
-	boardSize = flag.Int("size", 28, "for BenchmarkKernels and BenchmarkCard, the board's size")
+	boardSize = flag.Int("size", 28, "for the benchmarks of kernels, cards and passes, the board's size")
 	kindName  = flag.String("kind", string(All), "for BenchmarkKernels, the kind of solutions")
 	taskCount = flag.Int64("tasks", 0, "for BenchmarkKernels and BenchmarkCard, about how many tasks the plan has")
 )

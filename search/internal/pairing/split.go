@@ -50,9 +50,9 @@ func NewSplit(n int, secondPass bool, wanted int64) *Split {
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
 
-// Needs names the two searches. With each pair less, the lists are at most a quarter as long.
+// Needs names the two searches. Their memory about doubles with each pair.
 func (s *Split) Needs() method.Needs {
-	return method.Needs{PlainSlowdown: 100, Megabytes: max(12, int64(200)>>(2*(MaxN/4-s.pairs)))}
+	return method.Needs{PlainSlowdown: 100, Megabytes: max(12, int64(200)>>(MaxN/4-s.pairs))}
 }
 
 // Describe names a chunk's cores.

@@ -193,6 +193,7 @@ func TestTLSThroughAProxy(t *testing.T) {
 	defer proxy.Close()
 
 	ada := c.volunteer("ada", "example.com")
+	c.nqueens("tokens", "own", "ada") // a lone volunteer would give no total
 	ada.env = []string{"HTTPS_PROXY=" + proxy.URL}
 	wary := ada.start()
 	if wary.awaitExit(); wary.exitCode != 1 || !strings.Contains(wary.log(), "certificate") {

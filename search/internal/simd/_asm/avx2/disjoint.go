@@ -27,13 +27,8 @@ func tabulateClashes() {
 	LEAQ(At(block, 8*groupBytes), end)
 
 	Label("bytes")
-	v := load(block, 0, 1, 2, 3, 4, 5, 6, 7)
-	Interleave(v, 1, VPUNPCKLBW, VPUNPCKHBW)
-	Interleave(v, 2, VPUNPCKLWD, VPUNPCKHWD)
-	Interleave(v, 4, VPUNPCKLDQ, VPUNPCKHDQ)
-	Interleave(v, 1, VPUNPCKLQDQ, VPUNPCKHQDQ)
-	for i, byteOfWord := range []int{0, 1, 4, 5, 2, 3, 6, 7} {
-		VMOVDQU(v[i], At(between, byteOfWord*groupBytes))
+	for byteOfWord, bytes := range TransposeBytes(load(block, 0, 1, 2, 3, 4, 5, 6, 7)) {
+		VMOVDQU(bytes, At(between, byteOfWord*groupBytes))
 	}
 	ADDQ(U8(vectorBytes), between)
 	Next("bytes", block, end, groupBytes)
@@ -41,7 +36,7 @@ func tabulateClashes() {
 	LEAQ(At(table, clashGroups*tableBytes), end)
 	Label("group")
 	ADDQ(U32(groupBytes), work) // the lowest byte has no table
-	v = load(work, 0, 1, 2, 3, 4, 5, 6, 7)
+	v := load(work, 0, 1, 2, 3, 4, 5, 6, 7)
 	swapBits(v, 1, everyWord(0x55555555))
 	swapBits(v, 2, everyWord(0x33333333))
 	swapBits(v, 4, everyWord(0x0F0F0F0F))

@@ -140,13 +140,8 @@ func transposeBlock() {
 	LEAQ(At(block, 8*byteBytes), end)
 
 	Label("bytes")
-	v := loadVectors(block, 8)
-	Interleave(v, 1, VPUNPCKLBW, VPUNPCKHBW)
-	Interleave(v, 2, VPUNPCKLWD, VPUNPCKHWD)
-	Interleave(v, 4, VPUNPCKLDQ, VPUNPCKHDQ)
-	Interleave(v, 1, VPUNPCKLQDQ, VPUNPCKHQDQ)
-	for i, byteOfWord := range []int{0, 1, 4, 5, 2, 3, 6, 7} {
-		VMOVDQU64(v[i], At(between, byteOfWord*byteBytes))
+	for byteOfWord, bytes := range TransposeBytes(loadVectors(block, 8)) {
+		VMOVDQU64(bytes, At(between, byteOfWord*byteBytes))
 	}
 	ADDQ(U8(vectorBytes), between)
 	Next("bytes", block, end, byteBytes)
@@ -161,7 +156,7 @@ func transposeBlock() {
 	LEAQ(At(byBit, 8*byteBytes), end)
 	ADDQ(U32(byteBytes), byBit) // the lowest byte has no table
 	Label("bits")
-	v = loadVectors(byBit, 8)
+	v := loadVectors(byBit, 8)
 	for round := range lowBits {
 		swapBits(v, 1<<round, lowBits[round])
 	}

@@ -2,6 +2,8 @@
 package emit
 
 import (
+	"iter"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -92,6 +94,21 @@ func Interleave(v []VecVirtual, distance int, low, high func(...Op)) {
 			low(v[i+distance], v[i], first)
 			high(v[i+distance], v[i], v[i+distance])
 			v[i] = first
+		}
+	}
+}
+
+// TransposeBytes turns eight vectors of words into one for each byte of a word, and gives those with the byte's number.
+func TransposeBytes(v []VecVirtual) iter.Seq2[int, VecVirtual] {
+	Interleave(v, 1, VPUNPCKLBW, VPUNPCKHBW)
+	Interleave(v, 2, VPUNPCKLWD, VPUNPCKHWD)
+	Interleave(v, 4, VPUNPCKLDQ, VPUNPCKHDQ)
+	Interleave(v, 1, VPUNPCKLQDQ, VPUNPCKHQDQ)
+	return func(yield func(int, VecVirtual) bool) {
+		for i, byteOfWord := range []int{0, 1, 4, 5, 2, 3, 6, 7} {
+			if !yield(byteOfWord, v[i]) {
+				return
+			}
 		}
 	}
 }

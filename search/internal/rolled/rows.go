@@ -41,7 +41,7 @@ func (p piece) planRows() *rowPlan {
 	for odd, oddRows := range p.oddRows {
 		cuts[odd] = p.cuts(oddRows, tile.Odd)
 		allCuts = span{min(allCuts.first, cuts[odd].first), max(allCuts.end, cuts[odd].end)}
-		for _, s := range p.stretches(p.complement(oddRows), tile.Odd, cuts[odd]) {
+		for _, s := range p.stretches(p.complement(oddRows), tile.Odd, cuts[odd], mostCrossed) {
 			step := rowStep{stretch: s, shade: tile.White}
 			for even, evenRows := range p.evenRows {
 				step.addGoals(p.ring, p.complement(evenRows), tile.Even, p.unit(even, odd), s.span)
@@ -50,7 +50,7 @@ func (p piece) planRows() *rowPlan {
 		}
 	}
 	for even, evenRows := range p.evenRows {
-		for _, s := range p.stretches(evenRows, tile.Even, allCuts) {
+		for _, s := range p.stretches(evenRows, tile.Even, allCuts, mostCrossed) {
 			step := rowStep{stretch: s, shade: tile.Black}
 			for odd, oddRows := range p.oddRows {
 				step.addGoals(p.ring, oddRows, tile.Odd, p.unit(even, odd), s.overlap(cuts[odd]))
@@ -70,6 +70,14 @@ func (s *rowStep) addGoals(r *ring, rows half, parity, unit int, cuts span) {
 		}
 		s.goals[len(s.goals)-1].cuts.end++
 	}
+}
+
+func setsOf(goals []rowGoal) []tile.Set {
+	sets := make([]tile.Set, len(goals))
+	for i, goal := range goals {
+		sets[i] = goal.rows
+	}
+	return sets
 }
 
 func (p *rowPlan) add(step rowStep) {

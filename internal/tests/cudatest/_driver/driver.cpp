@@ -38,6 +38,7 @@ struct Function {
     {"extend", [](void *argument) { extend(*static_cast<Step *>(argument)); }},
     {"finish", [](void *argument) { finish(*static_cast<Step *>(argument)); }},
     {"multiply", [](void *argument) { multiply(*static_cast<Product *>(argument)); }},
+    {"tally", [](void *argument) { tally(*static_cast<Tally *>(argument)); }},
 };
 
 Status allocate(void **address, size_t bytes) {
@@ -95,7 +96,7 @@ Status cuLaunchKernel(Function *function, unsigned across, unsigned down, unsign
       for (unsigned first = 0; first < threads; first += warp::lanes) warp::run(first);
     }
   }
-  if (product && faulty("count-" + std::to_string(card))) product->sums->low += 8;
+  if (product && faulty("count-" + std::to_string(card))) product->limbs[0] += 8;
   return success;
 }
 }

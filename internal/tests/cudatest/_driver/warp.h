@@ -12,6 +12,7 @@
 #define __launch_bounds__(...)
 
 struct alignas(8) uint2 { unsigned x, y; };
+struct alignas(16) uint4 { unsigned x, y, z, w; };
 inline uint2 threadIdx, blockIdx, gridDim;
 using std::min;
 

@@ -7,7 +7,7 @@ import (
 )
 
 // deskBytes holds the description of any tile, and the jobs of one launch.
-const deskBytes = 10 << 20
+const deskBytes = 48 << 20
 
 // desk is memory of the host's with a twin on the card. It is handed out afresh for each tile.
 type desk struct {

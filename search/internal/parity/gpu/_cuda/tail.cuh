@@ -4,17 +4,18 @@
 
 // A slice is 64 nodes. For each cell of the tail it has a bit for each node that leaves the cell free.
 constexpr u32 sliceNodes = 64;
-constexpr u32 sliceRoom = 256, mostSlices = 7;
+constexpr u32 waitingRoom = 192, sliceRoom = 256, mostSlices = 7;
 constexpr u32 mostCells = mostTailRows * mostColumns, mostEndings = mostColumns * (mostColumns - 1) / 2;
 
 // Bench is a warp's shared memory.
 struct Bench {
   Source sources[mostColumns];
-  Node waiting[sliceNodes + nodesAtOnce];
+  Node waiting[waitingRoom];
   uint2 slices[sliceRoom]; // by column, row and slice
-  u16 cells[mostCells];    // the rising diagonal, the falling one in the high byte, and closedCell
   Row rows[mostTailRows];
-  uint2 endings[mostEndings];
+#ifdef SHARED_ENDINGS
+  u32 endings[mostEndings];
+#endif
 };
 constexpr u32 closedCell = 0x8000;
 
@@ -24,42 +25,49 @@ struct TailCounter {
   const Step &step;
   Bench &bench;
   const Transposer transpose;
-  u32 rowCount, perRow, cellCount, depth, columnBytes, rowSets, endingsAtOnce;
+  u32 rowCount, perRow, rowSets, endingsAtOnce;
   // This lane's:
-  u32 firstEnding, rowGap, firstEntry, upper, lower;
+  u32 firstEnding, rowGap, firstEntry, rowPair;
   u64 added = 0;
   // The current list's:
-  u32 endingCount, filled = 0;
-  const uint2 *endings;
+  u32 cellCount, depth, endingCount, filled = 0;
+  const u32 *endings;
+  // This lane's cells, two to a word. Each has the rising diagonal, the falling one in the high byte, and closedCell.
+  u32 cells[mostCells / warpLanes / 2];
 
   __device__ TailCounter(const Step &step, Bench &bench, const Tail &tail, u32 table) : step(step), bench(bench) {
     if (lane() < mostTailRows) bench.rows[lane()] = tail.rows[lane()];
-    rowCount = tail.rowCount, perRow = tail.perRow, cellCount = rowCount * step.lacking, rowSets = tail.rowSetCount;
-    // An odd depth puts neighbouring cells in different banks.
-    depth = cellCount <= sliceRoom / 7 ? 7 : cellCount <= sliceRoom / 5 ? 5 : cellCount <= sliceRoom / 3 ? 3 : 1;
-    columnBytes = rowCount * depth * sizeof(uint2);
+    rowCount = tail.rowCount, perRow = tail.perRow, rowSets = tail.rowSetCount;
     endingsAtOnce = warpLanes * tail.perRowSet >> 16, firstEnding = lane() * tail.perRowSet >> 16;
     const u32 rowSet = lane() - firstEnding * rowSets, one = tail.rowSets[rowSet][0], other = tail.rowSets[rowSet][1];
     if (firstEnding == endingsAtOnce) firstEnding = mostEndings; // a lane that is left over
-    rowGap = abs(int(tail.rows[one].rising) - int(tail.rows[other].rising)) << 16;
-    upper = one * depth * sizeof(uint2), lower = other * depth * sizeof(uint2);
+    rowGap = abs(int(tail.rows[one].rising) - int(tail.rows[other].rising)) << 4;
+    rowPair = (one | other << 16) * sizeof(uint2);
     firstEntry = table + rowSet;
+    __syncwarp();
   }
 
-  // begin lists the cells and the endings of a list.
+  // begin lists the cells of a list.
   __device__ void begin(u32 list) {
-    const Lack lack = step.lacks[list];
-    endingCount = lack.endings;
+    const Lack &lack = step.lacks[list];
+    const uint2 head = __ldg(reinterpret_cast<const uint2 *>(&lack));
+    const u32 lacked = __ldg(&lack.columns[lane() % mostColumns]);
+    endings = reinterpret_cast<const u32 *>(step.endings) + head.x, endingCount = head.y & 0xFFFF, cellCount = rowCount * (head.y >> 16);
+    // An odd depth puts neighbouring cells in different banks.
+    depth = cellCount <= sliceRoom / 7 ? 7 : cellCount <= sliceRoom / 5 ? 5 : cellCount <= sliceRoom / 3 ? 3 : 1;
+#pragma unroll
+    for (u32 turn = 0; turn < mostCells / warpLanes; turn++) {
+      if (turn > 0 && turn * warpLanes >= cellCount) break;
+      const u32 cell = turn * warpLanes + lane(), place = cell * perRow >> 16, column = fromLane(lacked, place);
+      const u32 row = reinterpret_cast<const u32 *>(bench.rows)[cell - place * rowCount];
+      const u32 diagonals = (row & 0xFFFF) + column * 0x101 + (row >> 16 >> column & 1) * closedCell;
+      cells[turn / 2] = turn % 2 == 0 ? diagonals : cells[turn / 2] | diagonals << 16;
+    }
+#ifdef SHARED_ENDINGS
     __syncwarp();
 #pragma unroll 1
-    for (u32 first = 0; first < cellCount; first += warpLanes) {
-      const u32 cell = first + lane(), place = cell * perRow >> 16, column = lack.columns >> place * 4 % 64 & 15;
-      const Row row = bench.rows[cell - place * rowCount];
-      bench.cells[cell] = (row.rising + column) | (row.falling + column) << 8 | (row.open >> column & 1 ? 0 : closedCell);
-    }
-    endings = reinterpret_cast<const uint2 *>(step.endings) + lack.firstEnding;
-#pragma unroll 1
     for (u32 index = lane(); index < endingCount; index += warpLanes) bench.endings[index] = __ldg(&endings[index]);
+#endif
   }
 
   // slice takes up to sliceNodes of the waiting nodes.
@@ -73,10 +81,10 @@ struct TailCounter {
       planes[half] = Node{transpose(planes[half].x), transpose(planes[half].y)};
     }
 #pragma unroll
-    for (u32 firstCell = 0; firstCell < mostCells; firstCell += warpLanes) {
-      if (firstCell > 0 && firstCell >= cellCount) break;
-      const u32 cell = firstCell + lane();
-      const int diagonals = short(bench.cells[cell]), falling = diagonals >> 8, closed = diagonals >> 15;
+    for (u32 turn = 0; turn < mostCells / warpLanes; turn++) {
+      if (turn > 0 && turn * warpLanes >= cellCount) break;
+      const u32 cell = turn * warpLanes + lane();
+      const int diagonals = short(cells[turn / 2] >> turn % 2 * 16), falling = diagonals >> 8, closed = diagonals >> 15;
       const uint2 free = {~(fromLane(planes[0].x, diagonals) | fromLane(planes[0].y, falling) | closed),
                           ~(fromLane(planes[1].x, diagonals) | fromLane(planes[1].y, falling) | closed)};
       if (cell < cellCount) bench.slices[cell * depth + filled] = free;
@@ -87,13 +95,18 @@ struct TailCounter {
 
   // countWords takes so many halves of slices.
   template <u32 words> __device__ void countWords() {
+    const u32 columnBytes = rowCount * depth * sizeof(uint2), upper = (rowPair & 0xFFFF) * depth, lower = (rowPair >> 16) * depth;
     u32 sum = 0;
 #pragma unroll 1
     for (u32 index = firstEnding; index < endingCount; index += endingsAtOnce) {
-      const uint2 ending = bench.endings[index];
+#ifdef SHARED_ENDINGS
+      const u32 ending = bench.endings[index];
+#else
+      const u32 ending = __ldg(&endings[index]);
+#endif
       // One instruction picks a column's byte out of the ending, and finds its cell in a row.
       auto at = [&](u32 row, u32 column) {
-        return reinterpret_cast<const uint2 *>(reinterpret_cast<const u8 *>(bench.slices) + __dp2a_lo(columnBytes << 16 * column, ending.x, row));
+        return reinterpret_cast<const uint2 *>(reinterpret_cast<const u8 *>(bench.slices) + __dp2a_lo(columnBytes << 16 * column, ending & 0xF0F, row));
       };
       const uint2 *a = at(upper, 0), *b = at(lower, 1), *c = at(upper, 1), *d = at(lower, 0);
       u32 count = 0;
@@ -103,8 +116,8 @@ struct TailCounter {
         if (2 * i + 1 < words) count += __popc(a[i].y & b[i].y) + __popc(c[i].y & d[i].y);
       }
       // With equal gaps, the two queens would attack each other.
-      if (count > 0 && (ending.x & 0xFF0000) != rowGap) {
-        atomicAdd(&step.table[firstEntry + ending.y * rowSets], count);
+      if (count > 0 && ((ending ^ rowGap) & 0xF0) != 0) {
+        atomicAdd(&step.table[firstEntry + (ending >> 16) * rowSets], count);
         sum += count;
       }
     }

@@ -48,28 +48,60 @@ func (l layout) tableEntries() (entries int) {
 
 func (l layout) cardWork(card *gpu.Kernel) *gpu.Work {
 	work := &gpu.Work{Products: l.cardProducts(card)}
-	var rowSets [2][]rowGoal // in the order of the tables
-	var route grid.Route
+	var rowSets [2][]*rowGoal // in the order of the tables
+	router := router{n: l.n, known: map[window]cardRoute{}}
 	for _, step := range l.rows.steps {
 		goals := l.uncrowded(step)
 		if len(goals) == 0 {
 			continue
 		}
-		sets := setsOf(goals)
-		ordered := route.BuildRolled(l.n, step.seeds, sets, 1)
-		for _, place := range tile.PlacesIn(sets, ordered) {
-			rowSets[step.shade] = append(rowSets[step.shade], goals[place])
+		route := router.find(step, goals)
+		for _, place := range route.places {
+			rowSets[step.shade] = append(rowSets[step.shade], &goals[place])
 		}
-		work.Starts[step.shade] = append(work.Starts[step.shade], gpu.Start{SeedRows: seedRows(step.seeds), Route: gpu.NewRoute(&route, ordered, gridRow)})
+		work.Starts[step.shade] = append(work.Starts[step.shade], gpu.Start{SeedRows: seedRows(step.seeds), Route: route.Route})
 	}
 	work.RowMeetings = l.meetRows(rowSets)
 	return work
 }
 
+// router gives a colour's steps one route if they have the same cuts, and so the same goals. A card would
+// gain less from a route that suits each step's seeds than it would lose by waiting for it.
+type router struct {
+	n       int
+	scratch grid.Route
+	known   map[window]cardRoute
+}
+
+type window struct {
+	shade int
+	cuts  span
+}
+
+type cardRoute struct {
+	*gpu.Route
+	places []int // of its row sets among the goals
+}
+
+func (r *router) find(step rowStep, uncrowded []rowGoal) cardRoute {
+	key, whole := window{step.shade, step.span}, len(uncrowded) == len(step.goals)
+	if route, known := r.known[key]; known && whole {
+		return route
+	}
+	sets := setsOf(uncrowded)
+	ordered := r.scratch.BuildRolled(r.n, step.seeds, sets, 1)
+	route := cardRoute{gpu.NewRoute(&r.scratch, ordered, gridRow), tile.PlacesIn(sets, ordered)}
+	if whole {
+		r.known[key] = route
+	}
+	return route
+}
+
 // A seed cell lies one line above its grid cell and one to the left. So it is on the same falling diagonal, and on the rising one before.
 func gridRow(bit int) gpu.Row { return gpu.Row{Rising: uint8(bit + 1), Falling: uint8(32 - bit)} }
 
-func seedRows(seeds tile.Set) (rows []gpu.Row) {
+func seedRows(seeds tile.Set) []gpu.Row {
+	rows := make([]gpu.Row, 0, seeds.Size())
 	for ; seeds != 0; seeds &= seeds - 1 {
 		row := gridRow(seeds.Outermost())
 		row.Rising--
@@ -79,13 +111,14 @@ func seedRows(seeds tile.Set) (rows []gpu.Row) {
 }
 
 // meetRows has a meeting for each unit and row cut, in the order of white's table.
-func (l layout) meetRows(rowSets [2][]rowGoal) (meetings []gpu.Meeting) {
+func (l layout) meetRows(rowSets [2][]*rowGoal) []gpu.Meeting {
 	blackAt := make([][MaxN + 1]uint32, l.units())
 	for number, black := range rowSets[tile.Black] {
 		for cut := black.cuts.first; cut < black.cuts.end; cut++ {
 			blackAt[black.unit][cut-firstCut] = uint32(number)
 		}
 	}
+	meetings := make([]gpu.Meeting, 0, l.units()*l.n)
 	for number, white := range rowSets[tile.White] {
 		weight := uint32(l.unitWeight(l.rowsOf(white.unit)))
 		for _, black := range blackAt[white.unit][white.cuts.first-firstCut : white.cuts.end-firstCut] {

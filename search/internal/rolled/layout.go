@@ -22,8 +22,11 @@ func (p piece) layOut(mostLacking int) layout {
 
 func (p piece) whiteNeeds() int { return leastSpread(p.n - 2*p.evenCols.size()) }
 
+// uncrowded may return the step's own goals.
 func (l layout) uncrowded(step rowStep) []rowGoal {
-	return slices.DeleteFunc(slices.Clone(step.goals), func(goal rowGoal) bool {
-		return step.shade == tile.White && grid.Spread(step.seeds, goal.rows)+l.cols.widest < l.whiteNeeds()
-	})
+	crowded := func(goal rowGoal) bool { return grid.Spread(step.seeds, goal.rows)+l.cols.widest < l.whiteNeeds() }
+	if step.shade == tile.Black || !slices.ContainsFunc(step.goals, crowded) {
+		return step.goals
+	}
+	return slices.DeleteFunc(slices.Clone(step.goals), crowded)
 }

@@ -42,7 +42,7 @@ func (p piece) planRows() *rowPlan {
 		cuts[odd] = p.cuts(oddRows, tile.Odd)
 		allCuts = span{min(allCuts.first, cuts[odd].first), max(allCuts.end, cuts[odd].end)}
 		for _, s := range p.stretches(p.complement(oddRows), tile.Odd, cuts[odd], mostCrossed) {
-			step := rowStep{stretch: s, shade: tile.White}
+			step := newRowStep(s, tile.White, len(p.evenRows))
 			for even, evenRows := range p.evenRows {
 				step.addGoals(p.ring, p.complement(evenRows), tile.Even, p.unit(even, odd), s.span)
 			}
@@ -51,7 +51,7 @@ func (p piece) planRows() *rowPlan {
 	}
 	for even, evenRows := range p.evenRows {
 		for _, s := range p.stretches(evenRows, tile.Even, allCuts, mostCrossed) {
-			step := rowStep{stretch: s, shade: tile.Black}
+			step := newRowStep(s, tile.Black, len(p.oddRows))
 			for odd, oddRows := range p.oddRows {
 				step.addGoals(p.ring, oddRows, tile.Odd, p.unit(even, odd), s.overlap(cuts[odd]))
 			}
@@ -61,6 +61,11 @@ func (p piece) planRows() *rowPlan {
 	slices.SortStableFunc(plan.steps, func(a, b rowStep) int { return cmp.Compare(a.due(), b.due()) })
 	plan.assignSlots()
 	return plan
+}
+
+// newRowStep has room for the shapes of so many sets, which change as each grid line is crossed.
+func newRowStep(s stretch, shade, sets int) rowStep {
+	return rowStep{s, shade, make([]rowGoal, 0, sets*(1+s.size()/2))}
 }
 
 func (s *rowStep) addGoals(r *ring, rows half, parity, unit int, cuts span) {

@@ -79,6 +79,7 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned order) {
 }
 
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (uint64_t(high) << 32 | low) << by % 32 >> 32; }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (uint64_t(high) << 32 | low) >> by % 32; }
 inline unsigned __dp2a_lo(unsigned halves, unsigned bytes, unsigned sum) { return sum + (halves & 0xFFFF) * (bytes & 0xFF) + (halves >> 16) * (bytes >> 8 & 0xFF); }
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __clz(unsigned x) { return __builtin_clz(x); }

@@ -46,6 +46,7 @@ type Card struct {
 	context                         *driver.Context
 	extend, finish, multiply, tally driver.Function
 	arenaNodes                      uint64 // of each workspace
+	sliceRoom                       uint32
 	idle                            chan *workspace
 	clock                           clock
 	// hung ends once the driver has failed to return.
@@ -82,7 +83,7 @@ func Open(index int) (*Card, error) {
 		return card, nil
 	}
 	device := devices[index]
-	card := &Card{name: fmt.Sprintf("card %d (%s)", index, device.Name), idle: make(chan *workspace, Streams)}
+	card := &Card{name: fmt.Sprintf("card %d (%s)", index, device.Name), sliceRoom: sliceRoomFor(device.SharedBytes), idle: make(chan *workspace, Streams)}
 	card.hung, card.noteHang = context.WithCancel(context.Background())
 	if err := Unsuited(device); err != nil {
 		return nil, fmt.Errorf("%s: %w", card.name, err)

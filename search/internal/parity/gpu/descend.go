@@ -111,7 +111,9 @@ func (s *search) launch(ctx context.Context, function driver.Function, argument 
 	argument.jobs = sent.address
 	each := min(max(argument.lists*uint32(len(jobs))/enoughWarps, 1), mostListsForAWarp)
 	sent.upload(s.stream)
-	s.stream.Launch(function, gridOf((argument.lists+each-1)/each, uint32(len(jobs))), bytesOf(argument))
+	blocks := gridOf((argument.lists+each-1)/each, uint32(len(jobs)))
+	blocks.SharedBytes = warpsInBlock * argument.sliceRoom * sliceCellBytes
+	s.stream.Launch(function, blocks, bytesOf(argument))
 	if function == s.extend {
 		sent.download(s.stream)
 	}

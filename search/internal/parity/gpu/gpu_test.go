@@ -52,8 +52,8 @@ func TestALeafsRowSetsAreCutIntoTailsThatHoldThem(t *testing.T) {
 				t.Fatalf("%v became %v", rowSets[i], got)
 			}
 		}
-		for number := range uint32(mostTailRows * 16) {
-			if number*tail.perRow>>16 != number/tail.rowCount || number*tail.perRowSet>>16 != number/tail.rowSetCount {
+		for number := range max(mostTailRows*mostColumns, tail.rowSetCount*mostColumns*mostColumns/2) {
+			if number*tail.perRow>>20 != number/tail.rowCount || number*tail.perRowSet>>20 != number/tail.rowSetCount {
 				t.Fatalf("%+v does not divide %d", tail, number)
 			}
 		}

@@ -17,6 +17,7 @@ const (
 	lineNodes    = 16
 	addedLines   = 16
 	nodeBytes    = 8
+	benchBytes   = 1936
 )
 
 type span struct{ start, length uint32 }
@@ -50,7 +51,7 @@ type lack struct {
 
 type step struct {
 	arena, jobs, sets, places           driver.Address
-	lists, _                            uint32
+	lists, sliceRoom                    uint32
 	lacks, endings, tails, table, added driver.Address
 }
 

@@ -79,6 +79,6 @@ func tailOf(rowSets [][2]Row) (t tail) {
 		t.rowSets[t.rowSetCount] = places
 		t.rowSetCount, t.rowCount = t.rowSetCount+1, uint32(copy(t.rows[:], rows))
 	}
-	t.perRow, t.perRowSet = 1<<16/t.rowCount+1, 1<<16/t.rowSetCount+1
+	t.perRow, t.perRowSet = 1<<20/t.rowCount+1, 1<<20/t.rowSetCount+1
 	return t
 }

@@ -75,7 +75,7 @@ func (s *search) aim(c *Columns) {
 	s.addLevels(c.grid, leafDepth)
 	last := &s.levels[len(s.levels)-1].step
 	last.lacks, last.endings = s.putEndings(c.grid, leafDepth)
-	last.tails, last.table, last.added = s.tails, s.table, s.added.address
+	last.tails, last.table, last.added, last.sliceRoom = s.tails, s.table, s.added.address, s.sliceRoom
 }
 
 // addLevels goes so many rows into a lattice.

@@ -35,9 +35,6 @@ struct Share {
   }
 };
 
-// Source is some nodes, and the diagonals of the cell that they are to take.
-struct alignas(16) Source { u32 start; int length; u32 rising, falling; };
-
 // sift appends the nodes that can take the cell. All the loads but the last are whole.
 template <int loads> __device__ inline u32 sift(const Node *in, const Source &source, Node *out, u32 count) {
   Node nodes[loads];
@@ -58,7 +55,8 @@ template <int loads> __device__ inline u32 sift(const Node *in, const Source &so
 
 // gather appends the nodes of each lane's span that can take the row's cell in that column, and returns
 // how many out holds. After each few, drain may take some from the end, and says how many are left.
-// If room is not 0, out never holds more. sources is for the warp's own use.
+// If room is not 0, out never holds more.
+// sources is for the warp's own use.
 template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Source *sources, Node *out, Drain drain) {
   const u32 columns = vote(span.length > 0);
   __syncwarp();
@@ -72,7 +70,7 @@ template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena,
     Source source = sources[i];
     do {
       const Node *in = arena + (source.start + lane());
-      const int most = room > 0 && room < 192 ? min(nodesAtOnce, (room - count) / warpLanes * warpLanes) : nodesAtOnce, some = min(source.length, most);
+      const int most = nodesAtOnce, some = source.length;
       if (some > 2 * int(warpLanes)) {
         count = some > 3 * int(warpLanes) ? sift<4>(in, source, out, count) : sift<3>(in, source, out, count);
       } else {

@@ -36,7 +36,7 @@ struct alignas(16) Job {
 // Tail is the row sets that a leaf completes, each by two of a few rows.
 struct Tail {
   u32 rowCount, rowSetCount;
-  u32 perRow, perRowSet; // multiplying by one of these, and dropping 16 bits, divides a small number by that count
+  u32 perRow, perRowSet; // multiplying by one of these, and dropping 20 bits, divides a small number by that count
   Row rows[mostTailRows];
   u8 rowSets[mostRowSets][2];
 };
@@ -48,14 +48,27 @@ struct alignas(4) Ending { u8 lower, higher; u16 goal; };
 // Lack is the columns that a leaf's list may still take, and its endings.
 struct alignas(8) Lack { u32 firstEnding; u16 endings, columnCount; u8 columns[mostColumns]; };
 
+// Source is some nodes, and the diagonals of the cell that they are to take.
+struct alignas(16) Source { u32 start; int length; u32 rising, falling; };
+
+// Bench is a warp's shared memory in finish, apart from its slices.
+constexpr u32 waitingRoom = 192;
+struct Bench {
+  Source sources[mostColumns];
+  Node waiting[waitingRoom];
+  Row rows[mostTailRows];
+  u32 rowSets[mostRowSets];
+};
+
 // Step is the argument of extend and of finish.
 struct Step {
   Node *arena;
   Job *jobs;
   const u32 *sets;   // the columns of each list to make
   const u16 *places; // by set: its place among those of its size
-  u32 lists, unused;
+  u32 lists;
   // The rest is only for finish.
+  u32 sliceRoom;
   const Lack *lacks; // by list
   const Ending *endings;
   const Tail *tails;

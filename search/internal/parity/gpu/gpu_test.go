@@ -60,3 +60,14 @@ func TestALeafsRowSetsAreCutIntoTailsThatHoldThem(t *testing.T) {
 		rowSets = rowSets[tail.rowSetCount:]
 	}
 }
+
+func TestSlicesLeaveRoomForMostBlocks(t *testing.T) {
+	// The kilobytes of a T4, a V100, an RTX 4090 or 5090, an A100 and an H100.
+	for kilobytes, want := range map[int32]uint32{64: 4, 96: 6, 100: 7, 164: finishBlocks, 228: finishBlocks} {
+		room := sliceRoomFor(kilobytes << 10)
+		block := warpsInBlock*(benchBytes+room*sliceCellBytes) + reservedBytes
+		if blocks := uint32(kilobytes<<10) / block; blocks < want || room < mostTailRows*mostColumns {
+			t.Errorf("%d KB holds %d blocks, with room for %d cells each", kilobytes, blocks, room)
+		}
+	}
+}

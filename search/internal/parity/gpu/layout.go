@@ -17,7 +17,7 @@ const (
 	lineNodes    = 16
 	addedLines   = 16
 	nodeBytes    = 8
-	benchBytes   = 1936
+	benchBytes   = 1424
 )
 
 type span struct{ start, length uint32 }

@@ -70,7 +70,7 @@ template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena,
     Source source = sources[i];
     do {
       const Node *in = arena + (source.start + lane());
-      const int most = nodesAtOnce, some = source.length;
+      const int most = room > 0 ? min(nodesAtOnce, (room - count) / warpLanes * warpLanes) : nodesAtOnce, some = min(source.length, most);
       if (some > 2 * int(warpLanes)) {
         count = some > 3 * int(warpLanes) ? sift<4>(in, source, out, count) : sift<3>(in, source, out, count);
       } else {

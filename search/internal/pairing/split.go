@@ -8,6 +8,7 @@ package pairing
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
@@ -50,9 +51,10 @@ func NewSplit(n int, secondPass bool, wanted int64) *Split {
 // Chunks is the number of chunks, at least 1.
 func (s *Split) Chunks() int64 { return s.chunks }
 
-// Needs names the two searches. Their memory about doubles with each pair.
+// Needs names the two searches. Their memory about doubles with each pair, and so does the plain one's lag,
+// which is fitted against AVX-512 from n=44 to 68.
 func (s *Split) Needs() method.Needs {
-	return method.Needs{PlainSlowdown: 100, Megabytes: max(12, int64(200)>>(MaxN/4-s.pairs))}
+	return method.Needs{PlainSlowdown: max(1, 11*math.Pow(2.4, float64(s.pairs-11))), Megabytes: max(12, int64(200)>>(MaxN/4-s.pairs))}
 }
 
 // Describe names a chunk's cores.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,8 @@ type problemFlags struct {
 	doubleCheck bool
 	planVersion int
 	given       func(flag string) bool
+	// soleKernel is empty if other machines, perhaps with cards, may join in.
+	soleKernel search.Kernel
 }
 
 func (f *problemFlags) register(cmd *cobra.Command) {
@@ -25,7 +28,7 @@ func (f *problemFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.oneBased, "one-based", false, oneBasedUsage)
 	flags.Int64Var(&f.tasks, "tasks", 0, "cut the work into about `K` tasks (default by the size of the work)")
-	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the fastest)")
+	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the fastest that leaves out no card)")
 	f.registerMethod(cmd)
 }
 
@@ -53,7 +56,8 @@ func (f *problemFlags) planFor(problem search.Problem) (*search.Plan, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	spec := search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
+	version := cmp.Or(f.planVersion, f.soleKernel.PlanVersionFor(problem))
+	spec := search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: version}
 	plan, err := search.NewPlan(spec)
 	if err == nil && f.choosesDoubleCheck() && local.DeservesDoubleCheck(plan) {
 		spec.DoubleCheck = true

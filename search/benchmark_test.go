@@ -17,7 +17,7 @@ import (
 // BenchmarkWholeTasks solves the first tasks of Q(28), which are a random sample of
 // its plan, and projects the whole from them.
 func BenchmarkWholeTasks(b *testing.B) {
-	plan, solver := newPlan(b, Spec{Problem: Problem{N: 28}}), newSolver(b, Auto)
+	plan, solver := newPlan(b, Spec{Problem: Problem{N: 28}, Version: 1}), newSolver(b, Auto)
 	var task int64
 	var sum float64
 	for b.Loop() {

@@ -3,7 +3,9 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,15 +34,17 @@ func TestCardGivesThePublishedTerms(t *testing.T) {
 		largest = 11
 	}
 	for n := 1; n <= largest; n++ {
-		spec := Spec{Problem: Problem{N: n, Kind: Distinct}, TasksWanted: int64(n), DoubleCheck: true}
-		want, _ := Published(spec.Problem)
-		if got, err := count(t.Context(), spec, solvers); err != nil || got.Cmp(want) != 0 {
-			t.Errorf("%+v = %v, %v; want %v", spec, got, err, want)
+		for version := 2; version <= 3-n%2; version++ {
+			spec := Spec{Problem: Problem{N: n, Kind: Distinct}, TasksWanted: int64(n), DoubleCheck: true, Version: version}
+			want, _ := Published(spec.Problem)
+			if got, err := count(t.Context(), spec, solvers); err != nil || got.Cmp(want) != 0 {
+				t.Errorf("%+v = %v, %v; want %v", spec, got, err, want)
+			}
 		}
 	}
 }
 
-// The avx2 kernel counted those in long.jsonl, which take it about a minute each.
+// The vector kernels counted those in long.jsonl, which take them up to some minutes each.
 func TestCardSolvesTheProcessorsTasks(t *testing.T) {
 	solver := cardSolvers(t)[0]
 	if testing.Short() {
@@ -117,4 +121,30 @@ func BenchmarkCard(b *testing.B) {
 	b.ReportMetric(cpu.Seconds()/float64(b.N), "avx2-s")
 	b.ReportMetric(onCard/float64(b.N), "cuda-s")
 	b.ReportMetric(cpu.Seconds()/onCard, "ratio")
+}
+
+// BenchmarkCardGain keeps the first card busy with the first tasks of plan version 1, and then with as many of
+// version 3. Those are a random sample, from which it projects the whole count.
+func BenchmarkCardGain(b *testing.B) {
+	solvers, hours := cardSolvers(b), map[int]float64{}
+	for _, version := range []int{1, 3} {
+		plan := newPlan(b, Spec{Problem: Problem{N: *boardSize}, Version: version})
+		must.Do(solvers[0].CheckFor(b.Context(), plan))
+		var taken atomic.Int64
+		var all errgroup.Group
+		start := time.Now()
+		for _, solver := range solvers {
+			all.Go(func() (err error) {
+				for task := taken.Add(1) - 1; task < int64(b.N) && err == nil; task = taken.Add(1) - 1 {
+					_, err = solver.Solve(b.Context(), plan, task%plan.Tasks())
+				}
+				return err
+			})
+		}
+		must.Do(all.Wait())
+		hours[version] = time.Since(start).Hours() / float64(b.N) * float64(plan.Tasks())
+		b.ReportMetric(hours[version], fmt.Sprintf("v%d-hours", version))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(hours[1]/hours[3], "v1/v3")
 }

@@ -28,7 +28,7 @@ type Progress struct {
 // CountWithProgress is Count, and calls progress at the start and after each task.
 // The calls never overlap, and the count waits for them. Progress may be nil.
 func CountWithProgress(ctx context.Context, problem Problem, progress func(Progress)) (*big.Int, error) {
-	plan, err := NewPlan(Spec{Problem: problem, Method: AutoMethod, Version: Auto.PlanVersionFor(problem)})
+	plan, err := NewPlan(Spec{Problem: problem, Method: AutoMethod})
 	if err != nil {
 		return nil, err
 	}

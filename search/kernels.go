@@ -16,15 +16,13 @@ type kernelRow struct {
 	slowdown float64
 	onCard   bool
 	vectors  *vector.Instructions // nil if it needs none
-	// rollsFrom is the least n at which it is known to be faster on the rolled board, or 0.
-	rollsFrom int
 }
 
 // kernelTable has every kernel, whether or not it can run here, fastest first. The last runs anywhere.
 var kernelTable = []kernelRow{
 	{name: CUDA, slowdown: 1.0 / 500, onCard: true},
-	{name: AVX512, slowdown: 0.5, vectors: vector.AVX512, rollsFrom: 26},
-	{name: AVX2, slowdown: 1, vectors: vector.AVX2, rollsFrom: 26},
+	{name: AVX512, slowdown: 0.5, vectors: vector.AVX512},
+	{name: AVX2, slowdown: 1, vectors: vector.AVX2},
 	{name: NEON, slowdown: 1, vectors: vector.NEON},
 	{name: Go, slowdown: 25},
 }
@@ -43,25 +41,6 @@ func (k Kernel) row() (row kernelRow, known bool) {
 func (k Kernel) OnCard() bool {
 	row, _ := k.row()
 	return row.onCard
-}
-
-// PlanVersion is the newest whose tasks a worker of the kernel takes. Cards do not count the rolled board.
-func (k Kernel) PlanVersion() int {
-	if k.OnCard() {
-		return CommonPlanVersion
-	}
-	return PlanVersion
-}
-
-// PlanVersionFor is the fastest for a count that only this kernel will work on.
-func (k Kernel) PlanVersionFor(problem Problem) int {
-	if k == Auto {
-		k = fastestKernel()
-	}
-	if row, _ := k.row(); row.rollsFrom > 0 && problem.N >= row.rollsFrom {
-		return PlanVersion
-	}
-	return CommonPlanVersion
 }
 
 // Unavailable says why the kernel cannot run here, and is nil if it can.

@@ -16,8 +16,14 @@ import (
 // how many there are, needs a new version; the old ones must keep working.
 const PlanVersion = 3
 
-// CommonPlanVersion is the newest that suits every kernel, cards included. See [Kernel.PlanVersionFor].
-const CommonPlanVersion = 2
+// fastestVersion has the rolled board, which version 3 adds, from the size at which it gains.
+func fastestVersion(p Problem) int {
+	const smallestRolled, lastUnrolled = 26, 2
+	if p.N < smallestRolled {
+		return lastUnrolled
+	}
+	return PlanVersion
+}
 
 const maxTasksWanted = 1_000_000_000
 
@@ -30,11 +36,11 @@ type Spec struct {
 	Method      Method `json:"method"`       // Parity if empty
 	TasksWanted int64  `json:"tasks_wanted"` // about how many tasks; 0 lets the plan choose
 	DoubleCheck bool   `json:"double_check"` // count twice, from different work
-	Version     int    `json:"plan_version"` // CommonPlanVersion if 0
+	Version     int    `json:"plan_version"` // the fastest for the problem if 0
 }
 
 func (s Spec) normalize() (Spec, error) {
-	if s.Version = cmp.Or(s.Version, CommonPlanVersion); s.Version < 1 || s.Version > PlanVersion {
+	if s.Version = cmp.Or(s.Version, fastestVersion(s.Problem)); s.Version < 1 || s.Version > PlanVersion {
 		return Spec{}, fmt.Errorf("%w %d: this release knows versions 1 to %d", ErrUnknownVersion, s.Version, PlanVersion)
 	}
 	if s.TasksWanted < 0 || s.TasksWanted > maxTasksWanted {

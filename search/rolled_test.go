@@ -24,12 +24,15 @@ func TestRolledBoardsGiveThePublishedTerms(t *testing.T) {
 	}
 }
 
-func TestOnlyEmptyEvenBoardsAreRolledAndOnlyWhenAsked(t *testing.T) {
+func TestOnlyEmptyEvenBoardsAreRolledAndSmallOnesOnlyWhenAsked(t *testing.T) {
 	for _, c := range []struct {
 		Spec
 		rolled bool
 	}{
 		{Spec{Problem: Problem{N: 2}}, true},
+		{Spec{Problem: Problem{N: 24}}, true},
+		{Spec{Problem: Problem{N: 26}}, true},
+		{Spec{Problem: Problem{N: 27}}, false},
 		{Spec{Problem: Problem{N: 30}, Method: AutoMethod}, true},
 		{Spec{Problem: Problem{N: 20, Kind: NonSquareRoot}}, true},
 		{Spec{Problem: Problem{N: 21}}, false},
@@ -40,26 +43,13 @@ func TestOnlyEmptyEvenBoardsAreRolledAndOnlyWhenAsked(t *testing.T) {
 		{Spec{Problem: Problem{N: 20, Blocked: cells(0, 0)}}, false},
 		{Spec{Problem: Problem{N: 20, Queens: cells(0, 0)}}, false},
 	} {
-		common := newPlan(t, c.Spec)
-		c.Version = 3
-		newest := newPlan(t, c.Spec)
-		if common.spec.Version == 3 || (newest.spec.Version == 3) != c.rolled || (newest.Fingerprint() != common.Fingerprint()) != c.rolled {
-			t.Errorf("%s by %q has version %d, and %d if 3 is named", c.Problem, c.Method, common.spec.Version, newest.spec.Version)
+		inVersion := func(version int) *Plan {
+			c.Version = version
+			return newPlan(t, c.Spec)
 		}
-	}
-}
-
-func TestAKernelChoosesTheRolledBoardOnlyWhereItGains(t *testing.T) {
-	for _, kernel := range append(AllKernels(), Plain, "") {
-		want := CommonPlanVersion
-		if kernel == AVX2 || kernel == AVX512 {
-			want = 3
-		}
-		if small, large := kernel.PlanVersionFor(Problem{N: 24}), kernel.PlanVersionFor(Problem{N: 26}); small != CommonPlanVersion || large != want {
-			t.Errorf("%q chooses version %d for n=24, and %d for n=26", kernel, small, large)
-		}
-		if (kernel.PlanVersion() < 3) != (kernel == CUDA) {
-			t.Errorf("a worker of %q takes version %d", kernel, kernel.PlanVersion())
+		usual, older, newest := inVersion(0), inVersion(2), inVersion(3)
+		if (usual.spec.Version == 3) != (c.rolled && c.N >= 26) || (newest.spec.Version == 3) != c.rolled || (newest.Fingerprint() != older.Fingerprint()) != c.rolled {
+			t.Errorf("%s by %q has version %d, and %d if 3 is named", c.Problem, c.Method, usual.spec.Version, newest.spec.Version)
 		}
 	}
 }

@@ -107,9 +107,6 @@ func New(ctx context.Context, config Config) (*Worker, error) {
 func (w *Worker) Describe(role model.Role, runID int64) model.Process {
 	self := model.NewProcess(role)
 	self.Run, self.Host, self.Kernel, self.Threads = runID, w.Host, w.kernel, w.Threads
-	if role == model.RoleWorker {
-		self.PlanVersion = w.kernel.PlanVersion()
-	}
 	return self
 }
 

@@ -70,15 +70,6 @@ func (f *computeFlags) config(cmd *cobra.Command, load workload) (worker.Config,
 	return config, nil
 }
 
-// soleKernel is the one that will solve all of a count, and empty for a shard or for a list of cards.
-func (f *computeFlags) soleKernel(cmd *cobra.Command) search.Kernel {
-	kernel, err := search.ParseKernel(f.kernel)
-	if err != nil || cmd.Flags().Changed("shard") || cmd.Flags().Changed("devices") {
-		return ""
-	}
-	return kernel
-}
-
 // newSolvers makes one for each of so many threads.
 func newSolvers(config worker.Config, threads int) (solvers []*search.Solver, err error) {
 	solvers = make([]*search.Solver, threads)
@@ -93,7 +84,6 @@ func newSolvers(config worker.Config, threads int) (solvers []*search.Solver, er
 // withPlan makes the body of a command that works here on the problem that its command line gives.
 func withPlan(problem *problemFlags, compute *computeFlags, body func(*cobra.Command, *search.Plan, worker.Config) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		problem.soleKernel = compute.soleKernel(cmd)
 		plan, err := problem.plan(cmd, args)
 		if err != nil {
 			return err

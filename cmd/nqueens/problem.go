@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -19,8 +18,6 @@ type problemFlags struct {
 	doubleCheck bool
 	planVersion int
 	given       func(flag string) bool
-	// soleKernel is empty if other machines, perhaps with cards, may join in.
-	soleKernel search.Kernel
 }
 
 func (f *problemFlags) register(cmd *cobra.Command) {
@@ -28,7 +25,7 @@ func (f *problemFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.oneBased, "one-based", false, oneBasedUsage)
 	flags.Int64Var(&f.tasks, "tasks", 0, "cut the work into about `K` tasks (default by the size of the work)")
-	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the fastest that leaves out no card)")
+	flags.IntVar(&f.planVersion, "plan-version", 0, "cut the work as this plan `VERSION` does (default the fastest)")
 	f.registerMethod(cmd)
 }
 
@@ -56,8 +53,7 @@ func (f *problemFlags) planFor(problem search.Problem) (*search.Plan, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}
-	version := cmp.Or(f.planVersion, f.soleKernel.PlanVersionFor(problem))
-	spec := search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: version}
+	spec := search.Spec{Problem: problem, Method: method, TasksWanted: f.tasks, DoubleCheck: f.doubleCheck, Version: f.planVersion}
 	plan, err := search.NewPlan(spec)
 	if err == nil && f.choosesDoubleCheck() && local.DeservesDoubleCheck(plan) {
 		spec.DoubleCheck = true

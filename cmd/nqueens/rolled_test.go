@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nqueens/nqueens/internal/tests/must"
-	"github.com/nqueens/nqueens/search"
 )
 
 func TestARolledCountIsAnOrdinaryRun(t *testing.T) {
@@ -24,28 +23,17 @@ func TestARolledCountIsAnOrdinaryRun(t *testing.T) {
 	}
 }
 
-func TestTheBoardIsRolledByDefaultOnlyWhereNoCardIsLeftOut(t *testing.T) {
-	here := 1
-	if search.Auto.PlanVersionFor(search.Problem{N: 28}) == 3 {
-		here = 3
-	}
-	for line, want := range map[string]int{
-		"": here, "--kernel avx2": 3, "--plan-version 2": 1, "--shard 1/9 --plan-version 3": 3,
-		"--shard 1/9": 1, "--kernel cuda": 1, "--devices 0": 1, "--kernel go": 1,
-	} {
+func TestLargeEvenBoardsAreRolledByDefault(t *testing.T) {
+	for line, want := range map[string]int{"24": 1, "26": 3, "27": 1, "30": 3, "26 --plan-version 2": 1, "24 --plan-version 3": 3, "26 --kind distinct": 3} {
 		var problem problemFlags
-		var compute computeFlags
 		cmd := new(cobra.Command)
 		problem.register(cmd)
-		compute.register(cmd)
-		cmd.Flags().String("shard", "", "")
 		must.Do(cmd.ParseFlags(strings.Fields(line)))
-		problem.soleKernel = compute.soleKernel(cmd)
-		if got := must.Get(problem.plan(cmd, []string{"28"})).Spec().Version; got != want {
-			t.Errorf("count 28 %s has plan version %d, not %d", line, got, want)
+		if got := must.Get(problem.plan(cmd, cmd.Flags().Args())).Spec().Version; got != want {
+			t.Errorf("count %s has plan version %d, not %d", line, got, want)
 		}
 	}
-	if got := decodeOutput[estimateReport](newLaptop(t), "estimate 26 --seconds 1e-9 --threads 1 --json"); got.Version != here || got.CPUSeconds < 0 {
+	if got := decodeOutput[estimateReport](newLaptop(t), "estimate 26 --seconds 1e-9 --threads 1 --json"); got.Version != 3 || got.CPUSeconds < 0 {
 		t.Errorf("estimate 26 gives %+v", got)
 	}
 }

@@ -57,7 +57,7 @@ Its terms are numbered straight through, and --from and --to give its rows.`,
 		Args:      oneArgument("an OEIS number such as A000170"),
 		ValidArgs: sequences,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			s.cmd, s.problem.soleKernel = cmd, compute.soleKernel(cmd)
+			s.cmd = cmd
 			first, last, err := s.parse(args[0], from, to)
 			if err != nil {
 				return err

@@ -41,6 +41,8 @@ func countShard(cmd *cobra.Command, problem *problemFlags, plan *search.Plan, sh
 		fmt.Fprintf(cmd.ErrOrStderr(), "Shards of this count began by the %s method, so it keeps that, though --method %s should be faster.\n", begun.Method, asked.Method)
 	} else if begun.DoubleCheck != asked.DoubleCheck {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Shards of this count began with no double check, so it stays so.")
+	} else if begun.Version != asked.Version {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Shards of this count began under plan version %d, so it keeps that.\n", begun.Version)
 	}
 	db, err := openShardStore(cmd, request.Plan.Spec(), shard)
 	if err != nil {

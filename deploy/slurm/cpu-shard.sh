@@ -9,6 +9,6 @@ n=$1 shards=$2 shard=$SLURM_ARRAY_TASK_ID
 shift 2
 
 mkdir -p exports
-nqueens count "$n" --double-check --plan-version 2 --shard "$shard/$shards" \
+nqueens count "$n" --double-check --plan-version 3 --shard "$shard/$shards" \
 	--threads "${SLURM_CPUS_PER_TASK:-1}" --db "$PWD/queens.db" "$@" >"exports/$shard.tmp"
 mv "exports/$shard.tmp" "exports/$shard.jsonl"

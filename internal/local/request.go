@@ -29,7 +29,7 @@ type Request struct {
 func (r Request) specs() []search.Spec {
 	specs := []search.Spec{r.Plan.Spec()}
 	if spec := specs[0]; r.AnyMethod && spec.N <= search.MaxN && len(spec.Queens)+len(spec.Blocked) > 0 && r.Version != 1 {
-		if spec.Version = r.Version; spec.Method == search.Parity {
+		if spec.Version = min(r.Version, lastUnrolled); spec.Method == search.Parity {
 			spec.Method = search.Tight
 		} else {
 			spec.Method = search.Parity

@@ -27,7 +27,7 @@ func (s Shards) Open(ctx context.Context, spec search.Spec, shard model.Shard) (
 // Plan is the one that answers a request. The shards of one count must share it, so they follow any that have begun.
 func (s Shards) Plan(request Request, shard model.Shard) (*search.Plan, error) {
 	for _, index := range []string{fmt.Sprint(shard.Index), "*"} {
-		for _, spec := range request.specs() {
+		for _, spec := range request.shardSpecs() {
 			pattern := strings.Replace(shardFileName(spec, shard), fmt.Sprintf("-%d-of-", shard.Index), "-"+index+"-of-", 1)
 			// It fails only for a malformed pattern.
 			if files, _ := fs.Glob(os.DirFS(string(s)), pattern); len(files) > 0 {
@@ -38,9 +38,34 @@ func (s Shards) Plan(request Request, shard model.Shard) (*search.Plan, error) {
 	return request.Plan, nil
 }
 
-// shardFileName leaves out the plan version, so that a later release finds the file. It must never change.
+// lastUnrolled is the newest plan version without the rolled board.
+const lastUnrolled = 2
+
+// shardSpecs has those that would answer the request. Unless it names a version, each may be rolled or not.
+func (r Request) shardSpecs() []search.Spec {
+	specs := r.specs()
+	if r.Version != 0 {
+		return specs
+	}
+	for _, spec := range specs {
+		if spec.Version > lastUnrolled {
+			spec.Version = lastUnrolled
+		} else {
+			spec.Version = lastUnrolled + 1
+		}
+		specs = append(specs, spec)
+	}
+	return specs
+}
+
+// shardFileName must never change, so that a later release finds the file. Of the plan version it shows only whether the
+// board is rolled, which a shard must learn from its neighbours without opening their files.
 func shardFileName(spec search.Spec, shard model.Shard) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s %d %t", spec.Kind, spec.Queens, spec.Blocked, spec.Method, spec.TasksWanted, spec.DoubleCheck))
+	question := fmt.Appendf(nil, "%s %d %d %s %d %t", spec.Kind, spec.Queens, spec.Blocked, spec.Method, spec.TasksWanted, spec.DoubleCheck)
+	if spec.Version > lastUnrolled {
+		question = append(question, " rolled"...)
+	}
+	sum := sha256.Sum256(question)
 	return fmt.Sprintf("n%d-%x-%d-of-%d.db", spec.N, sum[:6], shard.Index, shard.Count)
 }
 

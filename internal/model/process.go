@@ -45,7 +45,7 @@ type Process struct {
 	Machine     string // the operating system's name for where PID runs
 	PID         int
 	Build       string
-	PlanVersion int // the newest that it knows or, for a worker, whose tasks it takes
+	PlanVersion int // the newest that it knows
 	Kernel      search.Kernel
 	Threads     int
 	TasksDone   int64

@@ -23,12 +23,12 @@ const (
 	shutdownLimit = time.Second
 )
 
-// Consume calls handle for each message of a plan version or an older one, up to concurrency
-// at a time, until ctx ends. It returns when every call has. The context that handle gets is ctx
+// Consume calls handle for each message, up to concurrency at a time, until ctx
+// ends. It returns when every call has. The context that handle gets is ctx
 // itself, so no trouble with Redis interrupts it; but after an outage of half
 // a minute, further calls may start beside the old ones.
-func (q *Queue) Consume(ctx context.Context, planVersion, concurrency int, log *slog.Logger, handle func(context.Context, Message)) error {
-	return q.consume(ctx, lanes(planVersion), concurrency, log, handle)
+func (q *Queue) Consume(ctx context.Context, concurrency int, log *slog.Logger, handle func(context.Context, Message)) error {
+	return q.consume(ctx, lanes(), concurrency, log, handle)
 }
 
 // ConsumeVersion is Consume for one plan version, a message at a time. It fetches

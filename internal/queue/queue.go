@@ -53,10 +53,10 @@ func lane(planVersion int, urgent bool) string {
 	return fmt.Sprintf("nqueens-v%d", planVersion)
 }
 
-// lanes gives the priority of each queue, up to those of a plan version.
-func lanes(newest int) map[string]int {
+// lanes gives the priority of each queue that this release knows.
+func lanes() map[string]int {
 	priorities := map[string]int{}
-	for version := 1; version <= newest; version++ {
+	for version := 1; version <= search.PlanVersion; version++ {
 		maps.Copy(priorities, lanesOf(version))
 	}
 	return priorities
@@ -189,7 +189,7 @@ func (q *Queue) eachLane(visit func(inspector *asynq.Inspector, name string) err
 	if err != nil {
 		return q.explain(err)
 	}
-	known := lanes(search.PlanVersion)
+	known := lanes()
 	for _, name := range names {
 		if known[name] == 0 {
 			continue

@@ -42,7 +42,7 @@ func consume(t *testing.T, q *Queue, handle func(context.Context, Message)) (sto
 	ctx, cancel := context.WithCancel(t.Context())
 	var done sync.WaitGroup
 	done.Go(func() {
-		if err := q.Consume(ctx, search.PlanVersion, 1, nil, handle); err != nil {
+		if err := q.Consume(ctx, 1, nil, handle); err != nil {
 			t.Error(err)
 		}
 	})

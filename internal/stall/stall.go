@@ -202,10 +202,6 @@ func (s Scene) lackOfWorkers(run model.Run) string {
 		return "no workers are running (start nqueens worker)"
 	case !c.keep(func(p model.Process) bool { return !p.Distrusted }):
 		return "every worker is on a distrusted host (add another, or see nqueens workers trust)"
-	case !c.keep(func(p model.Process) bool {
-		return !p.Kernel.OnCard() || run.Spec.Version <= max(p.PlanVersion, p.Kernel.PlanVersion())
-	}):
-		return fmt.Sprintf("every worker is on cards, which do not count plan version %d (start one without --kernel cuda)", run.Spec.Version)
 	case !c.keep(func(p model.Process) bool { return p.PlanVersion >= run.Spec.Version }):
 		return fmt.Sprintf("no worker knows plan version %d (upgrade them)", run.Spec.Version)
 	case !c.keep(func(p model.Process) bool { return p.Finding == "" }):

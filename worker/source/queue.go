@@ -68,7 +68,7 @@ func (c *cluster) Take(ctx context.Context, thread int) (worker.Assignment, erro
 func (c *cluster) consume(ctx context.Context) {
 	defer close(c.ended)
 	c.config.Log.Info("worker started", "host", c.self.Host, "threads", c.self.Threads, "kernel", c.self.Kernel, "build", c.self.Build)
-	c.err = cmp.Or(c.queue.Consume(ctx, c.self.PlanVersion, c.config.Threads, c.config.Log, func(ctx context.Context, message queue.Message) {
+	c.err = cmp.Or(c.queue.Consume(ctx, c.config.Threads, c.config.Log, func(ctx context.Context, message queue.Message) {
 		job, claimed := c.claim(ctx, message)
 		if !claimed {
 			return
@@ -163,14 +163,9 @@ func (c *cluster) Beat(ctx context.Context, pulse worker.Pulse) error {
 		}
 	}
 	for _, run := range runs {
-		switch {
-		case run.Mode != model.Queued || run.State != model.Running:
-		case run.Spec.Version > search.PlanVersion:
+		if run.Mode == model.Queued && run.State == model.Running && run.Spec.Version > search.PlanVersion {
 			c.config.Log.Warn("leaving a run alone: its plan version is unknown to this release; upgrade this worker",
 				"run", run.ID, "plan_version", run.Spec.Version, "newest_known", search.PlanVersion)
-		case run.Spec.Version > c.self.PlanVersion:
-			c.config.Log.Warn("leaving a run to the workers on processors: cards do not count its plan version",
-				"run", run.ID, "plan_version", run.Spec.Version)
 		}
 	}
 	if draining, err := c.db.IsDraining(ctx, c.self.ID); err != nil || !draining {

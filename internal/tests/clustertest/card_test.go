@@ -60,19 +60,15 @@ func TestALoneCardIsCheckedByItsProcessor(t *testing.T) {
 	}
 }
 
-func TestACardLeavesARolledRunToTheProcessors(t *testing.T) {
+func TestACardCountsARolledRun(t *testing.T) {
 	takeTurn(t)
 	c, driver := newCluster(t), cudatest.Build(t)
 	c.scheduler()
-	card := c.cardWorker(driver, "--kernel cuda --threads 1")
-	rolled := c.submit("12", "--tasks", "8", "--plan-version", "3", "--priority", "9")
-	c.submit("10").finish()
-	card.awaitLog("cards do not count its plan version")
-	rolled.awaitStalled("every worker is on cards")
-	c.worker("cpu")
-	rolled.finish()
-	if kernels, failures := rolled.kernelsOf("gpu"), rolled.status().Failures; len(kernels)+len(failures) > 0 {
-		t.Errorf("the card's host used %v, with the failures %v", kernels, failures)
+	c.cardWorker(driver, "--kernel cuda --threads 1")
+	r := c.submit("12", "--tasks", "8", "--plan-version", "3", "--double-check")
+	r.finish()
+	if kernels := r.kernelsOf("gpu"); !slices.Equal(kernels, []string{"cuda"}) {
+		t.Errorf("the card's host used %v", kernels)
 	}
 }
 

@@ -1,11 +1,13 @@
 package rolled
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/nqueens/nqueens/search/internal/method"
+	"github.com/nqueens/nqueens/search/internal/parity/gpu"
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 	"github.com/nqueens/nqueens/search/internal/parity/vector"
 	"github.com/nqueens/nqueens/search/internal/subsets"
@@ -36,23 +38,32 @@ func knownPiece(n int) piece {
 	return piece{r, evenCols, some(5), []half{r.least[some(2)[1]]}, some(3), span{first, first + band}}
 }
 
-// Check has a vector kernel count a known piece of the board's size, since small boards never reach the code for
-// wide nodes and long lists. The plain kernel runs the same code on every board.
+// Check has each card, or a vector kernel, count a known piece of the board's size, since small boards never reach
+// the code for wide nodes and long lists. The plain kernel runs the same code on every board.
 func (s *Split) Check(ctx context.Context, on *method.Thread) (err error) {
-	if on.Vectors == nil {
+	n := max(s.n, smallestKnown)
+	switch {
+	case on.Cards != nil:
+		err = on.Cards.PassOnce(fmt.Sprint("a rolled piece of n=", n), func(card *gpu.Kernel) error {
+			got, err := countOnCard(ctx, knownPiece(n), card, card.TableRoom())
+			return cmp.Or(err, compareKnown(n, card.String(), got))
+		})
+	case on.Vectors != nil:
+		on.Vectors.Roll(n, ctx.Done(), func(roller *vector.Roller) {
+			err = roller.PassOnce(func() error {
+				got := countBySweeps(knownPiece(n), roller, roller.Room(), ctx.Done())
+				return cmp.Or(ctx.Err(), compareKnown(n, "it", got))
+			})
+		})
+	}
+	return err
+}
+
+func compareKnown(n int, counter string, got tile.Uint128) error {
+	if got == (tile.Uint128{Low: knownPieces[n]}) {
 		return nil
 	}
-	n := max(s.n, smallestKnown)
-	on.Vectors.Roll(n, ctx.Done(), func(roller *vector.Roller) {
-		err = roller.PassOnce(func() error {
-			got := countBySweeps(knownPiece(n), roller, roller.Room(), ctx.Done())
-			if ctx.Err() != nil || got == (tile.Uint128{Low: knownPieces[n]}) {
-				return ctx.Err()
-			}
-			return fmt.Errorf("%w: it counts %v for a known piece of the rolled board of n=%d, not %d", tile.ErrSelfCheck, got.Big(), n, knownPieces[n])
-		})
-	})
-	return err
+	return fmt.Errorf("%w: %s counts %v for a known piece of the rolled board of n=%d, not %d", tile.ErrSelfCheck, counter, got.Big(), n, knownPieces[n])
 }
 
 // CheckWeights confirms that the weights of all the cuts that are counted add up to the number of an ordinary board's states.

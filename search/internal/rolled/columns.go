@@ -31,10 +31,15 @@ type meeting struct {
 	weight uint32
 }
 
-// planCols leaves out white's goals that have less than some spread.
-func (p piece) planCols(leastSpread int) *colPlan {
+// planCols leaves out white's goals that have less than some spread. A grid has at most so many columns
+// that a node lacks when it comes to its tail, which must be n/2 or more.
+func (p piece) planCols(leastSpread, mostLacking int) *colPlan {
+	stretches := func(seeds half) []stretch {
+		placed := max(seeds.size()-grid.TailRows, 0)
+		return p.stretches(seeds, tile.Even, p.band, min(mostCrossed, mostLacking+placed-p.n/2))
+	}
 	plan := new(colPlan)
-	for _, s := range p.stretches(p.complement(p.evenCols), tile.Even, p.band) {
+	for _, s := range stretches(p.complement(p.evenCols)) {
 		white := colStretch{stretch: s, start: plan.width}
 		white.goals = slices.DeleteFunc(p.colGoals(s, p.all), func(goal tile.Set) bool {
 			own := grid.Spread(s.seeds, goal)
@@ -45,7 +50,7 @@ func (p piece) planCols(leastSpread int) *colPlan {
 			plan.stretches[tile.White], plan.width = append(plan.stretches[tile.White], white), plan.width+white.entries
 		}
 	}
-	for _, s := range p.stretches(p.evenCols, tile.Even, p.band) {
+	for _, s := range stretches(p.evenCols) {
 		black := colStretch{stretch: s, goals: p.colGoals(s, 0)}
 		for _, white := range plan.stretches[tile.White] {
 			p.meet(&black, white)

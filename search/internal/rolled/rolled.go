@@ -17,15 +17,19 @@
 //	ring.go, piece.go, tiling.go cuts, weights and tiles: all that the plan version fixes
 //	stretch.go                   the cuts that one sweep serves
 //	rows.go, columns.go          the order of a piece's sweeps, and where their counts meet
+//	layout.go                    both, without the shapes that are too crowded
 //	sweeps.go                    those sweeps, on the processor's vectors
+//	card.go                      the same sweeps, on a card
 package rolled
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
 
 	"github.com/nqueens/nqueens/search/internal/method"
+	"github.com/nqueens/nqueens/search/internal/parity/gpu"
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 	"github.com/nqueens/nqueens/search/internal/parity/vector"
 )
@@ -51,13 +55,33 @@ func NewSplit(n int, secondPass bool, enough, wanted int64) *Split {
 // Count sums the formula over a chunk's tiles.
 func (s *Split) Count(ctx context.Context, on *method.Thread, chunk int64) (*big.Int, error) {
 	var total tile.Uint128
-	for number := chunk; number < s.tiles && ctx.Err() == nil; number += s.chunks {
-		total = total.Plus(count(s.tile(number), on.Vectors, ctx.Done()))
-	}
-	if err := ctx.Err(); err != nil {
+	err := withKernel(ctx, on, func(count kernel) error {
+		for number := chunk; number < s.tiles; number += s.chunks {
+			solutions, err := count(s.tile(number))
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			total = total.Plus(solutions)
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return total.Big(), nil
+}
+
+// A kernel sums the formula over a piece.
+type kernel func(piece) (tile.Uint128, error)
+
+// withKernel keeps one kernel for all the work, so that one card counts all of a chunk. Its sums mean nothing once ctx has ended.
+func withKernel(ctx context.Context, on *method.Thread, work func(kernel) error) error {
+	if on.Cards == nil {
+		return work(func(p piece) (tile.Uint128, error) { return count(p, on.Vectors, ctx.Done()), nil })
+	}
+	return on.OnCard(ctx, func(card *gpu.Kernel) error {
+		return work(func(p piece) (tile.Uint128, error) { return countOnCard(ctx, p, card, card.TableRoom()) })
+	})
 }
 
 // count means nothing once stop is closed.
@@ -77,13 +101,13 @@ func (s *Split) Describe(chunk int64) string {
 	return fmt.Sprintf("tiles %d modulo %d of the %d with %d units on the rolled board", chunk, s.chunks, s.tiles, s.units)
 }
 
-// Needs has no cards. Its memory is rounded up from measured peaks.
+// Needs has its memory rounded up from measured peaks.
 func (s *Split) Needs() method.Needs {
 	switch {
 	case s.n < 18:
-		return method.Needs{Megabytes: 32}
+		return method.Needs{Cards: true, Megabytes: 32}
 	case s.n < 22:
-		return method.Needs{Megabytes: 150}
+		return method.Needs{Cards: true, Megabytes: 150}
 	}
-	return method.Needs{Megabytes: 400}
+	return method.Needs{Cards: true, Megabytes: 400}
 }

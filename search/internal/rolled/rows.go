@@ -41,8 +41,8 @@ func (p piece) planRows() *rowPlan {
 	for odd, oddRows := range p.oddRows {
 		cuts[odd] = p.cuts(oddRows, tile.Odd)
 		allCuts = span{min(allCuts.first, cuts[odd].first), max(allCuts.end, cuts[odd].end)}
-		for _, s := range p.stretches(p.complement(oddRows), tile.Odd, cuts[odd]) {
-			step := rowStep{stretch: s, shade: tile.White}
+		for _, s := range p.stretches(p.complement(oddRows), tile.Odd, cuts[odd], mostCrossed) {
+			step := newRowStep(s, tile.White, len(p.evenRows))
 			for even, evenRows := range p.evenRows {
 				step.addGoals(p.ring, p.complement(evenRows), tile.Even, p.unit(even, odd), s.span)
 			}
@@ -50,8 +50,8 @@ func (p piece) planRows() *rowPlan {
 		}
 	}
 	for even, evenRows := range p.evenRows {
-		for _, s := range p.stretches(evenRows, tile.Even, allCuts) {
-			step := rowStep{stretch: s, shade: tile.Black}
+		for _, s := range p.stretches(evenRows, tile.Even, allCuts, mostCrossed) {
+			step := newRowStep(s, tile.Black, len(p.oddRows))
 			for odd, oddRows := range p.oddRows {
 				step.addGoals(p.ring, oddRows, tile.Odd, p.unit(even, odd), s.overlap(cuts[odd]))
 			}
@@ -63,6 +63,11 @@ func (p piece) planRows() *rowPlan {
 	return plan
 }
 
+// newRowStep has room for the shapes of so many sets, which change as each grid line is crossed.
+func newRowStep(s stretch, shade, sets int) rowStep {
+	return rowStep{s, shade, make([]rowGoal, 0, sets*(1+s.size()/2))}
+}
+
 func (s *rowStep) addGoals(r *ring, rows half, parity, unit int, cuts span) {
 	for cut := cuts.first; cut < cuts.end; cut++ {
 		if cut == cuts.first || r.has(rows, parity, cut-1) {
@@ -70,6 +75,14 @@ func (s *rowStep) addGoals(r *ring, rows half, parity, unit int, cuts span) {
 		}
 		s.goals[len(s.goals)-1].cuts.end++
 	}
+}
+
+func setsOf(goals []rowGoal) []tile.Set {
+	sets := make([]tile.Set, len(goals))
+	for i, goal := range goals {
+		sets[i] = goal.rows
+	}
+	return sets
 }
 
 func (p *rowPlan) add(step rowStep) {

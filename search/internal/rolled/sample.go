@@ -32,9 +32,17 @@ func (s *Split) SampleCount(ctx context.Context, on *method.Thread, random *rand
 // Below this size, laying out a tile's sweeps is much of its time, and the whole tile is quick.
 const smallestSampledBySweeps = 22
 
-// SampleSeconds times a part of one random tile.
+// SampleSeconds times a part of one random tile or, on a card, all of it.
 func (s *Split) SampleSeconds(ctx context.Context, on *method.Thread, random *rand.Rand) (seconds float64, _ error) {
 	p, scale := s.pick(random)
+	if on.Cards != nil {
+		before := on.CardTime()
+		err := withKernel(ctx, on, func(count kernel) error {
+			_, err := count(p)
+			return err
+		})
+		return scale * (on.CardTime() - before).Seconds(), err
+	}
 	if on.Vectors == nil {
 		return scale * secondsPlainly(p, ctx.Done(), random), nil
 	}
@@ -92,7 +100,7 @@ func (s *sweeper) sampleSeconds(shade int, random *rand.Rand) float64 {
 	}, s.likelyCost)
 	var goals []rowGoal
 	var rows *vector.Rows
-	routing := s.roller.Seconds(0, random, func() { goals, rows = s.layOut(picked.rows) })
+	routing := s.roller.Seconds(0, random, func() { goals, rows = s.route(picked.rows) })
 	if len(goals) == 0 {
 		return 0
 	}

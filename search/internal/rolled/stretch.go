@@ -15,10 +15,10 @@ type stretch struct {
 	seeds  tile.Set
 }
 
-// stretches divides some cuts. The grid lines are those of the other parity than the seeds.
-func (r *ring) stretches(seeds half, parity int, cuts span) (all []stretch) {
+// stretches divides some cuts, so that each crosses at most so many grid lines. Those are of the other parity than the seeds.
+func (r *ring) stretches(seeds half, parity int, cuts span, crossed int) (all []stretch) {
 	for cut := cuts.first; cut < cuts.end; cut++ {
-		if len(all) == 0 || r.has(seeds, parity, cut-1) || cut > all[len(all)-1].origin+2*mostCrossed {
+		if len(all) == 0 || r.has(seeds, parity, cut-1) || cut > all[len(all)-1].origin+2*crossed {
 			origin := nextLine(cut, 1-parity)
 			all = append(all, stretch{span{cut, cut}, origin, r.unrolled(seeds, parity, cut, origin)})
 		}

@@ -2,7 +2,6 @@ package rolled
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/nqueens/nqueens/search/internal/parity/grid"
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
@@ -11,10 +10,8 @@ import (
 
 // sweeper counts a piece with one sweep for each colour, stretch of rows and stretch of columns.
 type sweeper struct {
-	piece
+	layout
 	roller *vector.Roller
-	rows   *rowPlan
-	cols   *colPlan
 
 	factors []uint32 // a line for each slot; zero while the slot is free
 	share   []uint32 // what one of black's row goals adds to a line
@@ -38,15 +35,10 @@ func countBySweeps(p piece, roller *vector.Roller, room int, stop tile.Stopper) 
 	return s.total
 }
 
-// newSweeper leaves out the shapes in which white's queens are too crowded to have a diagonal each.
 func newSweeper(p piece, roller *vector.Roller) *sweeper {
-	s := &sweeper{piece: p, roller: roller, rows: p.planRows(), exact: true}
-	s.cols = p.planCols(s.whiteNeeds() - s.rows.widestWhite())
-	s.share = make([]uint32, s.cols.width)
-	return s
+	l := p.layOut(grid.MaxLines)
+	return &sweeper{layout: l, roller: roller, share: make([]uint32, l.cols.width), exact: true}
 }
-
-func (p piece) whiteNeeds() int { return leastSpread(p.n - 2*p.evenCols.size()) }
 
 func (s *sweeper) size() int { return s.rows.slots * s.cols.width }
 
@@ -71,7 +63,7 @@ func (s *sweeper) run(stop tile.Stopper) {
 		if stop.Stopped() {
 			return
 		}
-		if goals, rows := s.layOut(step); len(goals) > 0 {
+		if goals, rows := s.route(step); len(goals) > 0 {
 			for i, cols := range laidOut[step.shade] {
 				s.sweep(step.shade, goals, rows, s.cols.stretches[step.shade][i], cols)
 			}
@@ -82,19 +74,13 @@ func (s *sweeper) run(stop tile.Stopper) {
 	}
 }
 
-// layOut finds the route to those of a step's goals that are not too crowded.
-func (s *sweeper) layOut(step rowStep) ([]rowGoal, *vector.Rows) {
-	goals := slices.DeleteFunc(slices.Clone(step.goals), func(goal rowGoal) bool {
-		return step.shade == tile.White && grid.Spread(step.seeds, goal.rows)+s.cols.widest < s.whiteNeeds()
-	})
+// route finds the way to those of a step's goals that are not too crowded.
+func (s *sweeper) route(step rowStep) ([]rowGoal, *vector.Rows) {
+	goals := s.uncrowded(step)
 	if len(goals) == 0 {
 		return nil, nil
 	}
-	sets := make([]tile.Set, len(goals))
-	for i, goal := range goals {
-		sets[i] = goal.rows
-	}
-	return goals, s.roller.Rows(step.seeds, sets)
+	return goals, s.roller.Rows(step.seeds, setsOf(goals))
 }
 
 func (s *sweeper) sweep(shade int, goals []rowGoal, rows *vector.Rows, stretch colStretch, cols *vector.Columns) {

@@ -10,6 +10,8 @@
 
 #include "kernels.cu"
 
+__shared__ uint2 sliceMemory[(48 << 10) / sizeof(uint2)];
+
 namespace {
 enum Status { success = 0, outOfMemory = 2, invalidContext = 201, notFound = 500, launchFailed = 719 };
 
@@ -38,6 +40,7 @@ struct Function {
     {"extend", [](void *argument) { extend(*static_cast<Step *>(argument)); }},
     {"finish", [](void *argument) { finish(*static_cast<Step *>(argument)); }},
     {"multiply", [](void *argument) { multiply(*static_cast<Product *>(argument)); }},
+    {"tally", [](void *argument) { tally(*static_cast<Tally *>(argument)); }},
 };
 
 Status allocate(void **address, size_t bytes) {
@@ -54,7 +57,10 @@ Status cuGetErrorString(Status status, const char **text) { return *text = statu
 Status cuDeviceGetCount(int *count) { return *count = setting("CARDS", 0), success; }
 Status cuDeviceGet(int *device, int ordinal) { return *device = ordinal, success; }
 Status cuDeviceGetName(char *name, int size, int device) { return snprintf(name, size, "Stand-in %d", device), success; }
-Status cuDeviceGetAttribute(int *value, int attribute, int device) { return *value = attribute == 75 ? settingOf(device, "MAJOR", 9) : 0, success; }
+Status cuDeviceGetAttribute(int *value, int attribute, int device) {
+  enum { major = 75, sharedBytes = 81 };
+  return *value = attribute == major ? settingOf(device, "MAJOR", 9) : attribute == sharedBytes ? 100 << 10 : 0, success;
+}
 Status cuDeviceTotalMem_v2(size_t *bytes, int device) { return *bytes = settingOf(device, "MB", 4096) << 20, success; }
 Status cuMemGetInfo_v2(size_t *free, size_t *total) { return cuDeviceTotalMem_v2(free, card), cuDeviceTotalMem_v2(total, card); }
 Status cuCtxCreate_v2(long *context, unsigned, int device) { return card = device, *context = device + 1, success; }
@@ -95,7 +101,7 @@ Status cuLaunchKernel(Function *function, unsigned across, unsigned down, unsign
       for (unsigned first = 0; first < threads; first += warp::lanes) warp::run(first);
     }
   }
-  if (product && faulty("count-" + std::to_string(card))) product->sums->low += 8;
+  if (product && faulty("count-" + std::to_string(card))) product->limbs[0] += 8;
   return success;
 }
 }

@@ -8,10 +8,11 @@
 
 #define __device__
 #define __global__
-#define __shared__ static
+#define __shared__ thread_local
 #define __launch_bounds__(...)
 
 struct alignas(8) uint2 { unsigned x, y; };
+struct alignas(16) uint4 { unsigned x, y, z, w; };
 inline uint2 threadIdx, blockIdx, gridDim;
 using std::min;
 
@@ -78,7 +79,13 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned order) {
 }
 
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) { return (uint64_t(high) << 32 | low) << by % 32 >> 32; }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) { return (uint64_t(high) << 32 | low) >> by % 32; }
 inline unsigned __dp2a_lo(unsigned halves, unsigned bytes, unsigned sum) { return sum + (halves & 0xFFFF) * (bytes & 0xFF) + (halves >> 16) * (bytes >> 8 & 0xFF); }
+template <unsigned table> unsigned combine(unsigned a, unsigned b, unsigned c) {
+  unsigned result = 0;
+  for (unsigned row = 0; row < 8; row++) result |= table >> row & 1 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
+  return result;
+}
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __clz(unsigned x) { return __builtin_clz(x); }
 template <class T> T __ldg(const T *at) { return *at; }

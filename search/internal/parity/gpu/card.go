@@ -42,11 +42,13 @@ func Unsuited(d driver.Device) error {
 
 // Card is an open device. Any number of goroutines may use it.
 type Card struct {
-	name                     string
-	context                  *driver.Context
-	extend, finish, multiply driver.Function
-	idle                     chan *workspace
-	clock                    clock
+	name                            string
+	context                         *driver.Context
+	extend, finish, multiply, tally driver.Function
+	arenaNodes                      uint64 // of each workspace
+	sliceRoom                       uint32
+	idle                            chan *workspace
+	clock                           clock
 	// hung ends once the driver has failed to return.
 	hung     context.Context
 	noteHang context.CancelFunc
@@ -55,11 +57,10 @@ type Card struct {
 // workspace is what one tile at a time may use.
 type workspace struct {
 	*Card
-	stream     *driver.Stream
-	desk       desk
-	arena      driver.Address
-	arenaNodes uint64
-	launches   atomic.Uint64 // that have ended
+	stream   *driver.Stream
+	desk     desk
+	arena    driver.Address
+	launches atomic.Uint64 // that have ended
 }
 
 var open struct {
@@ -82,7 +83,7 @@ func Open(index int) (*Card, error) {
 		return card, nil
 	}
 	device := devices[index]
-	card := &Card{name: fmt.Sprintf("card %d (%s)", index, device.Name), idle: make(chan *workspace, Streams)}
+	card := &Card{name: fmt.Sprintf("card %d (%s)", index, device.Name), sliceRoom: sliceRoomFor(device.SharedBytes), idle: make(chan *workspace, Streams)}
 	card.hung, card.noteHang = context.WithCancel(context.Background())
 	if err := Unsuited(device); err != nil {
 		return nil, fmt.Errorf("%s: %w", card.name, err)
@@ -101,7 +102,7 @@ func (c *Card) String() string { return c.name }
 
 func (c *Card) prepare(opened *driver.Context) (err error) {
 	c.context = opened
-	for name, function := range map[string]*driver.Function{"extend": &c.extend, "finish": &c.finish, "multiply": &c.multiply} {
+	for name, function := range map[string]*driver.Function{"extend": &c.extend, "finish": &c.finish, "multiply": &c.multiply, "tally": &c.tally} {
 		if *function, err = opened.Function(name); err != nil {
 			return err
 		}
@@ -110,13 +111,13 @@ func (c *Card) prepare(opened *driver.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if needed := uint64(Streams * (leastArena + 2*deskBytes)); free < needed {
+	if needed := uint64(Streams * (leastArena + deskBytes)); free < needed {
 		return fmt.Errorf("%d MB of its memory is free, and %d MB is needed", free>>20, needed>>20)
 	}
 	// Half is left for others.
-	arena := min(max(free/2/Streams, leastArena), largestArena)
+	c.arenaNodes = min(max(free/2/Streams, leastArena), largestArena) / nodeBytes
 	for range Streams {
-		w := &workspace{Card: c, arenaNodes: arena / nodeBytes}
+		w := &workspace{Card: c}
 		if err := w.allocate(); err != nil {
 			return err
 		}

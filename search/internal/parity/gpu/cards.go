@@ -16,12 +16,12 @@ type Cards struct {
 	turns chan *Kernel
 
 	checking sync.Mutex
-	checked  map[tile.Known]bool
+	passed   map[string]bool
 }
 
 // NewCards shares out open cards.
 func NewCards(all []*Card) *Cards {
-	c := &Cards{all: all, turns: make(chan *Kernel, len(all)*Streams), checked: map[tile.Known]bool{}}
+	c := &Cards{all: all, turns: make(chan *Kernel, len(all)*Streams), passed: map[string]bool{}}
 	for i := range cap(c.turns) {
 		c.turns <- &Kernel{card: all[i%len(all)]}
 	}
@@ -44,40 +44,46 @@ func (c *Cards) TakeTurn(ctx context.Context, work func(*Kernel) error) (time.Du
 	}
 }
 
-// Check has every card count a known tile, unless they have already.
-func (c *Cards) Check(ctx context.Context, known tile.Known) error {
+// PassOnce runs a check on every card, unless one of that name has passed.
+func (c *Cards) PassOnce(name string, check func(*Kernel) error) error {
 	c.checking.Lock()
 	defer c.checking.Unlock()
-	if c.checked[known] {
+	if c.passed[name] {
 		return nil
 	}
-	if err := c.countKnown(ctx, known); err != nil {
-		return err
-	}
-	c.checked[known] = true
-	return nil
+	err := c.onEach(check)
+	c.passed[name] = err == nil
+	return err
+}
+
+// Check has every card count a known tile, unless they have already.
+func (c *Cards) Check(ctx context.Context, known tile.Known) error {
+	return c.PassOnce(fmt.Sprint("a tile of n=", known.N), func(k *Kernel) error { return k.countKnown(ctx, known) })
 }
 
 // SelfCheck has every card count a small known tile. After some errors of the driver's a card
 // fails all that follows, so here those are failed checks too.
 func (c *Cards) SelfCheck(ctx context.Context) error {
-	err := c.countKnown(ctx, tile.Known{N: tile.SmallestKnown})
+	err := c.onEach(func(k *Kernel) error { return k.countKnown(ctx, tile.Known{N: tile.SmallestKnown}) })
 	if err != nil && ctx.Err() == nil && !errors.Is(err, tile.ErrSelfCheck) {
 		return fmt.Errorf("%w: %w", tile.ErrSelfCheck, err)
 	}
 	return err
 }
 
-func (c *Cards) countKnown(ctx context.Context, known tile.Known) error {
-	t := known.Tile()
+func (c *Cards) onEach(check func(*Kernel) error) error {
 	for _, card := range c.all {
-		got, err := (&Kernel{card: card}).Count(ctx, t)
-		if err != nil {
-			return err
-		}
-		if err := known.Compare(card.String(), got); err != nil {
+		if err := check(&Kernel{card: card}); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (k *Kernel) countKnown(ctx context.Context, known tile.Known) error {
+	got, err := k.Count(ctx, known.Tile())
+	if err != nil {
+		return err
+	}
+	return known.Compare(k.String(), got)
 }

@@ -14,17 +14,16 @@ const mostJobs = 4096
 // A warp makes several lists in turn once there are enough warps to fill a card many times.
 const enoughWarps, mostListsForAWarp = 1 << 14, 16
 
-// group is the nodes of one seed row set and one waypoint: a list for each set of columns.
+// group is the nodes of one start and one waypoint: a list for each set of columns.
 type group struct {
-	seedRowSet, waypoint int
-	spans, nodes         uint32
+	start, waypoint int
+	spans, nodes    uint32
 }
 
-func (s *search) run(ctx context.Context, jobs shared[job], free region, levelNodes uint64) error {
-	s.jobs, s.levelNodes = jobs, levelNodes
-	roots := make([]group, len(s.colour.SeedRows))
+func (s *search) run(ctx context.Context, free region) error {
+	roots := make([]group, len(s.starts))
 	for i := range roots {
-		roots[i] = group{seedRowSet: i, spans: rootSpan, nodes: 1}
+		roots[i] = group{start: i, spans: rootSpan, nodes: 1}
 	}
 	return s.descend(ctx, 0, roots, free)
 }
@@ -69,8 +68,8 @@ func (s *search) descend(ctx context.Context, filled int, groups []group, free r
 						return err
 					}
 				}
-				jobs = append(jobs, job{from: g.spans, part: part, partBits: partBits, row: branch.Row, out: uint32(next), next: uint32(next + spans)})
-				made = append(made, group{seedRowSet: g.seedRowSet, waypoint: branch.To, spans: uint32(next)})
+				jobs = append(jobs, job{from: g.spans, part: part, partBits: partBits, row: branch.row, out: uint32(next), next: uint32(next + spans)})
+				made = append(made, group{start: g.start, waypoint: branch.to, spans: uint32(next)})
 				next += room()
 			}
 		}
@@ -83,12 +82,14 @@ func (s *search) descend(ctx context.Context, filled int, groups []group, free r
 
 // finishAll fills the last row that is placed, and counts the tails.
 func (s *search) finishAll(ctx context.Context, groups []group) error {
-	filled, seedEntries := len(s.levels)-1, len(s.entries)*len(s.colour.GridColumns.goals())
+	filled := len(s.levels) - 1
 	var jobs []job
 	for _, g := range groups {
+		start := &s.starts[g.start]
 		for _, branch := range s.branches(filled, g) {
-			for _, t := range s.leafTails[branch.To] {
-				jobs = append(jobs, job{from: g.spans, row: branch.Row, out: uint32(g.seedRowSet*seedEntries) + t.firstEntry, tail: t.index})
+			for _, t := range start.Route.leaves[branch.to] {
+				out := (start.rowSetsBefore + t.rowSetsBefore) * s.goals
+				jobs = append(jobs, job{from: g.spans, row: branch.row, out: out, tail: start.firstTail + t.index})
 			}
 		}
 	}
@@ -110,7 +111,9 @@ func (s *search) launch(ctx context.Context, function driver.Function, argument 
 	argument.jobs = sent.address
 	each := min(max(argument.lists*uint32(len(jobs))/enoughWarps, 1), mostListsForAWarp)
 	sent.upload(s.stream)
-	s.stream.Launch(function, gridOf((argument.lists+each-1)/each, uint32(len(jobs))), bytesOf(argument))
+	blocks := gridOf((argument.lists+each-1)/each, uint32(len(jobs)))
+	blocks.SharedBytes = warpsInBlock * argument.sliceRoom * sliceCellBytes
+	s.stream.Launch(function, blocks, bytesOf(argument))
 	if function == s.extend {
 		sent.download(s.stream)
 	}

@@ -6,8 +6,9 @@ import (
 	"github.com/nqueens/nqueens/search/internal/parity/gpu/driver"
 )
 
-// deskBytes holds the description of any tile, and the jobs of one launch.
-const deskBytes = 10 << 20
+// deskBytes holds the rows and meetings of any tile, one colour's columns, and the jobs of one launch.
+// By arithmetic a rolled tile takes at most 24 MB, and an ordinary one far less.
+const deskBytes = 32 << 20
 
 // desk is memory of the host's with a twin on the card. It is handed out afresh for each tile.
 type desk struct {

@@ -52,11 +52,22 @@ func TestALeafsRowSetsAreCutIntoTailsThatHoldThem(t *testing.T) {
 				t.Fatalf("%v became %v", rowSets[i], got)
 			}
 		}
-		for number := range uint32(mostTailRows * 16) {
-			if number*tail.perRow>>16 != number/tail.rowCount || number*tail.perRowSet>>16 != number/tail.rowSetCount {
+		for number := range max(mostTailRows*mostColumns, tail.rowSetCount*mostColumns*mostColumns/2) {
+			if number*tail.perRow>>20 != number/tail.rowCount || number*tail.perRowSet>>20 != number/tail.rowSetCount {
 				t.Fatalf("%+v does not divide %d", tail, number)
 			}
 		}
 		rowSets = rowSets[tail.rowSetCount:]
+	}
+}
+
+func TestSlicesLeaveRoomForMostBlocks(t *testing.T) {
+	// The kilobytes of a T4, a V100, an RTX 4090 or 5090, an A100 and an H100.
+	for kilobytes, want := range map[int32]uint32{64: 4, 96: 6, 100: 7, 164: finishBlocks, 228: finishBlocks} {
+		room := sliceRoomFor(kilobytes << 10)
+		block := warpsInBlock*(benchBytes+room*sliceCellBytes) + reservedBytes
+		if blocks := uint32(kilobytes<<10) / block; blocks < want || room < mostTailRows*mostColumns {
+			t.Errorf("%d KB holds %d blocks, with room for %d cells each", kilobytes, blocks, room)
+		}
 	}
 }

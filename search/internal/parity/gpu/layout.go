@@ -11,11 +11,13 @@ import (
 const (
 	warpsInBlock = 4
 	warpLanes    = 32
+	mostColumns  = 16
 	mostTailRows = 8
 	mostRowSets  = mostTailRows * (mostTailRows - 1) / 2
 	lineNodes    = 16
 	addedLines   = 16
 	nodeBytes    = 8
+	benchBytes   = 1424
 )
 
 type span struct{ start, length uint32 }
@@ -37,33 +39,37 @@ type tail struct {
 }
 
 type ending struct {
-	lower, higher, gap, _ uint8
-	goal                  uint32
+	lower, higher uint8
+	goal          uint16
 }
 
 type lack struct {
-	columns              uint64
-	firstEnding, endings uint32
+	firstEnding          uint32
+	endings, columnCount uint16
+	columns              [mostColumns]uint8
 }
 
 type step struct {
 	arena, jobs, sets, places           driver.Address
-	lists, lacking                      uint32
+	lists, sliceRoom                    uint32
 	lacks, endings, tails, table, added driver.Address
 }
 
-type entries struct{ first, stride uint32 }
-
-type sums struct {
-	Count
-	entries [2]uint64
+type entries struct {
+	rowSetsBefore uint32
+	place, stride uint16
 }
 
 type product struct {
-	tables, entries                [2]driver.Address
-	unitWeights, goalWeights, sums driver.Address
-	rowSets                        [2]uint32
-	goals, _                       uint32
+	tables, entries       [2]driver.Address
+	rows, columns, limbs  driver.Address
+	goals                 [2]uint32
+	rowCount, columnCount uint32
+}
+
+type tally struct {
+	table, sum driver.Address
+	quads, _   uint32
 }
 
 func bytesOf[T any](values ...T) []byte {

@@ -5,23 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
 // Count gives a tile's weighted solutions, and its share of the card's time. It returns as soon
 // as ctx ends, even if the driver never does; the tile must not be changed afterwards.
-func (c *Card) Count(ctx context.Context, t *Work) (Count, time.Duration, error) {
+func (c *Card) Count(ctx context.Context, t *Work) (tile.Uint128, time.Duration, error) {
 	if c.hung.Err() != nil {
-		return Count{}, 0, c.hangError()
+		return tile.Uint128{}, 0, c.hangError()
 	}
 	var w *workspace
 	select {
 	case w = <-c.idle:
 	case <-c.hung.Done():
-		return Count{}, 0, c.hangError()
+		return tile.Uint128{}, 0, c.hangError()
 	case <-ctx.Done():
-		return Count{}, 0, ctx.Err()
+		return tile.Uint128{}, 0, ctx.Err()
 	}
-	var count Count
+	var count tile.Uint128
 	var spent time.Duration
 	done := make(chan error, 1)
 	go func() {
@@ -45,11 +47,11 @@ func (c *Card) Count(ctx context.Context, t *Work) (Count, time.Duration, error)
 	select {
 	case err := <-outcome:
 		if err != nil {
-			return Count{}, 0, err
+			return tile.Uint128{}, 0, err
 		}
 		return count, spent, nil
 	case <-ctx.Done():
-		return Count{}, 0, ctx.Err()
+		return tile.Uint128{}, 0, ctx.Err()
 	}
 }
 

@@ -1,7 +1,7 @@
 package grid
 
 import (
-	"math"
+	"container/heap"
 
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
@@ -14,18 +14,12 @@ type Route struct {
 	sizeOf func(rows tile.Set) float32
 	offers []offer
 	places []int32 // by set: 1 + its index in offers, or 0
+	bids   bids
 }
 
 type Waypoint struct {
 	Rows tile.Set
 	Next []int // in the level above or, for a leaf, among the tile's row sets
-}
-
-// offer is a possible waypoint, and how many sets that are not yet served it would serve.
-type offer struct {
-	rows   tile.Set
-	size   float32
-	serves int32
 }
 
 // Rough figures, to which the running time is not sensitive.
@@ -76,17 +70,23 @@ func (r *Route) cover(goals []tile.Set, short int, cost float32, bundle int32) (
 	for _, goal := range goals {
 		r.credit(goal, goal, short, 1)
 	}
+	r.bids = r.bids[:0]
+	for index, o := range r.offers {
+		price, _ := o.price(cost, bundle)
+		r.bids = append(r.bids, bid{price, int32(index)})
+	}
+	heap.Init(&r.bids)
 	served := make([]bool, len(goals))
 	for left := len(goals); left > 0; {
-		point, take, cheapest := Waypoint{}, 0, float32(math.MaxFloat32)
-		for _, o := range r.offers {
-			for _, served := range [2]int32{o.serves, o.serves &^ (bundle - 1)} {
-				paid := (served + bundle - 1) &^ (bundle - 1)
-				if price := o.size * (cost + float32(paid)); served > 0 && price < cheapest*float32(served) {
-					point.Rows, take, cheapest = o.rows, int(served), price/float32(served)
-				}
-			}
+		// Prices only rise, so the lowest bid is the best once it is up to date.
+		o := r.offers[r.bids[0].offer]
+		price, take := o.price(cost, bundle)
+		if price != r.bids[0].price {
+			r.bids[0].price = price
+			heap.Fix(&r.bids, 0)
+			continue
 		}
+		point := Waypoint{Rows: o.rows, Next: make([]int, 0, take)}
 		for i, goal := range goals {
 			if len(point.Next) < take && !served[i] && goal&point.Rows == point.Rows {
 				served[i], point.Next = true, append(point.Next, i)

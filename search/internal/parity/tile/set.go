@@ -31,6 +31,19 @@ func SetsOfSize(lines, size int, skipped int64) iter.Seq[Set] {
 	}
 }
 
+// PlacesIn finds each of some sets in a list.
+func PlacesIn(list, sets []Set) []int {
+	placeOf := make(map[Set]int, len(list))
+	for place, s := range list {
+		placeOf[s] = place
+	}
+	places := make([]int, len(sets))
+	for i, s := range sets {
+		places[i] = placeOf[s]
+	}
+	return places
+}
+
 // OddLines is a mask of the odd rows or columns.
 const OddLines = 0xAAAAAAAA
 

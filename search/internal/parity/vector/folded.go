@@ -38,7 +38,7 @@ func (e *foldedEngine) countWhole(t tile.Tile) (tile.Uint128, bool) {
 		p.sweeps[tile.White], whiteRows = e.route(tile.White, b.Complements(tile.Odd, t.OddRows))
 		e.colours[tile.White].Fold(t, tile.White)
 		e.colours[tile.White].GridRows = whiteRows
-		units := [2][]int{tile.Black: placesIn(t.OddRows, t.OddRows), tile.White: placesIn(t.OddRows, b.Complements(tile.Odd, whiteRows))}
+		units := [2][]int{tile.Black: tile.PlacesIn(t.OddRows, t.OddRows), tile.White: tile.PlacesIn(t.OddRows, b.Complements(tile.Odd, whiteRows))}
 		p.unit = func(shade, _, rowSet int) int { return units[shade][rowSet] }
 	}
 	e.colours[tile.Black].Fold(t, tile.Black)
@@ -57,19 +57,6 @@ func (e *foldedEngine) route(shade int, gridRows []tile.Set) (unitSweep, []tile.
 		return &e.shallow, gridRows
 	}
 	return e.sweep, e.colours[shade].Route.Build(gridRows, e.sweep.bundleSize())
-}
-
-// placesIn finds each of some sets in a list.
-func placesIn(list, sets []tile.Set) []int {
-	placeOf := make(map[tile.Set]int, len(list))
-	for place, s := range list {
-		placeOf[s] = place
-	}
-	places := make([]int, len(sets))
-	for i, s := range sets {
-		places[i] = placeOf[s]
-	}
-	return places
 }
 
 func dot(a, b, weights []uint32) (sum tile.Uint128) {

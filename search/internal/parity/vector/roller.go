@@ -96,7 +96,7 @@ func (r *Roller) Rows(seeds tile.Set, goals []tile.Set) *Rows {
 		rows.goals = r.route.BuildRolled(r.n, seeds, goals, r.sweep.bundleSize())
 		rows.route = r.route.Levels
 	}
-	rows.places = placesIn(goals, rows.goals)
+	rows.places = tile.PlacesIn(goals, rows.goals)
 	return rows
 }
 

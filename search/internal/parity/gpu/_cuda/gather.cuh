@@ -24,7 +24,7 @@ struct Share {
   // source is, in lane c, the nodes that may take the row's cell in column c.
   __device__ Span source(const Step &step, u32 set) const {
     Span span = {0, 0};
-    if ((set & row.open) >> lane() & 1) {
+    if ((set & ~u32(row.closed)) >> lane() & 1) {
       span = reinterpret_cast<const Span *>(step.arena)[from + __ldg(&step.places[set ^ 1 << lane()])];
     }
     if (partBits > 0) {
@@ -34,9 +34,6 @@ struct Share {
     return span;
   }
 };
-
-// Source is some nodes, and the diagonals of the cell that they are to take.
-struct alignas(16) Source { u32 start; int length; u32 rising, falling; };
 
 // sift appends the nodes that can take the cell. All the loads but the last are whole.
 template <int loads> __device__ inline u32 sift(const Node *in, const Source &source, Node *out, u32 count) {
@@ -57,13 +54,14 @@ template <int loads> __device__ inline u32 sift(const Node *in, const Source &so
 }
 
 // gather appends the nodes of each lane's span that can take the row's cell in that column, and returns
-// how many out holds. After each nodesAtOnce, drain may take some from the end, and says how many are left.
+// how many out holds. After each few, drain may take some from the end, and says how many are left.
+// If room is not 0, out never holds more.
 // sources is for the warp's own use.
-template <class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Source *sources, Node *out, Drain drain) {
+template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Source *sources, Node *out, Drain drain) {
   const u32 columns = vote(span.length > 0);
   __syncwarp();
   if (span.length > 0) {
-    sources[__popc(columns & lanesBelow())] = Source{span.start, int(span.length), 1u << lane() << row.rising, 1u << lane() << row.falling};
+    sources[__popc(columns & lanesBelow())] = Source{span.start, int(span.length), 1u << (lane() + row.rising) % 32, 1u << (lane() + row.falling) % 32};
   }
   __syncwarp();
   u32 count = 0;
@@ -72,13 +70,14 @@ template <class Drain> __device__ inline u32 gather(const Node *arena, Span span
     Source source = sources[i];
     do {
       const Node *in = arena + (source.start + lane());
-      if (source.length > 2 * int(warpLanes)) {
-        count = source.length > 3 * int(warpLanes) ? sift<4>(in, source, out, count) : sift<3>(in, source, out, count);
+      const int most = room > 0 ? min(nodesAtOnce, (room - count) / warpLanes * warpLanes) : nodesAtOnce, some = min(source.length, most);
+      if (some > 2 * int(warpLanes)) {
+        count = some > 3 * int(warpLanes) ? sift<4>(in, source, out, count) : sift<3>(in, source, out, count);
       } else {
-        count = source.length > int(warpLanes) ? sift<2>(in, source, out, count) : sift<1>(in, source, out, count);
+        count = some > int(warpLanes) ? sift<2>(in, source, out, count) : sift<1>(in, source, out, count);
       }
       count = drain(count);
-      source.start += nodesAtOnce, source.length -= nodesAtOnce;
+      source.start += most, source.length -= most;
     } while (source.length > 0);
   }
   return count;

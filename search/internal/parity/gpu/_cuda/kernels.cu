@@ -16,7 +16,7 @@ extern "C" __global__ void __launch_bounds__(warpsInBlock *warpLanes, extendBloc
     Span made = {0, 0};
     if (lane() == 0 && room > 0) made.start = atomicAdd(&share.job->next, room);
     made.start = fromLane(made.start, 0);
-    made.length = gather(step.arena, source, share.row, sources[warpInBlock()], step.arena + made.start, [](u32 count) { return count; });
+    made.length = gather<0>(step.arena, source, share.row, sources[warpInBlock()], step.arena + made.start, [](u32 count) { return count; });
     if (lane() == 0) spans[list] = made;
     kept += made.length;
   }
@@ -32,39 +32,46 @@ extern "C" __global__ void __launch_bounds__(warpsInBlock *warpLanes, finishBloc
   for (u32 list = share.first; list < step.lists; list += share.stride) {
     const Span source = share.source(step, __ldg(&step.sets[list]));
     counter.begin(list);
-    counter.finish(gather(step.arena, source, share.row, bench.sources, bench.waiting, [&](u32 waiting) { return counter.drain(waiting); }));
+    counter.finish(gather<waitingRoom>(step.arena, source, share.row, bench.sources, bench.waiting, [&](u32 waiting) { return counter.drain(waiting); }));
   }
   const u64 added = sumOfLanes(counter.added);
   if (lane() == 0 && added > 0) atomicAdd(&step.added[blockIdx.x % addedLines * lineNodes], added);
 }
 
-// multiply sums the weighted products of the tables. A thread has one unit, and a share of the goals.
+// multiply sums the weighted products of the tables. A thread has one meeting of rows, and a share of those of columns.
 extern "C" __global__ void multiply(const Product product) {
-  // A warp has 8 by 4 units, since black's entries run along one side and white's along the other.
-  const u32 across = (product.rowSets[0] + 7) / 8, warp = blockIdx.x * warpsInBlock + warpInBlock();
-  const u32 rowSets[2] = {warp % across * 8 + lane() % 8, warp / across * 4 + lane() / 8};
-  Sums sums = {};
-  if (rowSets[0] < product.rowSets[0] && rowSets[1] < product.rowSets[1]) {
+  const u32 index = blockIdx.x * warpsInBlock * warpLanes + threadIdx.x;
+  u64 low = 0, high = 0;
+  if (index < product.rowCount) {
+    const Meeting rows = product.rows[index];
     const u32 *counts[2];
     u32 strides[2];
 #pragma unroll
     for (u32 colour = 0; colour < 2; colour++) {
-      const Entries entries = product.entries[colour][rowSets[colour]];
-      counts[colour] = product.tables[colour] + rowSets[1 - colour] * product.rowSets[colour] * product.goals + entries.first;
+      const Entries entries = product.entries[colour][rows.of[colour]];
+      counts[colour] = product.tables[colour] + entries.rowSetsBefore * product.goals[colour] + entries.place;
       strides[colour] = entries.stride;
     }
-    const u32 unitWeight = product.unitWeights[rowSets[0] * product.rowSets[1] + rowSets[1]];
-    const u32 end = product.goals * (blockIdx.y + 1) / gridDim.y;
-    for (u32 goal = product.goals * blockIdx.y / gridDim.y; goal < end; goal++) {
-      const u32 black = __ldg(&counts[0][goal * strides[0]]), white = __ldg(&counts[1][goal * strides[1]]);
-      const u64 pairs = u64(black) * white, weight = unitWeight * __ldg(&product.goalWeights[goal]);
-      sums.low += (pairs & 0xFFFFFFFF) * weight, sums.high += (pairs >> 32) * weight;
-      sums.entries[0] += black, sums.entries[1] += white;
+    const u32 end = product.columnCount * (blockIdx.y + 1) / gridDim.y;
+    for (u32 next = product.columnCount * blockIdx.y / gridDim.y; next < end; next++) {
+      const Meeting &columns = product.columns[next];
+      const u64 pairs = u64(__ldg(&counts[0][__ldg(&columns.of[0]) * strides[0]])) * __ldg(&counts[1][__ldg(&columns.of[1]) * strides[1]]);
+      const u32 weight = rows.weight * __ldg(&columns.weight);
+      low += (pairs & 0xFFFFFFFF) * weight, high += (pairs >> 32) * weight;
     }
   }
-  sums = {sumOfLanes(sums.low), sumOfLanes(sums.high), {sumOfLanes(sums.entries[0]), sumOfLanes(sums.entries[1])}};
-  if (lane() == 0) {
-    atomicAdd(&product.sums->low, sums.low), atomicAdd(&product.sums->high, sums.high);
-    atomicAdd(&product.sums->entries[0], sums.entries[0]), atomicAdd(&product.sums->entries[1], sums.entries[1]);
+  low = sumOfLanes(low), high = sumOfLanes(high) + (low >> 32);
+  const u64 limb = lane() == 0 ? low & 0xFFFFFFFF : lane() == 1 ? high & 0xFFFFFFFF : high >> 32;
+  if (lane() < 3 && limb > 0) atomicAdd(&product.limbs[lane()], limb);
+}
+
+// tally sums a table's entries.
+extern "C" __global__ void tally(const Tally tally) {
+  u64 sum = 0;
+  for (u32 index = blockIdx.x * warpsInBlock * warpLanes + threadIdx.x; index < tally.quads; index += gridDim.x * warpsInBlock * warpLanes) {
+    const uint4 quad = __ldg(&tally.table[index]);
+    sum += u64(quad.x) + quad.y + quad.z + quad.w;
   }
+  sum = sumOfLanes(sum);
+  if (lane() == 0 && sum > 0) atomicAdd(tally.sum, sum);
 }

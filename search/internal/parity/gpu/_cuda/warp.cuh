@@ -20,30 +20,12 @@ template <class Number> __device__ inline Number sumOfLanes(Number value) {
   return value;
 }
 
-// Transposer turns a 32 by 32 matrix of bits, of which each lane has a word.
-struct Transposer {
-  u32 byteOrder[2], turn[3], take[3];
-
-  __device__ Transposer() {
-    byteOrder[0] = lane() & 16 ? 0x3276 : 0x5410;
-    byteOrder[1] = lane() & 8 ? 0x3715 : 0x6240;
-    const u32 lowBits[3] = {0x55555555, 0x33333333, 0x0F0F0F0F};
-#pragma unroll
-    for (u32 i = 0; i < 3; i++) {
-      bool upper = lane() >> i & 1;
-      turn[i] = upper ? 32 - (1 << i) : 1 << i;
-      take[i] = upper ? lowBits[i] : ~lowBits[i];
-    }
-  }
-
-  __device__ u32 operator()(u32 word) const {
-    word = __byte_perm(word, __shfl_xor_sync(everyLane, word, 16), byteOrder[0]);
-    word = __byte_perm(word, __shfl_xor_sync(everyLane, word, 8), byteOrder[1]);
-#pragma unroll
-    for (u32 i = 0; i < 3; i++) {
-      u32 other = __shfl_xor_sync(everyLane, word, 1 << i);
-      word ^= (word ^ __funnelshift_l(other, other, turn[i])) & take[i];
-    }
-    return word;
-  }
-};
+// combine is any bitwise function of three words, in one instruction. Its table is that function of these three.
+constexpr u32 inA = 0xF0, inB = 0xCC, inC = 0xAA;
+#ifdef __CUDACC__ // the tests' stand-in has its own
+template <u32 table> __device__ inline u32 combine(u32 a, u32 b, u32 c) {
+  u32 result;
+  asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(table));
+  return result;
+}
+#endif

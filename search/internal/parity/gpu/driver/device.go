@@ -12,12 +12,14 @@ type Device struct {
 	Bytes uint64
 	// Major and Minor are its compute capability.
 	Major, Minor int32
-	number       int32
+	// SharedBytes is the shared memory of one multiprocessor.
+	SharedBytes int32
+	number      int32
 }
 
 // Devices lists the cards in the driver's order.
 func Devices() ([]Device, error) {
-	const majorAttribute, minorAttribute = 75, 76
+	const majorAttribute, minorAttribute, sharedAttribute = 75, 76, 81
 	if err := start(); err != nil {
 		return nil, err
 	}
@@ -30,7 +32,8 @@ func Devices() ([]Device, error) {
 		d, name := &devices[i], make([]byte, 256)
 		failure := cmp.Or(cu.deviceGet(&d.number, int32(i)),
 			cu.deviceGetName(&name[0], int32(len(name)-1), d.number), cu.deviceTotalMem(&d.Bytes, d.number),
-			cu.deviceGetAttr(&d.Major, majorAttribute, d.number), cu.deviceGetAttr(&d.Minor, minorAttribute, d.number))
+			cu.deviceGetAttr(&d.Major, majorAttribute, d.number), cu.deviceGetAttr(&d.Minor, minorAttribute, d.number),
+			cu.deviceGetAttr(&d.SharedBytes, sharedAttribute, d.number))
 		if err := failure.during("describing a card"); err != nil {
 			return nil, err
 		}

@@ -48,14 +48,14 @@ func (s *Stream) Clear(at Address, words uint64) {
 	}
 }
 
-// Grid is the shape of a launch.
-type Grid struct{ Across, Down, ThreadsInBlock uint32 }
+// Grid is the shape of a launch. Each block gets SharedBytes beyond what its function declares.
+type Grid struct{ Across, Down, ThreadsInBlock, SharedBytes uint32 }
 
 // Launch runs a function that takes one argument.
 func (s *Stream) Launch(f Function, g Grid, argument []byte) {
 	if s.err == nil {
 		copy(s.argument, argument)
-		s.err = cu.launchKernel(handle(f), g.Across, g.Down, 1, g.ThreadsInBlock, 1, 1, 0, s.stream, s.pointer, nil).during("launching the kernel")
+		s.err = cu.launchKernel(handle(f), g.Across, g.Down, 1, g.ThreadsInBlock, 1, 1, g.SharedBytes, s.stream, s.pointer, nil).during("launching the kernel")
 	}
 }
 

@@ -1,0 +1,39 @@
+// A warp turns 32 nodes into a word for each diagonal, which has a bit for each node.
+#pragma once
+#include "warp.cuh"
+
+// kept hides where a value comes from, so that the compiler keeps it in a register and does not work it out at each use.
+__device__ inline u32 kept(u32 value) { return fromLane(value, lane()); }
+
+// Transposer turns two 32 by 32 matrices of bits. Each lane has a word of both.
+struct Transposer {
+  u32 byteOrder[2], turn[3], take[3];
+
+  __device__ Transposer() {
+    byteOrder[0] = kept(lane() & 16 ? 0x3276 : 0x5410);
+    byteOrder[1] = kept(lane() & 8 ? 0x3715 : 0x6240);
+    const u32 lowBits[3] = {0x55555555, 0x33333333, 0x0F0F0F0F};
+#pragma unroll
+    for (u32 i = 0; i < 3; i++) {
+      bool upper = lane() >> i & 1;
+      turn[i] = kept(upper ? 32 - (1 << i) : 1 << i);
+      take[i] = kept(upper ? lowBits[i] : ~lowBits[i]);
+    }
+  }
+
+  __device__ Node operator()(Node node) const {
+#pragma unroll
+    for (u32 i = 0; i < 2; i++) {
+      node.x = __byte_perm(node.x, __shfl_xor_sync(everyLane, node.x, 16 >> i), byteOrder[i]);
+      node.y = __byte_perm(node.y, __shfl_xor_sync(everyLane, node.y, 16 >> i), byteOrder[i]);
+    }
+    constexpr u32 secondWhere = (inA & ~inC) | (inB & inC);
+#pragma unroll
+    for (u32 i = 0; i < 3; i++) {
+      // Two lanes swap half of each word, so one shuffle serves both words.
+      const u32 other = __shfl_xor_sync(everyLane, combine<secondWhere>(__funnelshift_r(node.y, node.y, turn[i]), node.x, take[i]), 1 << i);
+      node = Node{combine<secondWhere>(node.x, __funnelshift_l(other, other, turn[i]), take[i]), combine<secondWhere>(node.y, other, take[i])};
+    }
+    return node;
+  }
+};

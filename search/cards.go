@@ -77,7 +77,7 @@ var everyCard = sync.OnceValues(func() (*Cards, error) { return OpenCards() })
 func (c *Cards) Count() int { return c.shared.Count() }
 
 // TasksOnACard is how many tasks a card works on at once.
-const TasksOnACard = gpu.Streams
+const TasksOnACard = gpu.Turns
 
 // Room is how many tasks the cards work on at once. It takes as many solvers to keep them busy.
 func (c *Cards) Room() int { return c.Count() * TasksOnACard }

@@ -10,6 +10,10 @@ import (
 	"github.com/nqueens/nqueens/search/internal/parity/tile"
 )
 
+// Turns is how many chunks a card takes at once. That is more than its Streams, since the host takes about as long
+// to lay out a small rolled tile as the card does to count it.
+const Turns = 5
+
 // Cards is some GPUs that solvers take turns on. A turn lasts for a whole chunk, so one card counts all of it.
 type Cards struct {
 	all   []*Card
@@ -21,7 +25,7 @@ type Cards struct {
 
 // NewCards shares out open cards.
 func NewCards(all []*Card) *Cards {
-	c := &Cards{all: all, turns: make(chan *Kernel, len(all)*Streams), passed: map[string]bool{}}
+	c := &Cards{all: all, turns: make(chan *Kernel, len(all)*Turns), passed: map[string]bool{}}
 	for i := range cap(c.turns) {
 		c.turns <- &Kernel{card: all[i%len(all)]}
 	}

@@ -12,7 +12,7 @@ import (
 const mostJobs = 4096
 
 // A warp makes several lists in turn once there are enough warps to fill a card many times.
-const enoughWarps, mostListsForAWarp = 1 << 14, 16
+const enoughWarps, mostListsForAWarp = 1 << 14, 4
 
 // group is the nodes of one start and one waypoint: a list for each set of columns.
 type group struct {

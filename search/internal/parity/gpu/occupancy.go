@@ -4,7 +4,7 @@ package gpu
 // adds to the table less often, but fewer blocks fit on a multiprocessor, and those hide each other's waits.
 const (
 	sliceCellBytes                = 8
-	leastSliceRoom, mostSliceRoom = 190, 448
+	leastSliceRoom, mostSliceRoom = 200, 448
 	// finishBlocks is how many have registers enough. The driver keeps reservedBytes of each one's shared memory.
 	finishBlocks, reservedBytes = 9, 1 << 10
 )

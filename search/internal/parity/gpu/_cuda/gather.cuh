@@ -56,18 +56,13 @@ template <int loads> __device__ inline u32 sift(const Node *in, const Source &so
 // gather appends the nodes of each lane's span that can take the row's cell in that column, and returns
 // how many out holds. After each few, drain may take some from the end, and says how many are left.
 // If room is not 0, out never holds more.
-// sources is for the warp's own use.
-template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Source *sources, Node *out, Drain drain) {
-  const u32 columns = vote(span.length > 0);
-  __syncwarp();
-  if (span.length > 0) {
-    sources[__popc(columns & lanesBelow())] = Source{span.start, int(span.length), 1u << (lane() + row.rising) % 32, 1u << (lane() + row.falling) % 32};
-  }
-  __syncwarp();
+template <u32 room, class Drain> __device__ inline u32 gather(const Node *arena, Span span, Row row, Node *out, Drain drain) {
   u32 count = 0;
 #pragma unroll 1
-  for (int i = __popc(columns) - 1; i >= 0; i--) {
-    Source source = sources[i];
+  for (u32 columns = vote(span.length > 0); columns != 0;) {
+    const u32 column = 31 - __clz(columns);
+    columns ^= 1u << column;
+    Source source = {fromLane(span.start, column), int(fromLane(span.length, column)), 1u << (column + row.rising) % 32, 1u << (column + row.falling) % 32};
     do {
       const Node *in = arena + (source.start + lane());
       const int most = room > 0 ? min(nodesAtOnce, (room - count) / warpLanes * warpLanes) : nodesAtOnce, some = min(source.length, most);

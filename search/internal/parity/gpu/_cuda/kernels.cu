@@ -6,7 +6,6 @@ constexpr u32 extendBlocks = 12, finishBlocks = 9;
 
 // extend makes each job's lists. A list gets room for all the nodes of its sources, so one pass is enough.
 extern "C" __global__ void __launch_bounds__(warpsInBlock *warpLanes, extendBlocks) extend(const Step step) {
-  __shared__ Source sources[warpsInBlock][mostColumns];
   const Share share(step);
   Span *spans = reinterpret_cast<Span *>(step.arena) + share.job->out;
   u32 kept = 0;
@@ -16,7 +15,7 @@ extern "C" __global__ void __launch_bounds__(warpsInBlock *warpLanes, extendBloc
     Span made = {0, 0};
     if (lane() == 0 && room > 0) made.start = atomicAdd(&share.job->next, room);
     made.start = fromLane(made.start, 0);
-    made.length = gather<0>(step.arena, source, share.row, sources[warpInBlock()], step.arena + made.start, [](u32 count) { return count; });
+    made.length = gather<0>(step.arena, source, share.row, step.arena + made.start, [](u32 count) { return count; });
     if (lane() == 0) spans[list] = made;
     kept += made.length;
   }
@@ -32,7 +31,7 @@ extern "C" __global__ void __launch_bounds__(warpsInBlock *warpLanes, finishBloc
   for (u32 list = share.first; list < step.lists; list += share.stride) {
     const Span source = share.source(step, __ldg(&step.sets[list]));
     counter.begin(list);
-    counter.finish(gather<waitingRoom>(step.arena, source, share.row, bench.sources, bench.waiting, [&](u32 waiting) { return counter.drain(waiting); }));
+    counter.finish(gather<waitingRoom>(step.arena, source, share.row, bench.waiting, [&](u32 waiting) { return counter.drain(waiting); }));
   }
   const u64 added = sumOfLanes(counter.added);
   if (lane() == 0 && added > 0) atomicAdd(&step.added[blockIdx.x % addedLines * lineNodes], added);

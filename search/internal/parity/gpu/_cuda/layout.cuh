@@ -52,9 +52,8 @@ struct alignas(8) Lack { u32 firstEnding; u16 endings, columnCount; u8 columns[m
 struct alignas(16) Source { u32 start; int length; u32 rising, falling; };
 
 // Bench is a warp's shared memory in finish, apart from its slices.
-constexpr u32 waitingRoom = 128;
+constexpr u32 waitingRoom = 160;
 struct Bench {
-  Source sources[mostColumns];
   Node waiting[waitingRoom];
   Row rows[mostTailRows];
   u32 rowSets[mostRowSets];

@@ -7,11 +7,11 @@ __device__ inline u32 kept(u32 value) { return fromLane(value, lane()); }
 
 // Transposer turns two 32 by 32 matrices of bits. Each lane has a word of both.
 struct Transposer {
-  u32 byteOrder[2], turn[3], take[3];
+  u32 send[2], forX[2], forY[2], turn[3], take[3];
 
   __device__ Transposer() {
-    byteOrder[0] = kept(lane() & 16 ? 0x3276 : 0x5410);
-    byteOrder[1] = kept(lane() & 8 ? 0x3715 : 0x6240);
+    send[0] = kept(lane() & 16 ? 0x5410 : 0x7632), forX[0] = kept(lane() & 16 ? 0x3254 : 0x5410), forY[0] = kept(lane() & 16 ? 0x3276 : 0x7610);
+    send[1] = kept(lane() & 8 ? 0x6420 : 0x7531), forX[1] = kept(lane() & 8 ? 0x3514 : 0x5240), forY[1] = kept(lane() & 8 ? 0x3716 : 0x7260);
     const u32 lowBits[3] = {0x55555555, 0x33333333, 0x0F0F0F0F};
 #pragma unroll
     for (u32 i = 0; i < 3; i++) {
@@ -24,8 +24,8 @@ struct Transposer {
   __device__ Node operator()(Node node) const {
 #pragma unroll
     for (u32 i = 0; i < 2; i++) {
-      node.x = __byte_perm(node.x, __shfl_xor_sync(everyLane, node.x, 16 >> i), byteOrder[i]);
-      node.y = __byte_perm(node.y, __shfl_xor_sync(everyLane, node.y, 16 >> i), byteOrder[i]);
+      const u32 other = __shfl_xor_sync(everyLane, __byte_perm(node.x, node.y, send[i]), 16 >> i);
+      node = Node{__byte_perm(node.x, other, forX[i]), __byte_perm(node.y, other, forY[i])};
     }
     constexpr u32 secondWhere = (inA & ~inC) | (inB & inC);
 #pragma unroll

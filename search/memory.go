@@ -10,7 +10,7 @@ type Memory struct {
 }
 
 // CardMegabytes is what a process takes of the machine's own memory for each card that it opens.
-const CardMegabytes = 400
+const CardMegabytes = 500
 
 // largeBoard is what most long counts need, such as those of n=26 to 30.
 var largeBoard = method.Needs{Cards: true, Megabytes: 200}

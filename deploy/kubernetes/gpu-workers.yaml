@@ -44,7 +44,7 @@ spec:
             httpGet: {path: /healthz, port: 8080}
             timeoutSeconds: 5
           resources:
-            requests: {cpu: "1", memory: 2Gi}
+            requests: {cpu: "2", memory: 2Gi}
             limits: {nvidia.com/gpu: 1}
           securityContext:
             readOnlyRootFilesystem: true

@@ -89,7 +89,7 @@ func BenchmarkKernels(b *testing.B) {
 	if len(kernels) < 2 {
 		b.Skip("this machine has one kernel")
 	}
-	plan := newPlan(b, Spec{Problem: Problem{N: *boardSize, Kind: Kind(*kindName)}, TasksWanted: *taskCount})
+	plan := newPlan(b, Spec{Problem: Problem{N: *boardSize, Kind: Kind(*kindName)}, TasksWanted: *taskCount, Version: 2})
 	solvers := [2]*Solver{newSolver(b, kernels[0]), newSolver(b, kernels[1])}
 	var cpu [2]time.Duration
 	for task := int64(0); b.Loop(); task = (task + 1) % plan.Tasks() {

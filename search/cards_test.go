@@ -90,7 +90,7 @@ func TestOnlyTilesOfTheWholeBoardGoToACard(t *testing.T) {
 // BenchmarkCard solves a plan's first tasks with avx2, and then on the first card. It fails if
 // they differ, and reports the CPU time of the one over the other's time by the clock.
 func BenchmarkCard(b *testing.B) {
-	solvers, plan := cardSolvers(b), newPlan(b, Spec{Problem: Problem{N: *boardSize}, TasksWanted: *taskCount})
+	solvers, plan := cardSolvers(b), newPlan(b, Spec{Problem: Problem{N: *boardSize}, TasksWanted: *taskCount, Version: 2})
 	must.Do(solvers[0].CheckFor(b.Context(), plan))
 	var wanted []*big.Int
 	var cpu time.Duration

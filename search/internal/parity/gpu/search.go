@@ -12,6 +12,7 @@ type search struct {
 	*workspace
 	jobs       shared[job]
 	levelNodes uint64
+	table      driver.Address
 
 	starts         []placedStart
 	rowSets        uint64
@@ -22,7 +23,6 @@ type search struct {
 	// The rest is set by aim.
 	columns *Columns
 	goals   uint32
-	table   driver.Address
 	levels  []level // one for each row that is placed
 }
 

@@ -12,8 +12,8 @@ type Memory struct {
 // CardMegabytes is what a process takes of the machine's own memory for each card that it opens.
 const CardMegabytes = 500
 
-// largeBoard is what most long counts need, such as those of n=26 to 30.
-var largeBoard = method.Needs{Cards: true, Megabytes: 200}
+// largeBoard covers the default plan of every empty board.
+var largeBoard = method.Needs{Cards: true, Megabytes: 400}
 
 // Memory is what a solver of a kernel needs for the plan's tasks.
 func (p *Plan) Memory(kernel Kernel) (most Memory) {
@@ -24,11 +24,11 @@ func (p *Plan) Memory(kernel Kernel) (most Memory) {
 	return most
 }
 
-// UsualMemory is what to allow a solver whose plans are not yet known. A few need more.
+// UsualMemory is what to allow a solver whose plans are not yet known. Only large half-turn counts need more.
 func (k Kernel) UsualMemory() Memory { return k.memory(largeBoard) }
 
 func (k Kernel) memory(needs method.Needs) Memory {
-	const reserved, portable, besideACard = 240, 50, 16
+	const reserved, fitsReserve, portable, besideACard = 240, 200, 50, 16
 	resident := needs.Megabytes
 	switch row, _ := k.row(); {
 	case row.onCard && needs.Cards:
@@ -39,7 +39,7 @@ func (k Kernel) memory(needs method.Needs) Memory {
 		return Memory{min(resident, portable), min(resident, portable)}
 	}
 	// What outgrows the reserve moves, and leaves its old place unused.
-	return Memory{resident, reserved + 2*max(resident-largeBoard.Megabytes, 0)}
+	return Memory{resident, reserved + 2*max(resident-fitsReserve, 0)}
 }
 
 // AllowMemory says, before its first task, how many megabytes the solver may have to itself. It takes

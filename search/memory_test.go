@@ -28,3 +28,14 @@ func TestAPlanSaysWhatMemoryItNeeds(t *testing.T) {
 		t.Errorf("tasks that stay on the processor need %+v beside a card, and %+v without", got, want)
 	}
 }
+
+func TestUsualMemoryCoversEveryDefaultPlan(t *testing.T) {
+	for n := 1; n <= MaxN; n++ {
+		plan := newPlan(t, Spec{Problem: Problem{N: n, Kind: Distinct}})
+		for _, kernel := range []Kernel{AVX2, Go} {
+			if needs, usual := plan.Memory(kernel), kernel.UsualMemory(); needs.Resident > usual.Resident || needs.Space > usual.Space {
+				t.Errorf("n=%d on %s needs %+v, but a worker allows %+v", n, kernel, needs, usual)
+			}
+		}
+	}
+}

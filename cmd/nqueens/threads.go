@@ -51,13 +51,14 @@ func fitThreads(cmd *cobra.Command, share memory.Share, plan *search.Plan) (int,
 		threads = min(threads, max(threadsForCards(share.Cards), onProcessor.Threads))
 	}
 	room, _ := share.Fit(share.Solvers, plan)
-	switch certain := room.OfSpace || plan != nil; {
+	ceiling, certain := share.Ceiling(plan)
+	switch {
 	case threads <= room.Threads:
 		return threads, nil
-	case certain && room.Threads == 0:
-		return 0, usageErrorf("%s; raise it", room)
-	case certain && asked:
-		return 0, usageErrorf("--threads %d is too many: %s; raise it, or leave the flag out", threads, room)
+	case certain && ceiling.Threads == 0:
+		return 0, usageErrorf("%s; raise it", ceiling)
+	case certain && asked && threads > ceiling.Threads:
+		return 0, usageErrorf("--threads %d is too many: %s; raise it, or leave the flag out", threads, ceiling)
 	case asked:
 		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: on a large board, %s.\n", room)
 		return threads, nil

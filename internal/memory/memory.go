@@ -51,7 +51,7 @@ type Room struct {
 	Threads int
 	// Own is how much of the limit goes to the program besides its threads.
 	Limit, PerThread, Own int64
-	// OfSpace means that the limit is on address space, which binds even if every board is small.
+	// OfSpace means that the limit is on address space.
 	OfSpace bool
 }
 

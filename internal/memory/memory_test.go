@@ -26,8 +26,8 @@ func TestFit(t *testing.T) {
 		"another method":            {Limits{Resident: 1024}, vectors, plan(28, search.All, search.Prefix), Room{121, 1024, 8, 50, false}},
 		"a worker with two cards":   {Limits{Resident: 1224}, cards, nil, Room{10, 1224, 16, 1050, false}},
 		"address space":             {Limits{Space: 1953, SpaceUsed: 1200}, vectors, small, Room{2, 1953, 240, 1400, true}},
-		"the tighter of two limits": {Limits{Resident: 300, Space: 9000, SpaceUsed: 1200}, vectors, nil, Room{1, 300, 200, 50, false}},
-		"no room at all":            {Limits{Space: 1000, SpaceUsed: 1200}, vectors, nil, Room{0, 1000, 240, 1400, true}},
+		"the tighter of two limits": {Limits{Resident: 500, Space: 9000, SpaceUsed: 1200}, vectors, nil, Room{1, 500, 400, 50, false}},
+		"no room at all":            {Limits{Space: 1000, SpaceUsed: 1200}, vectors, nil, Room{0, 1000, 640, 1400, true}},
 		"no limit":                  {Limits{}, vectors, nil, Room{}},
 	} {
 		if got, limited := test.limits.Fit(test.solvers, test.plan); got != test.want || limited != (got != Room{}) {

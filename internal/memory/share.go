@@ -24,6 +24,16 @@ func (s Share) Admit(plan *search.Plan) error {
 	return nil
 }
 
+// Ceiling is the room that no more threads can work in, and false if there is none. For a nil plan, which is
+// not yet known and may be small, only the address space that every kernel reserves is certain.
+func (s Share) Ceiling(plan *search.Plan) (room Room, certain bool) {
+	if plan != nil {
+		return s.Fit(s.Solvers, plan)
+	}
+	smallest, _ := search.NewPlan(search.Spec{Problem: search.Problem{N: 1}}) // a valid spec
+	return s.spaceFor(s.each(smallest)), s.Space > 0
+}
+
 // Megabytes is what a thread may have to itself. The memory is divided among the cores or, if there are more
 // of them, the threads. Cores that this process may not use count too: others will.
 // It is 0 under a limit on address space, which leaves no room for buffers that may go unused.

@@ -139,21 +139,28 @@ func (r Run) TaskSeconds(plan *search.Plan) float64 { return r.TaskSecondsAmong(
 
 // TaskSecondsAmong is TaskSeconds, but until that is measured it guesses a card's time if one of the processes brings a card.
 func (r Run) TaskSecondsAmong(plan *search.Plan, processes []Process) float64 {
-	const enoughToTrust, shortest = 8, 1e-4
-	tasks, seconds := r.Progress.TasksDone, r.Progress.TaskSeconds
-	if direct := r.Progress.Direct; r.Progress.Borrowed {
-		tasks, seconds = direct.Answers, direct.CPUSeconds/float64(max(direct.Answers, 1))
+	if seconds, measured := r.MeasuredTaskSeconds(); measured {
+		return seconds
 	}
-	if tasks >= enoughToTrust && seconds > 0 {
-		return max(seconds, shortest)
-	}
-	seconds = nominalSeconds(plan)
+	seconds := nominalSeconds(plan)
 	for _, p := range processes {
 		if !p.Borrowed() && p.Kernel.OnCard() && r.CountedBy(p) {
 			seconds = plan.RoughSecondsOn(p.Kernel) / float64(plan.Tasks())
 		}
 	}
-	return max(seconds, shortest)
+	return max(seconds, shortestTask)
+}
+
+const shortestTask = 1e-4
+
+// MeasuredTaskSeconds is TaskSeconds once there are enough answers to tell.
+func (r Run) MeasuredTaskSeconds() (seconds float64, measured bool) {
+	const enoughToTrust = 8
+	tasks, seconds := r.Progress.TasksDone, r.Progress.TaskSeconds
+	if direct := r.Progress.Direct; r.Progress.Borrowed {
+		tasks, seconds = direct.Answers, direct.CPUSeconds/float64(max(direct.Answers, 1))
+	}
+	return max(seconds, shortestTask), tasks >= enoughToTrust && seconds > 0
 }
 
 // ProcessorSeconds is TaskSeconds for a worker that may have no card. A card's answers say nothing of how long that takes.

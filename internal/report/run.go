@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"time"
 
@@ -127,18 +126,6 @@ func inScene(ctx context.Context, db *store.DB, scene stall.Scene, run coordinat
 		r.SecondsLeft = cmp.Or(r.SecondsLeft, GuessSecondsLeft(run.Run, plan, d.Threads, d.Kernels...))
 	}
 	return r, err
-}
-
-// GuessSecondsLeft stands in for the time left until a run's pace is known, by the plan's model of its
-// cost. That is too rough for a short run, and for one on cards, which get 0.
-func GuessSecondsLeft(run model.Run, plan *search.Plan, threads int64, kernels ...search.Kernel) float64 {
-	onCard := func(k search.Kernel) bool { return k.MainFor(plan).OnCard() }
-	tasks := run.Tasks() - run.Progress.TasksDone
-	seconds := float64(tasks) * run.TaskSeconds(plan) / float64(max(min(threads, tasks), 1))
-	if seconds <= time.Hour.Seconds() || run.Progress.Direct.OnCards || slices.ContainsFunc(kernels, onCard) {
-		return 0
-	}
-	return math.Round(seconds)
 }
 
 // Runs reports every run, oldest first. The list is never nil.

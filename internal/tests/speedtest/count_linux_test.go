@@ -60,7 +60,7 @@ func BenchmarkStartAndStop(b *testing.B) {
 			var starts, stops, memory []float64
 			p := build(b)
 			for b.Loop() {
-				cmd, start := p.command("count", n, "--threads", "1"), time.Now()
+				cmd, start := p.command("count", n, "--threads", "1", "--plan-version", "1"), time.Now()
 				if err := cmd.Start(); err != nil {
 					b.Fatal(err)
 				}

@@ -35,7 +35,7 @@ func (s *search) descend(ctx context.Context, filled int, groups []group, free r
 	if height == 0 {
 		return s.finishAll(ctx, groups)
 	}
-	// These shares leave the lowest level, which is the largest, at least half of the arena.
+	// These shares leave the lowest level, which is the largest, about half of what the tables leave.
 	spans, slack := roundToLines(uint64(l.lists)), 2*lineNodes*uint64(l.lists)
 	limit := free.start + max(min((free.end-free.start)/(height*height), s.levelNodes), 2*(spans+slack))
 	if limit > free.end {

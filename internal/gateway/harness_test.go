@@ -62,7 +62,10 @@ func newBenchOn(t testing.TB) *bench {
 func (b *bench) startGateway() (url string) { return b.startGatewayWith(heartbeat) }
 
 func (b *bench) startGatewayWith(heartbeat time.Duration) (url string) {
-	g := must.Get(New(b.db, b.queue, Config{Heartbeat: heartbeat}))
+	return b.serve(must.Get(New(b.db, b.queue, Config{Heartbeat: heartbeat})))
+}
+
+func (b *bench) serve(g *Gateway) (url string) {
 	server := httptest.NewServer(g.Handler())
 	b.Cleanup(server.Close)
 	b.background(g.Run)

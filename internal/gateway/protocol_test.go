@@ -181,17 +181,29 @@ func TestRevokingAndDistrusting(t *testing.T) {
 
 func TestABodyOfUnknownLengthIsChargedByItsSize(t *testing.T) {
 	b := newBench(t)
-	secret := b.visitor("ada").secret.Reveal()
-	post := func(padding int) int {
-		status, _ := b.postFrom(io.MultiReader(strings.NewReader(`{"answers":[]}`+strings.Repeat(" ", padding))), "/v1/answers", secret)
+	secret := b.visitor("ada").secret
+	g := must.Get(New(b.db, b.queue, Config{Heartbeat: heartbeat}))
+	// With no refill, the machine's speed does not decide when the allowance runs out.
+	must.Get(g.readGuests(t.Context()))[secret.ID()].rate.SetLimit(0)
+	b.url = b.serve(g)
+	post := func(kibibytes int) int {
+		status, _ := b.postFrom(io.MultiReader(strings.NewReader(`{"answers":[]}`+strings.Repeat(" ", kibibytes<<10))), "/v1/answers", secret.Reveal())
 		return status
 	}
-	for i := range 100 {
+	const small, large = 100, wire.MostBodyBytes>>10 - 1
+	for i := range small {
 		if status := post(0); status != http.StatusOK {
 			t.Fatalf("request %d gives %d", i, status)
 		}
 	}
-	testserver.Eventually(t, "large ones are refused", func() bool { return post(wire.MostBodyBytes-100) == http.StatusTooManyRequests })
+	for i := range (requestBurst - small) / (1 + large) {
+		if status := post(large); status != http.StatusOK {
+			t.Fatalf("large request %d gives %d", i, status)
+		}
+	}
+	if status := post(large); status != http.StatusTooManyRequests {
+		t.Errorf("beyond the allowance, a large request gives %d", status)
+	}
 }
 
 func TestAVisitorIsToldHowToJoin(t *testing.T) {
